@@ -1,0 +1,10 @@
+//! Plain data, with no I/O.
+
+pub mod results;
+mod rules;
+mod units;
+mod verdict;
+
+pub use rules::{Comparison, Isolation, Limits, Mode, Reveal};
+pub use units::{MB, Size, Time};
+pub use verdict::Verdict;

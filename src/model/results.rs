@@ -1,0 +1,391 @@
+//! The saved form of results. These types *are* the JSON format: a field may be added, with a
+//! default, but never renamed or dropped.
+
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Isolation, Reveal, Verdict};
+
+pub const FORMAT: u32 = 1;
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+/// The results of one run of gradekit.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Report {
+    /// The version of this format.
+    pub format: u32,
+    /// One entry for each submission and problem.
+    pub results: Vec<SubmissionResult>,
+    #[serde(default)]
+    pub problems: Vec<ProblemInfo>,
+    /// Present where the results come from `class`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub class: Option<ClassInfo>,
+    /// What `verify` found.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub findings: Vec<Finding>,
+    /// The run was stopped before its end.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub interrupted: bool,
+}
+
+impl Report {
+    pub fn new(problems: Vec<ProblemInfo>, results: Vec<SubmissionResult>) -> Self {
+        Self { format: FORMAT, results, problems, class: None, findings: Vec::new(), interrupted: false }
+    }
+
+    pub fn problem(&self, name: &str) -> Option<&ProblemInfo> {
+        self.problems.iter().find(|problem| problem.name == name)
+    }
+
+    pub fn has(&self, verdict: Verdict) -> bool {
+        self.results.iter().any(|result| result.verdict == verdict)
+    }
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct ProblemInfo {
+    pub name: String,
+    pub title: Option<String>,
+    /// A digest of everything in the problem that can change a mark. Only `class` computes it.
+    pub version: Option<String>,
+    pub reveal: Reveal,
+    /// In the order of each result's `cases`.
+    pub cases: Vec<CaseInfo>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct CaseInfo {
+    pub name: String,
+    pub sample: bool,
+    /// The start of the input, where a submission failed on it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub input: Option<InputPreview>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct InputPreview {
+    pub text: String,
+    /// The size of the whole input.
+    pub bytes: u64,
+    #[serde(skip_serializing_if = "is_default")]
+    pub picture: Option<Picture>,
+}
+
+/// What the visualizer drew.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Picture {
+    pub text: Option<String>,
+    pub svg: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct SubmissionResult {
+    pub problem: String,
+    /// The file's name, or in a class the student's.
+    pub submission: String,
+    /// The id that the LMS or the roster gives the student.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub student_id: Option<String>,
+    pub language: Option<String>,
+    pub isolation: Isolation,
+    /// What a `partial` isolation did not shut off.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub isolation_gaps: Vec<String>,
+    pub verdict: Verdict,
+    /// `null` where no fair mark can be given.
+    pub score: Option<f64>,
+    pub max_score: f64,
+    pub passed: usize,
+    pub total: usize,
+    /// The compiler's errors, or why there is no mark.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub message: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub notes: Vec<String>,
+    #[serde(default)]
+    pub hints: Vec<Hint>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub groups: Vec<GroupResult>,
+    pub cases: Vec<CaseResult>,
+    #[serde(default)]
+    pub counterexample: Option<Counterexample>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub sources: Vec<SourceText>,
+}
+
+impl SubmissionResult {
+    /// A result with no cases and no score yet.
+    pub fn new(problem: &str, submission: &str, verdict: Verdict) -> Self {
+        Self {
+            problem: problem.to_owned(),
+            submission: submission.to_owned(),
+            student_id: None,
+            language: None,
+            isolation: Isolation::None,
+            isolation_gaps: Vec::new(),
+            verdict,
+            score: None,
+            max_score: 0.0,
+            passed: 0,
+            total: 0,
+            message: None,
+            notes: Vec::new(),
+            hints: Vec::new(),
+            groups: Vec::new(),
+            cases: Vec::new(),
+            counterexample: None,
+            sources: Vec::new(),
+        }
+    }
+
+    /// The failing cases, each with its position.
+    pub fn failures(&self) -> impl Iterator<Item = (usize, &CaseResult)> {
+        self.cases.iter().enumerate().filter(|(_, case)| case.verdict.is_failure())
+    }
+
+    pub fn slowest(&self) -> Option<&CaseResult> {
+        let run = self.cases.iter().filter(|case| !matches!(case.verdict, Verdict::Skipped | Verdict::JudgeError));
+        run.max_by(|a, b| a.cpu_ms.total_cmp(&b.cpu_ms))
+    }
+
+    /// Why there is no mark, in one line.
+    pub fn judge_error(&self) -> Option<&str> {
+        let of_case = || self.cases.iter().find(|case| case.verdict == Verdict::JudgeError)?.message.as_deref();
+        self.message.as_deref().or_else(of_case).filter(|_| self.verdict == Verdict::JudgeError)?.lines().next()
+    }
+
+    /// What tells this student from any other.
+    pub fn student(&self) -> (&str, Option<&str>) {
+        (&self.submission, self.student_id.as_deref())
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Hint {
+    pub code: String,
+    pub text: String,
+    /// The text holds something seen on this case, and is shown only where the case may be.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub quotes_case: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct GroupResult {
+    pub name: String,
+    pub score: f64,
+    pub max_score: f64,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct CaseResult {
+    pub name: String,
+    pub verdict: Verdict,
+    pub cpu_ms: f64,
+    pub wall_ms: f64,
+    pub memory_kib: u64,
+    pub exit_code: Option<i32>,
+    pub signal: Option<i32>,
+    pub message: Option<String>,
+    /// It passed, with more than 80% of the time or memory limit used.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub close: bool,
+    /// Crowding could have caused its TLE, so it was run again alone.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub rerun: bool,
+    /// What a checker gave, where that is not all or nothing.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub credit: Option<Credit>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub detail: Option<Arc<Detail>>,
+}
+
+impl CaseResult {
+    pub fn not_run(name: &str, verdict: Verdict, message: Option<String>) -> Self {
+        Self {
+            name: name.to_owned(),
+            verdict,
+            cpu_ms: 0.0,
+            wall_ms: 0.0,
+            memory_kib: 0,
+            exit_code: None,
+            signal: None,
+            message,
+            close: false,
+            rerun: false,
+            credit: None,
+            detail: None,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Credit {
+    /// A share of the case's points, from 0 to 1.
+    Share(f64),
+    /// A number of points.
+    Points(f64),
+}
+
+/// A bounded excerpt of a failing case.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Detail {
+    #[serde(skip_serializing_if = "is_default")]
+    pub difference: Option<Difference>,
+    /// The start of the output, where a checker judged it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub output: Option<String>,
+    /// The end of standard error.
+    #[serde(skip_serializing_if = "is_default")]
+    pub stderr: Option<String>,
+    /// The end of an interactive case: `<` to the program, `>` from it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub dialogue: Option<String>,
+    /// A checker's message that is not for students.
+    #[serde(skip_serializing_if = "is_default")]
+    pub staff_message: Option<String>,
+    /// What the hints are drawn from.
+    #[serde(skip_serializing_if = "is_default")]
+    pub clues: Vec<Clue>,
+}
+
+/// The lines around the first difference.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Difference {
+    /// Where the program's output first differs, both from 1.
+    pub line: u64,
+    pub column: u64,
+    pub expected: Excerpt,
+    pub actual: Excerpt,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Excerpt {
+    pub first_line: u64,
+    pub lines: Vec<String>,
+    /// The text goes on after these lines.
+    #[serde(skip_serializing_if = "is_default")]
+    pub cut: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Clue {
+    NoOutput,
+    WhiteSpace,
+    LetterCase,
+    ExtraOutput,
+    /// The output is one whole number, this far from the answer.
+    OffBy(i64),
+    /// Short digests of the expected output and of the program's.
+    Digests(String, String),
+    DeepStack,
+    HeapExhausted,
+    Idle,
+    Deadlock,
+    NoOutputFile,
+    /// An uncaught exception: its name, and its place in the submission where known.
+    Exception(String, Option<String>),
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Counterexample {
+    pub input: String,
+    pub expected: String,
+    pub actual: String,
+    pub verdict: Verdict,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub message: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub stderr: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub picture: Option<Picture>,
+    /// The program does not behave the same on every run with this input.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub unstable: bool,
+    /// The input is a secret case or close to one, so students do not see it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub secret: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct SourceText {
+    pub name: String,
+    pub text: String,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct ClassInfo {
+    /// The kind of download that was recognised.
+    pub layout: String,
+    /// A digest of the list of students, which all shards share.
+    pub students_digest: String,
+    pub shard: Option<Shard>,
+    /// What could not be given to a student or a problem.
+    pub unassigned: Vec<Unassigned>,
+    /// The LMS's own export, kept to be filled in.
+    pub worksheet: Option<Worksheet>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Shard {
+    /// From 1.
+    pub index: usize,
+    pub count: usize,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Unassigned {
+    pub path: String,
+    pub reason: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Worksheet {
+    pub lms: Lms,
+    pub header: Vec<String>,
+    pub rows: Vec<WorksheetRow>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Lms {
+    Canvas,
+    Moodle,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct WorksheetRow {
+    pub cells: Vec<String>,
+    /// The `submission` and `student_id` of the results that belong in this row.
+    pub student: Option<(String, Option<String>)>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Finding {
+    pub problem: String,
+    pub severity: Severity,
+    pub text: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    Note,
+    Warning,
+    Fault,
+}

@@ -1,0 +1,78 @@
+//! The rules that a run is held to.
+
+use std::time::Duration;
+
+use clap::ValueEnum;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Limits {
+    /// CPU time of the whole process tree.
+    pub time: Duration,
+    /// `None` follows the time limit.
+    pub wall: Option<Duration>,
+    /// Peak resident bytes.
+    pub memory: u64,
+    pub output: u64,
+}
+
+impl Limits {
+    pub fn wall(&self) -> Duration {
+        self.wall.unwrap_or(self.time * 2 + Duration::from_secs(1))
+    }
+
+    /// A program runs a little past its limit, so that a narrow miss can be told from an endless loop.
+    pub fn stop_time(&self) -> Duration {
+        self.time + self.time / 4
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Mode {
+    /// Trailing blanks, trailing empty lines and CRLF do not count
+    #[default]
+    Lines,
+    /// No white space counts
+    Tokens,
+    /// Every byte counts
+    Exact,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
+pub struct Comparison {
+    pub mode: Mode,
+    pub ignore_case: bool,
+    pub absolute_tolerance: Option<f64>,
+    pub relative_tolerance: Option<f64>,
+}
+
+/// Whose data a student's feedback shows.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Reveal {
+    #[default]
+    Samples,
+    All,
+    None,
+}
+
+/// How far a program was shut off from the machine.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Isolation {
+    None,
+    Partial,
+    Full,
+}
+
+impl Isolation {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::None => "none",
+            Self::Partial => "partial",
+            Self::Full => "full",
+        }
+    }
+}

@@ -1,0 +1,151 @@
+//! Times and sizes as people write them.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::str::FromStr;
+use std::time::Duration;
+
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+pub const MB: u64 = 1 << 20;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Time(pub Duration);
+
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Size(pub u64);
+
+/// The number in `text`, times the factor of its unit.
+fn quantity(text: &str, factor: impl Fn(&str) -> Option<f64>) -> Option<f64> {
+    let text = text.trim();
+    let (number, unit) = text.split_at(text.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(text.len()));
+    Some(number.parse::<f64>().ok()? * factor(&unit.trim().to_lowercase())?)
+}
+
+impl FromStr for Time {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let seconds = quantity(text, |unit| match unit {
+            "ms" | "msec" | "millisecond" | "milliseconds" => Some(0.001),
+            "" | "s" | "sec" | "secs" | "second" | "seconds" | "초" => Some(1.0),
+            "m" | "min" | "minute" | "minutes" => Some(60.0),
+            "h" => Some(3600.0),
+            _ => None,
+        });
+        match seconds {
+            Some(seconds) if seconds <= 86_400.0 => Ok(Self(Duration::from_secs_f64(seconds))),
+            Some(_) => Err(format!("`{text}` is more than a day; write a time such as 2s or 500ms")),
+            None => Err(format!("`{text}` is not a time; write one such as 2s, 1.5s or 500ms")),
+        }
+    }
+}
+
+impl FromStr for Size {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let bytes = quantity(text, |unit| match unit {
+            "b" | "bytes" => Some(1.0),
+            "k" | "kb" | "kib" => Some(1024.0),
+            "" | "m" | "mb" | "mib" => Some(MB as f64),
+            "g" | "gb" | "gib" => Some(1024.0 * MB as f64),
+            _ => None,
+        });
+        match bytes {
+            Some(bytes) if bytes <= (MB * MB) as f64 => Ok(Self(bytes as u64)),
+            Some(_) => Err(format!("`{text}` is more than 1024GB; a bare number counts MB")),
+            None => Err(format!("`{text}` is not a size; write one such as 256MB, 64KB or 1GB")),
+        }
+    }
+}
+
+impl fmt::Display for Time {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let milliseconds = self.0.as_secs_f64() * 1000.0;
+        formatter.pad(&match milliseconds {
+            ..9.95 => format!("{milliseconds:.1} ms"),
+            ..999.5 => format!("{milliseconds:.0} ms"),
+            _ => format!("{} s", crate::text::points(milliseconds / 1000.0)),
+        })
+    }
+}
+
+impl Time {
+    /// From a saved result, which may hold any number.
+    pub fn from_ms(milliseconds: f64) -> Self {
+        Self(Duration::try_from_secs_f64(milliseconds / 1000.0).unwrap_or_default())
+    }
+
+    /// To the microsecond, as results are saved.
+    pub fn ms(self) -> f64 {
+        self.0.as_micros() as f64 / 1000.0
+    }
+}
+
+impl fmt::Display for Size {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let scaled = |unit: u64| format!("{:.1}", self.0 as f64 / unit as f64).replace(".0", "");
+        formatter.pad(&match self.0 {
+            ..1024 => format!("{} B", self.0),
+            1024..MB => format!("{} KB", scaled(1024)),
+            _ => format!("{} MB", scaled(MB)),
+        })
+    }
+}
+
+/// In a settings file a quantity is a string or a bare number.
+macro_rules! setting {
+    ($name:ident, $example:literal) => {
+        impl<'de> Deserialize<'de> for $name {
+            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                match serde_json::Value::deserialize(deserializer)? {
+                    serde_json::Value::String(text) => text.parse(),
+                    other => other.to_string().parse(),
+                }
+                .map_err(de::Error::custom)
+            }
+        }
+
+        impl Serialize for $name {
+            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                serializer.collect_str(self)
+            }
+        }
+
+        impl JsonSchema for $name {
+            fn schema_name() -> Cow<'static, str> {
+                stringify!($name).into()
+            }
+
+            fn json_schema(_: &mut SchemaGenerator) -> Schema {
+                json_schema!({ "type": ["string", "number"], "examples": [$example] })
+            }
+        }
+    };
+}
+setting!(Time, "1.5s");
+setting!(Size, "256MB");
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn quantities_are_read_as_people_write_them() {
+        for text in ["1 s", "1000ms", "1", " 1.0 Seconds "] {
+            assert_eq!(text.parse(), Ok(Time(Duration::from_secs(1))), "{text}");
+        }
+        for text in ["192 mb", "192", "192MiB", "0.1875GB"] {
+            assert_eq!(text.parse(), Ok(Size(192 * MB)), "{text}");
+        }
+    }
+
+    #[test]
+    fn nonsense_is_refused() {
+        for text in ["", "-1", "1,5s", "nan", "1e400", "1..2", "99999999999999999999999"] {
+            assert!(text.parse::<Time>().is_err() && text.parse::<Size>().is_err(), "{text}");
+        }
+    }
+}
