@@ -13,6 +13,8 @@ pub struct Group {
     pub total: Total,
     pub acceptance: Acceptance,
     pub stop: Stop,
+    /// A case with part of its points counts as accepted.
+    pub accepts_partial: bool,
     /// Earlier groups that must be accepted for this one to be run.
     pub requires: Vec<String>,
     /// The most that it can give, where its members do not tell.
@@ -90,6 +92,7 @@ impl Group {
             total,
             acceptance: Acceptance::All,
             stop,
+            accepts_partial: false,
             requires: Vec::new(),
             max_score: None,
         }
@@ -173,7 +176,9 @@ impl<'a> Tally<'a> {
         let mut outcomes = Vec::new();
         for member in group.members.iter().filter(|_| may_run) {
             let outcome = match member {
-                Member::Case { index, points, points_if_failed } => self.case(*index, *points, *points_if_failed),
+                Member::Case { index, points, points_if_failed } => {
+                    self.case(group, *index, *points, *points_if_failed)
+                }
                 Member::Group(inner) | Member::Unscored(inner) => self.group(inner),
             };
             if matches!(member, Member::Unscored(_)) {
@@ -204,12 +209,13 @@ impl<'a> Tally<'a> {
         Outcome { accepted, lost: !accepted, score }
     }
 
-    fn case(&mut self, index: usize, points: f64, points_if_failed: f64) -> Outcome {
+    fn case(&mut self, group: &Group, index: usize, points: f64, points_if_failed: f64) -> Outcome {
         self.counted[index] = true;
         let (verdict, credit) =
             self.results[index].as_ref().map_or((Verdict::Accepted, None), |case| (case.verdict, case.credit));
         // Our own failure skips nothing: the rest is still worth knowing.
-        let accepted = matches!(verdict, Verdict::Accepted | Verdict::JudgeError);
+        let accepted = matches!(verdict, Verdict::Accepted | Verdict::JudgeError)
+            || (verdict == Verdict::Partial && group.accepts_partial);
         let score = match credit {
             Some(Credit::Share(share)) => share * points,
             Some(Credit::Points(given)) => given,

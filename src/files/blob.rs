@@ -49,6 +49,10 @@ impl Blob {
 
     pub fn from_file(file: File) -> io::Result<Self> {
         let size = file.metadata()?.len();
+        Self::from_file_of_size(file, size)
+    }
+
+    pub fn from_file_of_size(file: File, size: u64) -> io::Result<Self> {
         if size > LARGEST_IN_MEMORY {
             return Ok(Self { storage: Storage::File(Arc::new(file)), start: 0, end: size });
         }

@@ -5,6 +5,6 @@ mod rules;
 mod units;
 mod verdict;
 
-pub use rules::{Comparison, Isolation, Limits, Mode, Reveal};
+pub use rules::{Comparison, DiffStyle, Isolation, Limits, Mode, Presentation, Reveal, Show};
 pub use units::{MB, Size, Time};
 pub use verdict::Verdict;

@@ -76,3 +76,37 @@ impl Isolation {
         }
     }
 }
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema, ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum DiffStyle {
+    Unified,
+    SideBySide,
+    None,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema, ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum Show {
+    /// The few smallest failures in full, and a list of the rest
+    Failures,
+    /// Every case, and every failure in full
+    All,
+    /// Only the last line
+    Summary,
+}
+
+/// How a report looks.
+#[derive(Debug, Clone, Copy)]
+pub struct Presentation {
+    pub diff: DiffStyle,
+    /// Equal lines around a difference.
+    pub context: usize,
+    pub show: Show,
+}
+
+impl Default for Presentation {
+    fn default() -> Self {
+        Self { diff: DiffStyle::Unified, context: 3, show: Show::Failures }
+    }
+}

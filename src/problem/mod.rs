@@ -1,0 +1,247 @@
+//! A problem: its cases, its rules and its own programs, whatever layout they came in.
+
+mod case;
+mod groups;
+mod layout;
+mod load;
+mod locate;
+pub mod settings;
+mod solution;
+mod source;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::Serialize;
+
+pub use self::case::{Case, CaseFile, CaseOptions, NamePattern};
+pub use self::load::{LoadOptions, load};
+pub use self::locate::{Location, is_set, locate};
+use self::settings::{Layers, Protocol};
+pub use self::solution::{Expectation, Solution};
+pub use self::source::{Source, SourcePath};
+use crate::error::{Result, refuse, refuse_all};
+use crate::language::Languages;
+use crate::model::results::{CaseInfo, ProblemInfo};
+use crate::model::{Comparison, Limits, Presentation, Reveal};
+use crate::score::Group;
+use crate::text;
+
+#[derive(Debug, Clone)]
+pub struct Problem {
+    pub location: Location,
+    pub title: Option<String>,
+    /// In report order.
+    pub cases: Vec<Case>,
+    /// No case was left out by `--case`.
+    pub is_whole: bool,
+    pub scoring: Group,
+    pub limits: Limits,
+    /// Set while the time limit is yet to be inferred from the right solutions.
+    pub timing: Option<Timing>,
+    pub comparison: Comparison,
+    pub judging: Judging,
+    pub input_file: Option<PathBuf>,
+    pub output_file: Option<PathBuf>,
+    pub presentation: Presentation,
+    pub reveal: Reveal,
+    pub languages: Languages,
+    pub reference: Option<Source>,
+    pub validators: Vec<Validator>,
+    pub visualizer: Option<Source>,
+    pub batches: Vec<Batch>,
+    pub stress: Option<Generator>,
+    pub extras: Extras,
+    pub layout: &'static str,
+    pub layers: Layers,
+    pub warnings: Vec<String>,
+}
+
+/// What only packages have.
+#[derive(Debug, Clone, Default)]
+pub struct Extras {
+    /// `None` where they are found by the names of their folders.
+    pub solutions: Option<Vec<Solution>>,
+    /// Folders of files that are added to every submission, by language; `None` is for the others.
+    pub included: Vec<(Option<String>, PathBuf)>,
+    pub largest_source: Option<u64>,
+    /// Inputs that the validators must reject.
+    pub invalid_inputs: Vec<Case>,
+    /// What `verify` cannot check, though no verdict depends on it.
+    pub unchecked: Vec<String>,
+    /// Where links lead out of the problem's folder.
+    pub linked: Vec<PathBuf>,
+}
+
+#[derive(Debug, Clone, Copy, Serialize)]
+pub struct Timing {
+    /// The limit is the slowest right solution's time, times this.
+    pub multiplier: f64,
+    /// And rounded up to a multiple of this.
+    pub resolution: Duration,
+}
+
+/// Without a checker or an interactor, outputs are compared.
+#[derive(Debug, Clone, Default, Serialize)]
+pub struct Judging {
+    #[serde(skip)]
+    pub checker: Option<Source>,
+    #[serde(skip)]
+    pub interactor: Option<Source>,
+    pub protocol: Protocol,
+    /// How often a submission may be run on one case, where that is more than once.
+    pub passes: Option<usize>,
+    pub score_unit: ScoreUnit,
+    /// Where the problem gives its checker more time than we would.
+    pub time: Option<Duration>,
+}
+
+impl Judging {
+    pub fn compares(&self) -> bool {
+        self.checker.is_none() && self.interactor.is_none()
+    }
+
+    /// Whether an output can be judged without running the submission.
+    pub fn is_batch(&self) -> bool {
+        self.interactor.is_none() && self.passes.is_none()
+    }
+}
+
+/// What a checker's score means.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
+pub enum ScoreUnit {
+    /// From 0 to 1.
+    #[default]
+    Share,
+    Percent,
+    /// Out of the case's `max_points`.
+    Points,
+    /// The same, and every accepted output gets one.
+    RequiredPoints,
+    /// The format allows none here.
+    Forbidden,
+}
+
+#[derive(Debug, Clone)]
+pub struct Validator {
+    pub name: String,
+    pub source: Source,
+    /// It reads files as they are, and only exit code 42 means valid.
+    pub is_kattis: bool,
+}
+
+#[derive(Debug, Clone)]
+pub struct Generator {
+    pub source: Source,
+    pub size: u64,
+    pub args: Vec<String>,
+}
+
+/// One `[[generate]]`: the cases' names and seeds.
+#[derive(Debug, Clone)]
+pub struct Batch {
+    pub generator: Generator,
+    pub cases: Vec<(String, u32)>,
+}
+
+impl Problem {
+    pub fn name(&self) -> &str {
+        &self.location.name
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.location.root
+    }
+
+    pub fn solutions(&self) -> Result<Vec<Solution>> {
+        self.extras.solutions.clone().map_or_else(|| solution::by_folder(self.root()), Ok)
+    }
+
+    pub fn comparison_for(&self, options: &CaseOptions) -> Comparison {
+        options.comparison.unwrap_or(self.comparison)
+    }
+
+    /// For an input that is not one of the cases.
+    pub fn usual_options(&self) -> Arc<CaseOptions> {
+        self.cases.last().map(|case| case.options.clone()).unwrap_or_default()
+    }
+
+    pub fn require_reference(&self) -> Result<&Source> {
+        match &self.reference {
+            Some(reference) => Ok(reference),
+            None => refuse!(
+                "{} has no reference solution; name one in its problem.toml: reference = \"FILE\"",
+                self.location.argument
+            ),
+        }
+    }
+
+    pub fn require_cases(&self) -> Result<()> {
+        if self.cases.is_empty() {
+            let fix = if self.batches.is_empty() {
+                "a case is a pair such as 1.in and 1.out"
+            } else {
+                "`gradekit gen` makes them"
+            };
+            refuse!("{} has no cases; {fix}", self.location.argument);
+        }
+        Ok(())
+    }
+
+    /// Fails unless every case can be graded.
+    pub fn require_answers(&self) -> Result<()> {
+        self.require_cases()?;
+        let missing = self.cases.iter().filter(|case| case.expected.is_empty() && self.judging.compares());
+        let fault = |case: &Case| {
+            let (input, slot) = (case.input.path.display(), case.expected_slot.display());
+            format!(
+                "{input} has no expected output; add {slot}, or run `gradekit regen {}`",
+                text::shell_word(&self.location.argument)
+            )
+        };
+        refuse_all(missing.map(fault).collect())
+    }
+
+    /// Keeps only some cases. They then share the points evenly, as groups make no sense in part.
+    pub fn select(&mut self, patterns: &[String]) -> Result<()> {
+        if patterns.is_empty() {
+            return Ok(());
+        }
+        self.require_cases()?;
+        let mut chosen = vec![false; self.cases.len()];
+        for pattern in patterns {
+            let exact = self.cases.iter().any(|case| case.name == *pattern);
+            let wide = NamePattern::new(pattern.strip_suffix(".in").unwrap_or(pattern));
+            let matches = |case: &Case| if exact { case.name == *pattern } else { wide.matches(&case.name) };
+            if !self.cases.iter().any(matches) {
+                let names = text::some_of(self.cases.iter().map(|case| &case.name), 6);
+                refuse!("--case `{pattern}` matches no case of {}; the cases are {names}", self.name());
+            }
+            chosen.iter_mut().zip(&self.cases).for_each(|(chosen, case)| *chosen |= matches(case));
+        }
+        if chosen.contains(&false) {
+            let mut chosen = chosen.into_iter();
+            self.cases.retain(|_| chosen.next() == Some(true));
+            self.scoring = Group::each("", &Vec::from_iter(0..self.cases.len()), self.scoring.max_score());
+            self.is_whole = false;
+        }
+        Ok(())
+    }
+
+    pub fn info(&self) -> ProblemInfo {
+        let case = |case: &Case| CaseInfo { name: case.name.clone(), sample: case.sample, input: None };
+        ProblemInfo {
+            name: self.name().to_owned(),
+            title: self.title.clone(),
+            version: None,
+            reveal: self.reveal,
+            cases: self.cases.iter().map(case).collect(),
+        }
+    }
+
+    /// What no judged program may see.
+    pub fn private_paths(&self) -> impl Iterator<Item = PathBuf> {
+        [self.root().to_owned()].into_iter().chain(self.extras.linked.iter().cloned())
+    }
+}

@@ -1,0 +1,150 @@
+//! The keys of `problem.toml` and `gradekit.toml`. The comments become the JSON Schema's descriptions.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::language::LanguageTable;
+use crate::model::{DiffStyle, Mode, Reveal, Show, Size, Time};
+
+/// The settings of a gradekit problem.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    pub title: Option<String>,
+    /// The right solution: a source file, a folder, an executable or `builtin:2178`.
+    pub reference: Option<String>,
+    /// Reads an input, and exits with 0 or 42 if it is valid.
+    pub validator: Option<String>,
+    /// Reads an input, and prints a picture of it.
+    pub visualizer: Option<String>,
+    /// The full score. Default: 100, or the sum of the groups.
+    pub points: Option<f64>,
+    pub limits: LimitsTable,
+    pub compare: CompareTable,
+    pub report: ReportTable,
+    pub io: IoTable,
+    pub cases: CasesTable,
+    pub group: Option<Vec<GroupTable>>,
+    pub generate: Option<Vec<GenerateTable>>,
+    pub stress: StressTable,
+    pub language: BTreeMap<String, LanguageTable>,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct LimitsTable {
+    /// CPU time of all threads and processes. Default: 2s.
+    pub time: Option<Time>,
+    /// Time on the clock. Default: twice the time limit plus 1s.
+    pub wall: Option<Time>,
+    /// Peak resident memory. Default: 512MB.
+    pub memory: Option<Size>,
+    /// Default: 64MB.
+    pub output: Option<Size>,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct CompareTable {
+    pub mode: Option<Mode>,
+    /// A to Z equal a to z.
+    pub ignore_case: Option<bool>,
+    /// A number passes within this absolute or relative error.
+    pub float_tolerance: Option<f64>,
+    pub float_absolute_tolerance: Option<f64>,
+    pub float_relative_tolerance: Option<f64>,
+    /// A program that judges the output.
+    pub checker: Option<String>,
+    /// A program that talks to the submission and judges it.
+    pub interactor: Option<String>,
+    pub protocol: Option<Protocol>,
+}
+
+/// How a checker or interactor is called, and how it answers.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Protocol {
+    #[default]
+    Testlib,
+    Kattis,
+    Boj,
+    Cms,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ReportTable {
+    pub diff: Option<DiffStyle>,
+    /// Equal lines shown around a difference. Default: 3.
+    pub context: Option<usize>,
+    pub show: Option<Show>,
+    pub reveal: Option<Reveal>,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct IoTable {
+    /// The input is also put at this path in the working folder.
+    pub input: Option<String>,
+    /// This file is judged instead of standard output.
+    pub output: Option<String>,
+}
+
+/// For cases in a layout that is not recognised.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct CasesTable {
+    /// A pattern for the inputs, such as `tests/q*.txt`.
+    pub input: Option<String>,
+    /// A pattern for the expected outputs, whose wildcards stand for the same text.
+    pub expected: Option<String>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct GroupTable {
+    pub name: String,
+    /// Patterns of case names.
+    pub cases: Vec<String>,
+    pub points: f64,
+    #[serde(default)]
+    pub scoring: Scoring,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Scoring {
+    /// The points need every case.
+    #[default]
+    All,
+    /// The cases share the points evenly.
+    Each,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct GenerateTable {
+    /// The cases are NAME-1, NAME-2 and so on; without `count`, the one case is NAME.
+    pub name: String,
+    /// Called as `generator SEED SIZE ARGS…`.
+    pub generator: String,
+    pub count: Option<usize>,
+    /// Default: 100.
+    pub size: Option<u64>,
+    /// The first case's seed; the next ones count up. Default: derived from the name.
+    pub seed: Option<u32>,
+    #[serde(default)]
+    pub args: Vec<String>,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct StressTable {
+    /// Called as `generator SEED SIZE ARGS…`.
+    pub generator: Option<String>,
+    /// SIZE grows from 1 to this. Default: 100.
+    pub max_size: Option<u64>,
+    pub args: Option<Vec<String>>,
+}

@@ -1,0 +1,79 @@
+//! The ways to name a program.
+
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
+
+use crate::builtin::{self, Role};
+use crate::error::{Context, Result, refuse};
+use crate::text;
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Source {
+    Builtin(Role),
+    /// A source file, a folder of sources or an executable.
+    Path(SourcePath),
+    /// A command of the user's own.
+    Command(Vec<OsString>),
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct SourcePath {
+    pub path: PathBuf,
+    /// Overrides what the extension says.
+    pub language: Option<String>,
+    /// The file in a folder that the program starts in.
+    pub entry: Option<String>,
+    /// Searched for headers that are not beside the file.
+    pub header_folders: Vec<PathBuf>,
+}
+
+impl Source {
+    /// `builtin:NAME`, or a path from `folder` that exists.
+    pub fn named(name: &OsStr, folder: &Path, role: Role) -> Result<Self> {
+        match name.to_str().and_then(|name| name.strip_prefix("builtin:")) {
+            Some(builtin::NAME) => Ok(Self::Builtin(role)),
+            Some(other) => refuse!("there is no built-in program `{other}`; the only one is builtin:{}", builtin::NAME),
+            None => {
+                let path = folder.join(name);
+                path.metadata().reading(&path)?;
+                Ok(Self::at(path))
+            }
+        }
+    }
+
+    pub fn at(path: PathBuf) -> Self {
+        Self::Path(SourcePath { path, ..SourcePath::default() })
+    }
+
+    pub fn with_headers_from(mut self, folder: &Path) -> Self {
+        if let Self::Path(source) = &mut self {
+            source.header_folders.push(folder.to_owned());
+        }
+        self
+    }
+
+    pub fn in_language(mut self, language: Option<&str>) -> Self {
+        if let (Self::Path(source), Some(language)) = (&mut self, language) {
+            source.language = Some(language.to_owned());
+        }
+        self
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Self::Path(source) => Some(&source.path),
+            _ => None,
+        }
+    }
+
+    /// As reports name it.
+    pub fn label(&self) -> String {
+        match self {
+            Self::Builtin(_) => format!("builtin:{}", builtin::NAME),
+            Self::Path(source) => text::name_of(&source.path),
+            Self::Command(words) => {
+                words.iter().map(|word| text::shell_word(&word.to_string_lossy())).collect::<Vec<_>>().join(" ")
+            }
+        }
+    }
+}
