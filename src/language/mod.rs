@@ -71,6 +71,19 @@ impl LanguageTable {
         take!(main rename fallback install probe out_of_memory exception);
     }
 
+    /// Makes a command such as `./tools/cc` relative to the settings file in `folder`.
+    pub fn anchored_at(mut self, folder: &Path) -> Self {
+        for program in
+            [&mut self.compile, &mut self.run].into_iter().filter_map(|command| command.as_mut()?.first_mut())
+        {
+            if program.contains('/') && !program.contains('{') {
+                *program =
+                    std::path::absolute(folder.join(&*program)).unwrap_or_default().to_string_lossy().into_owned();
+            }
+        }
+        self
+    }
+
     /// For formats whose limits are the same in every language.
     pub fn without_allowances() -> Self {
         let (time_bonus, memory_bonus) = (Some(Time::default()), Some(Size::default()));

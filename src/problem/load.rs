@@ -74,6 +74,7 @@ fn assemble(location: Location, found: Found, layers: Layers, upper: &Layers) ->
         is_whole: true,
         scoring,
         limits: layers.limits(),
+        tool_limits: layers.tool_limits(),
         timing: found.timing.filter(|_| upper.get(|it| it.limits.time).is_none()),
         comparison: layers.comparison(Comparison::default()),
         judging: judging(overruling)?.unwrap_or(found.judging),

@@ -38,6 +38,8 @@ pub struct Problem {
     pub is_whole: bool,
     pub scoring: Group,
     pub limits: Limits,
+    /// For the problem's own programs, except the reference.
+    pub tool_limits: Limits,
     /// Set while the time limit is yet to be inferred from the right solutions.
     pub timing: Option<Timing>,
     pub comparison: Comparison,
@@ -93,8 +95,6 @@ pub struct Judging {
     /// How often a submission may be run on one case, where that is more than once.
     pub passes: Option<usize>,
     pub score_unit: ScoreUnit,
-    /// Where the problem gives its checker more time than we would.
-    pub time: Option<Duration>,
 }
 
 impl Judging {

@@ -27,6 +27,8 @@ pub enum Breach {
     Output,
     Tasks,
     Folder,
+    /// No breach: the case was decided while the program still ran.
+    Dismissed,
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -40,6 +42,8 @@ pub struct Execution {
     /// Most of the memory was stack when the program was stopped.
     pub deep_stack: bool,
     pub output_bytes: u64,
+    /// It left files in a folder that lies on the machine's own disk.
+    pub used_disk: bool,
     /// Its start and its end, where it was long.
     pub stderr: Vec<u8>,
 }

@@ -27,14 +27,14 @@ use clap::ValueEnum;
 
 pub use cell::{Cell, Launch};
 pub use execution::{Breach, Execution, Status};
-pub use platform::available_memory;
+pub use platform::{available_memory, physical_cores};
 pub use scratch::Folder;
 pub use view::{PROGRAM_DIR, View};
 
 use self::scratch::Scratch;
 use crate::error::{Context, Result, refuse};
 use crate::files::Blob;
-use crate::model::{Isolation, MB};
+use crate::model::{Isolation, Limits, MB};
 
 /// Processes and threads of one program, together.
 pub const MOST_TASKS: u64 = 256;
@@ -168,6 +168,16 @@ impl Sandbox {
             Ok(file)
         };
         create().trying_to("make a file for a program's output")
+    }
+
+    /// Fails where a full disk may have cut a program's output or files short.
+    pub fn check_room(&self, execution: &Execution, limits: &Limits) -> Result<()> {
+        let uses_disk = limits.output > LARGEST_STREAM_IN_MEMORY || !platform::HAS_MEMORY_FILES || execution.used_disk;
+        let root = self.scratch()?.root();
+        if uses_disk && rustix::fs::statvfs(root).is_ok_and(|disk| disk.f_bavail * disk.f_frsize < 64 * 1024) {
+            return Err("the disk is full").trying_to(&format!("keep a program's files in {}", root.display()));
+        }
+        Ok(())
     }
 
     /// A nameless copy of `content`, so that a program can neither change nor locate the original.

@@ -14,12 +14,17 @@ use super::wire::Plan;
 use crate::model::Isolation;
 
 pub const ADOPTS_ORPHANS: bool = false;
+pub const HAS_MEMORY_FILES: bool = false;
 
 pub fn own_executable() -> io::Result<PathBuf> {
     std::env::current_exe()
 }
 
 pub fn available_memory() -> Option<u64> {
+    None
+}
+
+pub fn physical_cores() -> Option<usize> {
     None
 }
 

@@ -42,7 +42,7 @@ impl Inspection<'_> {
     fn numbers(&mut self) {
         let settings = &self.layer.settings;
         let (limits, compare) = (&settings.limits, &settings.compare);
-        let times = [("time", limits.time), ("wall", limits.wall)]
+        let times = [("time", limits.time), ("wall", limits.wall), ("tool_time", limits.tool_time)]
             .map(|(key, time)| (key, time.is_some_and(|it| it.0.is_zero())));
         let sizes = [("memory", limits.memory), ("output", limits.output)]
             .map(|(key, size)| (key, size.is_some_and(|it| it.0 == 0)));

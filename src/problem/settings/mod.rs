@@ -42,8 +42,11 @@ impl Layer {
 
     /// A program that this layer names. Paths are relative to its file.
     pub fn program(&self, name: &str, role: Role) -> Result<Source> {
-        let folder = self.file.as_ref().and_then(|(path, _)| path.parent()).unwrap_or(Path::new(""));
-        Ok(Source::named(name.as_ref(), folder, role)?.with_headers_from(folder))
+        Ok(Source::named(name.as_ref(), self.folder(), role)?.with_headers_from(self.folder()))
+    }
+
+    fn folder(&self) -> &Path {
+        self.file.as_ref().and_then(|(path, _)| path.parent()).unwrap_or(Path::new(""))
     }
 }
 
@@ -95,6 +98,11 @@ impl Layers {
         }
     }
 
+    pub fn tool_limits(&self) -> Limits {
+        let time = self.get(|it| it.limits.tool_time).map_or(Duration::from_secs(10), |time| time.0);
+        Limits { time, wall: None, memory: 2048 * MB, output: 64 * MB }
+    }
+
     /// `base`, with what these layers say about comparing.
     pub fn comparison(&self, base: Comparison) -> Comparison {
         let tolerances = self.get(|Settings { compare, .. }| {
@@ -123,8 +131,10 @@ impl Layers {
 
     pub fn languages(&self) -> Languages {
         let mut languages = Languages::built_in();
-        for (name, table) in self.0.iter().rev().flat_map(|layer| &layer.settings.language) {
-            languages.apply(name, table);
+        for layer in self.0.iter().rev() {
+            for (name, table) in &layer.settings.language {
+                languages.apply(name, &table.clone().anchored_at(layer.folder()));
+            }
         }
         languages
     }

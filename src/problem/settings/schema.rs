@@ -43,6 +43,8 @@ pub struct LimitsTable {
     pub memory: Option<Size>,
     /// Default: 64MB.
     pub output: Option<Size>,
+    /// CPU time for a checker, interactor, validator or generator. Default: 10s.
+    pub tool_time: Option<Time>,
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]

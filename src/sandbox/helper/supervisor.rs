@@ -45,7 +45,9 @@ pub fn serve(plan: &Plan, socket: &UnixStream) -> io::Result<()> {
         let reply = match request {
             Request::Run { command, limits } => {
                 let execution = supervisor.run(&command, &limits, descriptors)?;
-                Reply::Finished { execution, clean: folders.are_untouched() }
+                let clean = folders.are_untouched();
+                let used_disk = !clean && plan.level != Isolation::Full;
+                Reply::Finished { execution: Execution { used_disk, ..execution }, clean }
             }
             // Both crossed with the end of the program.
             Request::Stop(_) => continue,

@@ -12,7 +12,7 @@ use std::path::PathBuf;
 
 use rustix::fs::{MemfdFlags, SealFlags};
 use rustix::process::{DumpableBehavior, Gid, Pid, Resource, Rlimit, Signal, Uid};
-use rustix::thread::{CapabilitiesSecureBits, CapabilitySet, CapabilitySets};
+use rustix::thread::{CapabilitiesSecureBits, CapabilitySet, CapabilitySets, CpuSet};
 
 pub use self::meter::{Meter, freeze_and_measure_stack, is_reading, signal_descendants};
 pub use self::namespaces::build_file_system;
@@ -21,6 +21,7 @@ use super::{MOST_TASKS, NOBODY, sys};
 use crate::model::Isolation;
 
 pub const ADOPTS_ORPHANS: bool = true;
+pub const HAS_MEMORY_FILES: bool = true;
 
 /// Still the same program after an upgrade has replaced its file.
 pub fn own_executable() -> io::Result<PathBuf> {
@@ -40,6 +41,14 @@ pub fn available_memory() -> Option<u64> {
         fs::read_to_string(file).ok()?.trim().parse().ok()
     });
     limits.chain([free]).min()
+}
+
+/// The cores that we may use, with the hardware threads of one core counted once.
+pub fn physical_cores() -> Option<usize> {
+    let allowed = rustix::thread::sched_getaffinity(None).ok()?;
+    let siblings = |cpu| fs::read(format!("/sys/devices/system/cpu/cpu{cpu}/topology/thread_siblings_list")).ok();
+    let cores = (0..CpuSet::MAX_CPU).filter(|cpu| allowed.is_set(*cpu)).map(siblings);
+    Some(cores.collect::<Option<std::collections::HashSet<_>>>()?.len())
 }
 
 pub fn can_become_nobody() -> bool {

@@ -129,6 +129,9 @@ impl Package<'_> {
         (settings.limits.memory, settings.limits.output) = (megabytes("memory", 2048.0)?, megabytes("output", 8.0)?);
         settings.limits.time = limits.positive("time_limit")?.map(|seconds| Time(Duration::from_secs_f64(seconds)));
 
+        settings.limits.tool_time =
+            Some(Time(Duration::from_secs_f64(limits.positive("validation_time")?.unwrap_or(60.0))));
+
         let time_in = |file: &Path, text: &str| {
             text.parse::<Time>().ok().filter(|time| !time.0.is_zero()).ok_or("not a number of seconds").reading(file)
         };
@@ -180,14 +183,12 @@ impl Package<'_> {
             _ => ScoreUnit::Forbidden,
         };
         let passes = limits.positive("validation_passes")?.unwrap_or(2.0) as usize;
-        let time = Some(Duration::from_secs_f64(limits.positive("validation_time")?.unwrap_or(60.0)));
         Ok(Judging {
             checker,
             interactor,
             protocol: Protocol::Kattis,
             passes: self.is("multi-pass").then_some(passes),
             score_unit,
-            time,
         })
     }
 

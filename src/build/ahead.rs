@@ -1,0 +1,86 @@
+//! Work that pays only when many programs are about to be compiled.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
+
+use rayon::prelude::*;
+
+use super::artifact::Outcome;
+use super::jvm::{self, BATCH_COMPILER, Compiled};
+use super::recipe::Recipe;
+use super::{Call, Program, Workshop, c_family, compile};
+use crate::model::{Limits, MB};
+use crate::sandbox::Folder;
+use crate::submission::Sources;
+
+/// Precompiling costs about what it saves on this many programs.
+const FEWEST_FOR_HEADER: usize = 3;
+const FEWEST_FOR_BATCH: usize = 3;
+const LARGEST_BATCH: usize = 200;
+
+#[derive(Default)]
+pub struct Prepared {
+    classes: Mutex<HashMap<blake3::Hash, Compiled>>,
+    headers: Mutex<HashMap<blake3::Hash, Arc<Folder>>>,
+}
+
+impl Prepared {
+    pub fn take_classes(&self, key: &blake3::Hash) -> Option<Compiled> {
+        self.classes.lock().ok()?.remove(key)
+    }
+}
+
+impl Workshop {
+    /// Only ever saves time: whatever fails here is compiled in the usual way later.
+    pub fn prepare_for(&self, all: &[&Sources]) {
+        let recipes = all.iter().filter(|sources| ["cpp", "java"].contains(&sources.language.name.as_str()));
+        let recipes = recipes.filter_map(|sources| self.recipe(&sources.language, &sources.files).ok());
+        let recipes: Vec<_> = recipes.filter(|recipe| self.cache.get(&recipe.key()).is_none()).collect();
+        let with_header: Vec<_> = recipes.iter().filter(|recipe| c_family::can_use_precompiled(recipe)).collect();
+        let java: Vec<_> = recipes
+            .iter()
+            .filter(|recipe| recipe.language.name == "java" && recipe.language.has_stock_compiler)
+            .collect();
+        rayon::join(
+            || {
+                (with_header.len() >= FEWEST_FOR_HEADER)
+                    .then(|| self.load_header(&c_family::precompiling(with_header[0])))
+            },
+            || {
+                java.par_chunks(LARGEST_BATCH)
+                    .filter(|batch| batch.len() >= FEWEST_FOR_BATCH)
+                    .for_each(|batch| _ = self.compile_batch(batch))
+            },
+        );
+    }
+
+    /// The folder with the header, if it suits `recipe` and has been made before.
+    pub(super) fn precompiled_header(&self, recipe: &Recipe) -> Option<Arc<Folder>> {
+        let header = c_family::can_use_precompiled(recipe).then(|| c_family::precompiling(recipe))?;
+        let loaded = self.ahead.headers.lock().ok()?.get(&header.key()).cloned();
+        loaded.or_else(|| self.cache.get(&header.key()).and_then(|_| self.load_header(&header)))
+    }
+
+    fn load_header(&self, header: &Recipe) -> Option<Arc<Folder>> {
+        let (Outcome::Built { .. }, folder) = self.cached_or_fresh(header).ok()? else { return None };
+        Some(self.ahead.headers.lock().ok()?.entry(header.key()).or_insert(Arc::new(folder)).clone())
+    }
+
+    fn compile_batch(&self, batch: &[&Recipe]) -> Option<()> {
+        let model = batch[0];
+        let flags = model.compile.iter().filter_map(|word| word.strip_prefix("-J")).chain([BATCH_COMPILER.0]);
+        let command = [model.runtime.as_ref()?.path.clone().into()].into_iter().chain(flags.map(Into::into)).collect();
+        let compiler = Program { command, view: model.view(None), ..Program::default() };
+        let placed = &[(BATCH_COMPILER.0.into(), BATCH_COMPILER.1.as_bytes().to_vec().into())];
+        let limits = Limits { output: 64 * MB, ..model.language.limits(compile::LIMITS) };
+        let run = compiler
+            .run(self, limits, Call { stdin: jvm::batch_request(batch).into(), placed, ..Call::default() })
+            .ok()?;
+        let compiled = batch
+            .iter()
+            .zip(jvm::batch_answer(&run.stdout.head(limits.output).ok()?))
+            .filter(|(_, classes)| !classes.is_empty());
+        self.ahead.classes.lock().ok()?.extend(compiled.map(|(recipe, classes)| (recipe.key(), classes)));
+        Some(())
+    }
+}
