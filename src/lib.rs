@@ -1,16 +1,46 @@
-//! Grades judge-style submissions.
-#![allow(dead_code, unused_imports)]
+//! Grades judge-style submissions: load a problem, grade a program, read the report.
+//!
+//! ```
+//! use gradekit::{Grader, Problem, Verdict};
+//!
+//! let problem = Problem::load("2178")?;
+//! let report = Grader::new().jobs(2).grade(&problem, "builtin:2178")?;
+//! assert_eq!(report.verdict(), Verdict::Accepted);
+//! assert_eq!(report.score(), Some(100.0));
+//!
+//! let report = Grader::new().grade_command(&problem, ["echo", "15"])?;
+//! let first_failure = report.cases().find(|case| case.verdict() != Verdict::Accepted).unwrap();
+//! assert_eq!(first_failure.name(), "sample/2");
+//! # Ok::<(), gradekit::Error>(())
+//! ```
+//!
+//! Programs are started by helper processes, which are your own executable run again and diverted
+//! before its `main`. So link this crate into an executable, not into a shared library.
+
+mod api;
 mod build;
 mod builtin;
 mod cancel;
+mod cli;
 mod compare;
 mod error;
 mod files;
+#[cfg(fuzzing)]
+#[doc(hidden)]
+pub mod fuzzing;
 mod judge;
 mod language;
 mod model;
 mod problem;
+mod report;
 mod sandbox;
 mod score;
 mod submission;
 mod text;
+mod workflow;
+
+pub use api::{CaseReport, Grader, Problem, Report};
+#[doc(hidden)]
+pub use cli::command_line;
+pub use error::Error;
+pub use model::Verdict;

@@ -64,7 +64,7 @@ impl Workshop {
     }
 
     /// Changes with anything in a submission or its toolchain that can change its results.
-    pub fn fingerprint(&self, submission: &Submission) -> Result<blake3::Hash> {
+    pub fn fingerprint(&self, submission: &Submission, languages: &Languages) -> Result<blake3::Hash> {
         let digest = |content: &Blob| content.digest().trying_to("read a program");
         let description = match submission {
             Submission::Builtin(role) => format!("{role:?}"),
@@ -77,7 +77,10 @@ impl Workshop {
                 )
             }
             Submission::Sources(sources) => {
-                format!("{} {:?}", self.recipe(&sources.language, &sources.files)?.key(), sources.language)
+                let (language, files) = (&sources.language, &sources.files);
+                let fallback = language.table.fallback.as_deref().and_then(|name| languages.get(name));
+                let second = fallback.and_then(|other| Some((self.recipe(other, files).ok()?.key(), other)));
+                format!("{} {language:?} {second:?}", self.recipe(language, files)?.key())
             }
         };
         Ok(blake3::hash(description.as_bytes()))

@@ -117,6 +117,18 @@ impl Tool {
         (path == self.path).then(|| self.clone()).or_else(|| Self::at(&path, Vec::new()).filter(|_| name == "java"))
     }
 
+    /// The first version number that it prints when asked.
+    pub fn version(&self) -> Option<String> {
+        let number = regex_lite::Regex::new(r"\d+\.\d+(\.\d+)?").ok()?;
+        ["--version", "-version", "version"].into_iter().find_map(|question| {
+            let mut command = Command::new(&self.path);
+            let answer =
+                command.arg(question).envs(self.environment()).current_dir("/").stdin(Stdio::null()).output().ok()?;
+            let text = String::from_utf8_lossy(&[answer.stdout, answer.stderr].concat()).into_owned();
+            number.find(&text).filter(|_| answer.status.success()).map(|found| found.as_str().to_owned())
+        })
+    }
+
     /// Conda's launcher scripts find their package by this.
     pub fn environment(&self) -> Option<(String, String)> {
         Some(("CONDA_PREFIX".into(), conda_prefix(&self.path)?.to_str()?.into()))

@@ -53,7 +53,7 @@ pub fn unpack(
     archive: &Path,
     folder: &Path,
     allowance: &mut Allowance,
-    wanted: impl Fn(&Path, u64) -> Result<bool, String>,
+    mut wanted: impl FnMut(&Path, u64) -> Result<bool, String>,
 ) -> Result<Vec<LeftOut>, UnpackError> {
     let bad = |cause: &dyn std::fmt::Display| UnpackError::BadArchive(format!("not a readable zip file ({cause})"));
     let file = File::open(archive).map_err(|cause| bad(&cause))?;

@@ -86,7 +86,11 @@ impl Engine {
     }
 
     /// [`Engine::each`], with the results in the order of the items.
-    pub fn map<T: Sync, R: Send>(&self, items: &[T], task: impl Fn(&T) -> Result<R> + Sync) -> Result<Vec<R>> {
+    pub fn map<'t, T: Sync, R: Send>(
+        &self,
+        items: &'t [T],
+        task: impl Fn(&'t T) -> Result<R> + Sync,
+    ) -> Result<Vec<R>> {
         let slots: Vec<_> = items.iter().map(|item| (item, Mutex::new(None))).collect();
         self.each(&slots, |(item, slot)| {
             let result = task(item)?;

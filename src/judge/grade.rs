@@ -7,12 +7,11 @@ use serde::{Deserialize, Serialize};
 use super::schedule::{AFTER_TIMEOUTS, Plan, Schedule};
 use super::{Judge, hints};
 use crate::build::Program;
-use crate::error::{Context, Error, Result, refuse};
+use crate::error::{Context, Error, Result};
 use crate::files::Blob;
 use crate::model::Verdict;
 use crate::model::results::{CaseResult, InputPreview, ProblemInfo, SubmissionResult};
-use crate::problem::Source;
-use crate::submission::{Reader, Submission, Unfit};
+use crate::submission::{Submission, Unfit};
 use crate::text;
 
 /// Of the failing cases, the inputs of this many are kept, and of fewer a picture.
@@ -43,16 +42,6 @@ pub struct Unobserved;
 impl Observer for Unobserved {}
 
 impl Judge<'_> {
-    /// Grades what the user named. A submission that cannot be made sense of is their mistake.
-    pub fn grade_source(&self, source: &Source, plan: &Plan, observer: &dyn Observer) -> Result<SubmissionResult> {
-        let label = source.label();
-        let result = self.grade(&label, &Reader::for_solutions(self.problem).read(source), plan, observer)?;
-        if let (Verdict::Skipped | Verdict::Missing, Some(reason)) = (result.verdict, &result.message) {
-            refuse!("{label}: {reason}; name the one file to grade");
-        }
-        Ok(result)
-    }
-
     pub fn build(&self, submission: &Submission) -> Result<Program, Unfit> {
         let problem = self.problem;
         if matches!(submission, Submission::Command(_))
@@ -64,6 +53,19 @@ impl Judge<'_> {
         self.engine.among_others(|| self.engine.workshop.build(submission, &problem.languages))
     }
 
+    /// What is known of a submission before any case has run.
+    pub fn blank_result(&self, label: &str, submission: &Result<Submission, Unfit>) -> SubmissionResult {
+        let mut result = SubmissionResult::new(self.problem.name(), label, Verdict::Skipped);
+        (result.max_score, result.total) = (self.problem.scoring.max_score(), self.problem.cases.len());
+        result.language =
+            submission.as_ref().ok().and_then(Submission::sources).map(|sources| sources.language.name.clone());
+        if matches!(submission, Ok(Submission::Executable(_) | Submission::Sources(_))) {
+            let protection = self.engine.workshop.sandbox.protection();
+            (result.isolation, result.isolation_gaps) = (protection.level, protection.gaps.clone());
+        }
+        result
+    }
+
     /// An interrupted run still returns what it finished, with no score.
     pub fn grade(
         &self,
@@ -73,15 +75,8 @@ impl Judge<'_> {
         observer: &dyn Observer,
     ) -> Result<SubmissionResult> {
         let problem = self.problem;
-        let mut result = SubmissionResult::new(problem.name(), label, Verdict::Skipped);
-        (result.max_score, result.total) = (problem.scoring.max_score(), problem.cases.len());
+        let mut result = self.blank_result(label, submission);
         let sources = submission.as_ref().ok().and_then(Submission::sources);
-        result.language = sources.map(|sources| sources.language.name.clone());
-        if matches!(submission, Ok(Submission::Executable(_) | Submission::Sources(_))) {
-            let protection = self.engine.workshop.sandbox.protection();
-            (result.isolation, result.isolation_gaps) = (protection.level, protection.gaps.clone());
-        }
-
         let known = (0..problem.cases.len()).map(|index| observer.recall_case(index)).collect();
         let schedule = Mutex::new(Schedule::new(problem, plan, known));
         let outcome = submission

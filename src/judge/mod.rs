@@ -20,7 +20,7 @@ pub use self::engine::{Engine, EngineOptions};
 pub use self::grade::{BuildFacts, Observer, Unobserved};
 pub use self::schedule::Plan;
 pub use self::timing::infer_time_limit;
-pub use self::tools::{Tool, call_of};
+pub use self::tools::Tool;
 use crate::error::{Error, Result};
 use crate::problem::{Problem, Source};
 use crate::text;

@@ -1,28 +1,23 @@
 //! The time limit of a package that leaves it to be inferred.
 
-use std::time::Duration;
-
 use super::{Engine, Judge, Plan, Unobserved};
 use crate::error::{Error, Result, refuse};
 use crate::model::{Time, Verdict};
 use crate::problem::Problem;
 use crate::submission::Reader;
 
-/// What a right solution may take while it is being timed.
-const CEILING: Duration = Duration::from_secs(60);
-
 /// Times the right solutions, once for each version of them and of the cases on this machine.
 /// Returns a warning where some of them could not be timed.
 pub fn infer_time_limit(engine: &Engine, problem: &mut Problem) -> Result<Option<String>> {
-    let Some(timing) = problem.timing.take() else { return Ok(None) };
+    let Some(timing) = problem.allow_any_time() else { return Ok(None) };
     problem.require_cases()?;
-    problem.limits.time = CEILING;
     let mut solutions = problem.solutions()?;
     solutions.retain(|solution| solution.bounds_time);
     let read = |source| Reader::for_solutions(problem).read(source);
     let submissions: Vec<_> = solutions.iter().map(|solution| (&solution.name, read(&solution.source))).collect();
 
-    let prints = submissions.iter().map(|(_, read)| engine.workshop.fingerprint(read.as_ref().ok()?).ok());
+    let prints =
+        submissions.iter().map(|(_, read)| engine.workshop.fingerprint(read.as_ref().ok()?, &problem.languages).ok());
     let inputs = engine.map(&problem.cases, |case| Ok(case.input.read()?.digest().ok()))?;
     let key = blake3::hash(format!("time limit {timing:?} {:?} {inputs:?}", Vec::from_iter(prints)).as_bytes());
     let (limit, untimed) = match engine.workshop.cache.get_value(&key) {

@@ -92,14 +92,12 @@ impl Judge<'_> {
     }
 
     /// Runs a generator for one input.
-    pub fn generate(&self, generator: &Tool, source: &Source, seed: u32, size: u64, args: &[String]) -> Result<Blob> {
-        let args = [&[seed.to_string(), size.to_string()], args].concat();
-        let run = self.run_tool(generator, Call { args: &args, ..Call::default() })?;
-        let outcome = generator.exit_code(&run.0).and_then(|code| match code {
-            0 => Ok(run.1),
-            _ => Err(generator.fault(&run.0.status.describe(), &generator.program.stderr(&run.0))),
-        });
-        outcome.map_err(|fault| Error::Internal(format!("{fault}\nit was called as: {}", call_of(source, &args))))
+    pub fn generate(&self, generator: &Tool, args: &[String]) -> Result<Blob> {
+        let (execution, input) = self.run_tool(generator, Call { args, ..Call::default() })?;
+        match generator.exit_code(&execution)? {
+            0 => Ok(input),
+            _ => Err(generator.fault(&execution.status.describe(), &generator.program.stderr(&execution))),
+        }
     }
 
     fn run_tool(&self, tool: &Tool, call: Call<'_>) -> Result<(Execution, Blob)> {
@@ -154,9 +152,4 @@ impl Judge<'_> {
             },
         })
     }
-}
-
-/// A command line that repeats a generator's call.
-pub fn call_of(source: &Source, args: &[String]) -> String {
-    [source.label()].iter().chain(args).map(|word| text::shell_word(word)).collect::<Vec<_>>().join(" ")
 }

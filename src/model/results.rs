@@ -164,6 +164,11 @@ impl SubmissionResult {
         self.message.as_deref().or_else(of_case).filter(|_| self.verdict == Verdict::JudgeError)?.lines().next()
     }
 
+    /// Why there was no one program to grade.
+    pub fn unusable(&self) -> Option<&str> {
+        self.message.as_deref().filter(|_| matches!(self.verdict, Verdict::Skipped | Verdict::Missing))
+    }
+
     /// What tells this student from any other.
     pub fn student(&self) -> (&str, Option<&str>) {
         (&self.submission, self.student_id.as_deref())

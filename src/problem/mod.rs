@@ -158,6 +158,16 @@ impl Problem {
         self.extras.solutions.clone().map_or_else(|| solution::by_folder(self.root()), Ok)
     }
 
+    /// Whether `NAME.in` with `NAME.out` would be found as a case.
+    pub fn takes_new_cases(&self) -> bool {
+        self.layout == layout::PAIRS
+    }
+
+    /// Where the time limit is yet to be inferred, sets one that any right solution meets.
+    pub fn allow_any_time(&mut self) -> Option<Timing> {
+        self.timing.take().inspect(|_| self.limits.time = Duration::from_secs(60))
+    }
+
     pub fn comparison_for(&self, options: &CaseOptions) -> Comparison {
         options.comparison.unwrap_or(self.comparison)
     }

@@ -33,7 +33,7 @@ pub fn is_executable(path: &Path) -> bool {
 }
 
 /// The files under a folder, each with its relative name.
-fn list(folder: &Path) -> Result<Vec<(String, PathBuf)>> {
+pub fn list(folder: &Path) -> Result<Vec<(String, PathBuf)>> {
     let wanted = |entry: &walkdir::DirEntry| entry.depth() == 0 || !is_foreign(&entry.file_name().to_string_lossy());
     let mut listed = Vec::new();
     for entry in WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(wanted) {

@@ -10,7 +10,7 @@ use super::{Maze, SIDES};
 
 type Shape = fn(&mut Dice, usize, usize) -> Maze;
 
-const SHAPES: [(&str, Shape); 12] = [
+const SHAPES: [(&str, Shape); 13] = [
     ("open", |_, rows, columns| Maze::from_fn(rows, columns, |_, _| true)),
     ("sparse", |dice, rows, columns| scattered(dice, rows, columns, 12)),
     ("random", |dice, rows, columns| scattered(dice, rows, columns, 30)),
@@ -23,6 +23,7 @@ const SHAPES: [(&str, Shape); 12] = [
     ("winding", winding),
     ("rooms", rooms),
     ("burst", burst),
+    ("zigzag", zigzag),
 ];
 
 struct Dice(ChaCha8Rng);
@@ -168,4 +169,13 @@ fn burst(dice: &mut Dice, rows: usize, columns: usize) -> Maze {
     let corridor = |row, column| (column == 0 && row <= middle) || (row == middle && column <= centre);
     let lining = |row: usize, column| (column == 1 && row <= middle) || (row.abs_diff(middle) == 1 && column < centre);
     connected(dice, Maze::from_fn(rows, columns, |row, column| corridor(row, column) || !lining(row, column)))
+}
+
+/// A staircase along every third diagonal: the path covers nearly two thirds of the cells.
+fn zigzag(dice: &mut Dice, rows: usize, columns: usize) -> Maze {
+    let is_door = |row: usize, column: usize| match (row + column) % 6 {
+        2 => row == 0 || column + 1 == columns,
+        _ => column == 0 || row + 1 == rows,
+    };
+    connected(dice, Maze::from_fn(rows, columns, |row, column| (row + column) % 3 != 2 || is_door(row, column)))
 }

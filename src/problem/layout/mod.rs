@@ -14,6 +14,8 @@ use crate::error::{Error, Result};
 use crate::language::{LanguageTable, Languages};
 use crate::score::Group;
 
+pub const PAIRS: &str = "pairs of files";
+
 #[derive(Default)]
 pub struct Found {
     pub layout: &'static str,

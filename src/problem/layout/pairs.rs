@@ -86,7 +86,7 @@ fn slot(root: &Path, input: &Part<'_>) -> PathBuf {
 }
 
 pub fn read(root: &Path) -> Result<Found> {
-    let mut found = Found { layout: "pairs of files", ..Found::default() };
+    let mut found = Found { layout: super::PAIRS, ..Found::default() };
     let entries = walk::files(root, &mut found)?;
     let (inputs, outputs): (Vec<_>, Vec<_>) =
         entries.iter().filter_map(classify).partition(|part| part.side == Side::Input);

@@ -51,7 +51,7 @@ pub fn read(root: &Path, layer: &Layer) -> Result<Found> {
             "they need the same wildcards, and different text",
         ));
     }
-    let mut found = Found { layout: "the patterns of [cases]", ..Found::default() };
+    let mut found = Found { layout: "laid out by the patterns of [cases]", ..Found::default() };
     let entries = walk::files(root, &mut found)?;
     let pairs: Vec<_> =
         entries.iter().filter_map(|entry| Some((entry, input.translate(&entry.name, &expected)?))).collect();

@@ -45,6 +45,10 @@ impl Layer {
         Ok(Source::named(name.as_ref(), self.folder(), role)?.with_headers_from(self.folder()))
     }
 
+    pub fn has_file(&self) -> bool {
+        self.file.is_some()
+    }
+
     fn folder(&self) -> &Path {
         self.file.as_ref().and_then(|(path, _)| path.parent()).unwrap_or(Path::new(""))
     }

@@ -47,6 +47,8 @@ const IGNORED_WITHOUT_MOUNTS: &[c_long] = &[
     #[cfg(target_arch = "x86_64")] SYS_futimesat,
 ];
 
+// These two change a file through a descriptor that is only open for reading.
+const FS_IOC_SETFLAGS: u64 = 0x4008_6602;
 const FS_IOC_FSSETXATTR: u64 = 0x401c_5820;
 
 type Rules = BTreeMap<i64, Vec<SeccompRule>>;
@@ -64,7 +66,7 @@ pub fn apply(level: Isolation) -> Result<(), seccompiler::Error> {
         (SYS_sched_setaffinity, vec![when(0, SeccompCmpOp::Ne, 0)?]),
         // One end of a datagram pair can send to any named socket.
         (SYS_socketpair, vec![is_of_type(SOCK_DGRAM)?, is_of_type(SOCK_RAW)?]),
-        (SYS_ioctl, vec![is_request(FS_IOC_SETFLAGS as u64)?, is_request(FS_IOC_FSSETXATTR)?]),
+        (SYS_ioctl, vec![is_request(FS_IOC_SETFLAGS)?, is_request(FS_IOC_FSSETXATTR)?]),
     ]);
     install(refused, ENOSYS)?;
     if level == Isolation::Partial {

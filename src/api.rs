@@ -1,0 +1,175 @@
+//! The library's public face. It is small, because all of it is kept for ever.
+
+use std::ffi::OsStr;
+use std::path::Path;
+use std::time::Duration;
+
+use crate::builtin::Role;
+use crate::error::{Context, Error, refuse};
+use crate::files::Cache;
+use crate::judge::{Engine, EngineOptions, Judge, Plan, Unobserved, infer_time_limit};
+use crate::model::results::{self, CaseResult, SubmissionResult};
+use crate::model::{Time, Verdict};
+use crate::problem::{self, LoadOptions, Source};
+use crate::sandbox::Policy;
+use crate::submission::Reader;
+
+/// A problem: its cases and its rules.
+#[derive(Debug, Clone)]
+pub struct Problem(problem::Problem);
+
+impl Problem {
+    /// Loads a folder or a zip; else a name under `problems/`; else `2178`, which is bundled.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = path.as_ref();
+        let Ok([location]) = <[_; 1]>::try_from(problem::locate(path, &Cache::open(true))?) else {
+            refuse!("{} holds several problems; load each by its own folder", path.display());
+        };
+        let problem = problem::load(location, &LoadOptions::default())?;
+        problem.require_answers()?;
+        Ok(Self(problem))
+    }
+
+    /// The name of its folder.
+    pub fn name(&self) -> &str {
+        self.0.name()
+    }
+
+    /// The names of its cases, in report order.
+    pub fn case_names(&self) -> impl Iterator<Item = &str> {
+        self.0.cases.iter().map(|case| case.name.as_str())
+    }
+}
+
+/// Grades programs, in parallel and with the best isolation that the machine gives.
+#[derive(Debug, Clone, Default)]
+pub struct Grader(EngineOptions);
+
+impl Grader {
+    /// A grader that uses as many cores as the machine and its free memory allow.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Runs this many cases at once.
+    #[must_use]
+    pub fn jobs(mut self, jobs: usize) -> Self {
+        self.0.jobs = Some(jobs.max(1));
+        self
+    }
+
+    /// Makes grading fail where programs cannot be shut off from files and the network.
+    #[must_use]
+    pub fn require_isolation(mut self) -> Self {
+        self.0.isolation = Policy::Required;
+        self
+    }
+
+    /// Grades a source file, a folder of sources, an executable or `builtin:2178`.
+    pub fn grade(&self, problem: &Problem, submission: impl AsRef<Path>) -> Result<Report, Error> {
+        self.grade_source(problem, &Source::named(submission.as_ref().as_os_str(), Path::new(""), Role::Solver)?)
+    }
+
+    /// Grades a command of your own. It runs in your folder and environment, with limits but no isolation.
+    pub fn grade_command(
+        &self,
+        problem: &Problem,
+        command: impl IntoIterator<Item = impl AsRef<OsStr>>,
+    ) -> Result<Report, Error> {
+        self.grade_source(problem, &Source::Command(command.into_iter().map(|word| word.as_ref().to_owned()).collect()))
+    }
+
+    fn grade_source(&self, problem: &Problem, source: &Source) -> Result<Report, Error> {
+        let mut problem = problem.0.clone();
+        let options = EngineOptions { private: source.path().map(Into::into).into_iter().collect(), ..self.0.clone() };
+        let engine = Engine::new(options, std::slice::from_ref(&problem))?;
+        infer_time_limit(&engine, &mut problem)?;
+        let judge = Judge::new(&engine, &problem);
+        let result = judge.grade(
+            &source.label(),
+            &Reader::for_solutions(&problem).read(source),
+            &Plan::default(),
+            &Unobserved,
+        )?;
+        if let Some(reason) = result.unusable() {
+            refuse!("{}: {reason}", result.submission);
+        }
+        Ok(Report(results::Report::new(vec![judge.describe([&result])], vec![result])))
+    }
+}
+
+/// What became of one submission.
+#[derive(Debug, Clone)]
+pub struct Report(results::Report);
+
+impl Report {
+    fn result(&self) -> &SubmissionResult {
+        &self.0.results[0]
+    }
+
+    /// [`Verdict::JudgeError`] if any case's is; else that of the first failing case.
+    pub fn verdict(&self) -> Verdict {
+        self.result().verdict
+    }
+
+    /// `None` after a judge error, which must not be counted as 0.
+    pub fn score(&self) -> Option<f64> {
+        self.result().score
+    }
+
+    /// The full score.
+    pub fn max_score(&self) -> f64 {
+        self.result().max_score
+    }
+
+    /// The compiler's errors, or the cause of a judge error that kept all cases from running.
+    pub fn message(&self) -> Option<&str> {
+        self.result().message.as_deref()
+    }
+
+    /// What the student should change.
+    pub fn hints(&self) -> impl Iterator<Item = &str> {
+        self.result().hints.iter().map(|hint| hint.text.as_str())
+    }
+
+    /// Every case, in report order.
+    pub fn cases(&self) -> impl Iterator<Item = CaseReport<'_>> {
+        self.result().cases.iter().map(CaseReport)
+    }
+
+    /// All of the report, as `gradekit run --json` writes it.
+    pub fn to_json(&self) -> Result<String, Error> {
+        serde_json::to_string_pretty(&self.0).trying_to("write JSON")
+    }
+}
+
+/// What became of one case.
+#[derive(Debug, Clone, Copy)]
+pub struct CaseReport<'a>(&'a CaseResult);
+
+impl<'a> CaseReport<'a> {
+    /// Its path from the problem's folder, without the extension.
+    pub fn name(&self) -> &'a str {
+        &self.0.name
+    }
+
+    /// Its verdict.
+    pub fn verdict(&self) -> Verdict {
+        self.0.verdict
+    }
+
+    /// The CPU time of all the program's threads and processes.
+    pub fn cpu_time(&self) -> Duration {
+        Time::from_ms(self.0.cpu_ms).0
+    }
+
+    /// Their peak resident memory, in bytes.
+    pub fn memory(&self) -> u64 {
+        self.0.memory_kib * 1024
+    }
+
+    /// Why it failed.
+    pub fn message(&self) -> Option<&'a str> {
+        self.0.message.as_deref()
+    }
+}

@@ -1,0 +1,127 @@
+//! The command line: flags to settings, one file for each command, and exit codes.
+
+mod class;
+mod console;
+mod doctor;
+mod exports;
+mod flags;
+mod list;
+mod reference;
+mod regen;
+mod report;
+mod run;
+mod scaffold;
+mod session;
+mod solve;
+mod stress;
+mod verify;
+mod watch;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use self::console::Console;
+use crate::error::{Error, Result};
+use crate::model::Verdict;
+use crate::model::results::Report;
+
+#[derive(Debug, Clone, Copy, PartialEq, PartialOrd)]
+enum Exit {
+    Passed = 0,
+    Failed = 1,
+    Usage = 2,
+    OurFailure = 3,
+    Interrupted = 130,
+}
+
+impl Exit {
+    /// `has_failed` is what exit code 1 means for the command.
+    fn of(report: &Report, has_failed: bool) -> Self {
+        let reasons = [
+            (report.interrupted, Self::Interrupted),
+            (report.has(Verdict::JudgeError), Self::OurFailure),
+            (has_failed, Self::Failed),
+        ];
+        reasons.into_iter().find(|(holds, _)| *holds).map_or(Self::Passed, |(_, exit)| exit)
+    }
+}
+
+/// Grade judge-style submissions: in parallel, isolated without root, with diffs and hints.
+#[derive(Parser)]
+#[command(
+    name = "gradekit",
+    version,
+    max_term_width = 100,
+    after_help = "\
+Examples:
+  gradekit run 2178 Main.java
+  gradekit stress 2178 Main.java
+  gradekit class problems/2178 download.zip --out graded
+
+Exit codes: 0 passed, 1 failed, 2 wrong call or problem, 3 our own failure, 130 interrupted"
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    output: console::Flags,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Run(run::Args),
+    Stress(stress::Args),
+    Class(class::Args),
+    Report(report::Args),
+    Init(scaffold::InitArgs),
+    Add(scaffold::AddArgs),
+    List(list::Args),
+    Regen(regen::RegenArgs),
+    Gen(regen::GenArgs),
+    Verify(verify::Args),
+    Solve(solve::Args),
+    Doctor(doctor::Args),
+    Cache(doctor::CacheArgs),
+    Completions(reference::CompletionsArgs),
+    Man(reference::ManArgs),
+    Schema(reference::SchemaArgs),
+}
+
+impl Command {
+    fn run(self, console: &mut Console) -> Result<Exit> {
+        match self {
+            Self::Run(args) => args.run(console),
+            Self::Stress(args) => args.run(console),
+            Self::Class(args) => args.run(console),
+            Self::Report(args) => args.run(console),
+            Self::Init(args) => args.run(console),
+            Self::Add(args) => args.run(console),
+            Self::List(args) => args.run(console),
+            Self::Regen(args) => args.run(console),
+            Self::Gen(args) => args.run(console),
+            Self::Verify(args) => args.run(console),
+            Self::Solve(args) => args.run(console),
+            Self::Doctor(args) => args.run(console),
+            Self::Cache(args) => args.run(console),
+            Self::Completions(args) => args.run(console),
+            Self::Man(args) => args.run(console),
+            Self::Schema(args) => args.run(console),
+        }
+    }
+}
+
+/// The binary's `main`. It is not part of the library's API.
+pub fn command_line() -> ExitCode {
+    let cli = Cli::parse();
+    let mut console = Console::new(cli.output);
+    let exit = cli.command.run(&mut console).unwrap_or_else(|error| {
+        console.error(&error);
+        match error {
+            Error::Usage(_) => Exit::Usage,
+            Error::Internal(_) => Exit::OurFailure,
+            Error::Interrupted => Exit::Interrupted,
+        }
+    });
+    ExitCode::from(exit as u8)
+}

@@ -1,0 +1,5 @@
+//! The `gradekit` command.
+
+fn main() -> std::process::ExitCode {
+    gradekit::command_line()
+}
