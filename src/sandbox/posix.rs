@@ -53,6 +53,16 @@ pub fn build_file_system(plan: &Plan) -> io::Result<PathBuf> {
     Ok(plan.folder.clone().into())
 }
 
+pub struct Footprint;
+
+impl Footprint {
+    pub fn new() -> Self {
+        Self
+    }
+
+    pub fn shrink(&self) {}
+}
+
 pub struct Confinement;
 
 pub fn confine(_: &Plan) -> io::Result<Confinement> {

@@ -185,6 +185,27 @@ mod linux {
             .map(drop)
     }
 
+    /// Unmaps the pages of a range that holds a file's unchanged content. They return when used.
+    pub fn release_code(range: &std::ops::Range<usize>) {
+        // SAFETY: such pages are read from the file again, so no memory changes its value.
+        unsafe { libc::madvise(range.start as *mut c_void, range.len(), libc::MADV_DONTNEED) };
+    }
+
+    /// Makes a range a mapping of its own, by giving it other advice than its neighbours.
+    pub fn set_apart(range: &std::ops::Range<usize>) {
+        // SAFETY: this advice changes only how far the kernel reads ahead.
+        unsafe { libc::madvise(range.start as *mut c_void, range.len(), libc::MADV_RANDOM) };
+    }
+
+    pub fn own_peak_memory() -> u64 {
+        // SAFETY: all zeros is a valid `rusage`, and the pointer is to a live local.
+        unsafe {
+            let mut usage: libc::rusage = std::mem::zeroed();
+            libc::getrusage(libc::RUSAGE_SELF, &mut usage);
+            usage.ru_maxrss as u64 * 1024
+        }
+    }
+
     /// The version of Landlock that the kernel offers, or 0.
     pub fn landlock_version() -> i64 {
         // SAFETY: with this flag the call reads no memory and only returns a number.

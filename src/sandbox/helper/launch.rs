@@ -9,7 +9,7 @@ use std::time::Duration;
 use rustix::process::{Pid, Resource, Rlimit, WaitOptions, getrlimit, setrlimit, waitpid};
 
 use crate::model::{Limits, MB};
-use crate::sandbox::platform::Confinement;
+use crate::sandbox::platform::{Confinement, Footprint};
 use crate::sandbox::sys::{self, Strings};
 use crate::sandbox::wire::Plan;
 use crate::sandbox::{FOLDER_BYTES, MOST_OPEN_FILES};
@@ -20,17 +20,18 @@ const LEAST_STACK: u64 = 128 * MB;
 pub struct Launcher {
     environment: Strings,
     working_folder: CString,
+    footprint: Footprint,
     confinement: Confinement,
 }
 
 impl Launcher {
-    pub fn new(plan: &Plan, confinement: Confinement) -> io::Result<Self> {
+    pub fn new(plan: &Plan, footprint: Footprint, confinement: Confinement) -> io::Result<Self> {
         let pairs = plan.env.iter().map(|(name, value)| [name.as_os_str(), value].join("=".as_ref()));
         // Inherited by every program.
         lower(Resource::Core, 0)?;
         lower(Resource::Nofile, MOST_OPEN_FILES)?;
         let working_folder = CString::new(plan.working_folder.clone().into_vec())?;
-        Ok(Self { environment: Strings::new(pairs)?, working_folder, confinement })
+        Ok(Self { environment: Strings::new(pairs)?, working_folder, footprint, confinement })
     }
 
     /// `descriptors` become 0, 1, 2 and so on.
@@ -82,6 +83,7 @@ impl Launcher {
         lower(Resource::Cpu, limits.stop_time().as_secs() + 2)?;
         lower(Resource::Fsize, (limits.output + 1).max(FOLDER_BYTES))?;
         self.confinement.enter()?;
+        self.footprint.shrink();
         Err(sys::execute(arguments, &self.environment))
     }
 }

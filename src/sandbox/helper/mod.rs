@@ -70,8 +70,6 @@ fn keeper() -> io::Result<()> {
     sys::reset_inheritance(wire::MOST_DESCRIPTORS + 1)?;
     let socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
     let (plan, _): (Plan, _) = wire::receive(&socket)?;
-    // The fork also leaves behind the pages that loading this executable touched, which would
-    // otherwise count as every program's peak memory.
     let served = match platform::fork_supervisor(&plan) {
         Ok(None) => supervisor::serve(&plan, &socket),
         Ok(Some(supervisor)) => {

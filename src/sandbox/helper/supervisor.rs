@@ -16,7 +16,7 @@ use super::launch::Launcher;
 use super::stderr::Capture;
 use crate::files::size_under;
 use crate::model::{Isolation, Limits};
-use crate::sandbox::platform::{self, Meter};
+use crate::sandbox::platform::{self, Footprint, Meter};
 use crate::sandbox::sys::{self, Reaped, Wait};
 use crate::sandbox::wire::{self, Plan, Reply, Request};
 use crate::sandbox::{Breach, Execution, FOLDER_BYTES, MOST_TASKS, Status};
@@ -35,8 +35,9 @@ pub fn serve(plan: &Plan, socket: &UnixStream) -> io::Result<()> {
     let (child_ended, signal_writer) = UnixStream::pair()?;
     child_ended.set_nonblocking(true)?;
     signal_hook::low_level::pipe::register(libc::SIGCHLD, signal_writer)?;
+    let footprint = Footprint::new();
     let folders = Folders::new(&platform::build_file_system(plan)?)?;
-    let launcher = Launcher::new(plan, platform::confine(plan)?)?;
+    let launcher = Launcher::new(plan, footprint, platform::confine(plan)?)?;
     let handle = (plan.level == Isolation::Full).then(|| folders.handles[1].as_fd());
     wire::send(socket, &Reply::Ready, handle.as_slice())?;
 

@@ -156,7 +156,7 @@ pub fn freeze_and_measure_stack() -> u64 {
     largest
 }
 
-fn address_range(line: &str) -> Option<(u64, u64)> {
+pub fn address_range(line: &str) -> Option<(u64, u64)> {
     let (start, end) = line.split(' ').next()?.split_once('-')?;
     u64::from_str_radix(start, 16).ok().zip(u64::from_str_radix(end, 16).ok())
 }

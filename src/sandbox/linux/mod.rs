@@ -1,5 +1,6 @@
 //! The Linux platform: namespaces, Landlock, seccomp and `/proc`.
 
+mod footprint;
 mod landlock;
 mod meter;
 mod namespaces;
@@ -14,6 +15,7 @@ use rustix::fs::{MemfdFlags, SealFlags};
 use rustix::process::{DumpableBehavior, Gid, Pid, Resource, Rlimit, Signal, Uid};
 use rustix::thread::{CapabilitiesSecureBits, CapabilitySet, CapabilitySets, CpuSet};
 
+pub use self::footprint::Footprint;
 pub use self::meter::{Meter, freeze_and_measure_stack, is_reading, signal_descendants};
 pub use self::namespaces::build_file_system;
 use super::wire::Plan;

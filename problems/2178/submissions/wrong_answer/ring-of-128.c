@@ -13,11 +13,11 @@ int main(void) {
     const int moves[][2] = {{1, 0}, {0, 1}, {-1, 0}, {0, -1}};
     cells[0][0] = 1;
     grid[0][0] = '0';
-    while (head % 128 != tail % 128) {
+    while (head < tail) {
         int *at = queue[head++ % 128], row = at[0], column = at[1];
         for (unsigned i = 0; i < sizeof moves / sizeof *moves; i++) {
             int r = row + moves[i][0], c = column + moves[i][1];
-            if ((tail + 1) % 128 == head % 128 || r < 0 || c < 0 || r >= n || c >= m || grid[r][c] != '1') continue;
+            if (r < 0 || c < 0 || r >= n || c >= m || grid[r][c] != '1') continue;
             grid[r][c] = '0';
             cells[r][c] = cells[row][column] + 1;
             at = queue[tail++ % 128];
