@@ -21,7 +21,8 @@ impl Footprint {
     /// Must come before the confinement, which shuts these files off.
     pub fn new() -> Self {
         let maps = fs::read_to_string("/proc/self/maps").unwrap_or_default();
-        let is_code = |line: &&str| line.contains(" /") && (line.contains(" r-xp ") || line.contains(" r--p 00000000 "));
+        let is_code =
+            |line: &&str| line.contains(" /") && (line.contains(" r-xp ") || line.contains(" r--p 00000000 "));
         let ranges = maps.lines().filter(is_code).filter_map(super::meter::address_range);
         let code = Vec::from_iter(ranges.map(|(start, end)| start as usize..end as usize));
         // One fault maps up to 2 MB of a cached file, but never more than one mapping.

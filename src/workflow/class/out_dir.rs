@@ -52,7 +52,8 @@ impl OutDir {
             .for_each(|(digest, name)| _ = ours.entry(name.to_owned()).or_default().insert(digest.to_owned()));
         // A folder that was copied without its hidden files is known by its results.
         let is_adopted = ours.is_empty() && Self::marks_in(path).is_some();
-        if let Some((name, _)) = MAIN_FILES.iter().find(|(name, _)| !is_adopted && !ours.contains_key(*name) && path.join(name).exists())
+        if let Some((name, _)) =
+            MAIN_FILES.iter().find(|(name, _)| !is_adopted && !ours.contains_key(*name) && path.join(name).exists())
         {
             refuse!("{} was not written by gradekit; move it away, or choose another --out", path.join(name).display());
         }

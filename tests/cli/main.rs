@@ -1,0 +1,29 @@
+//! Tests that drive the real binary, with real compilers and real processes.
+
+mod architecture;
+mod bad_input;
+mod browser;
+mod building;
+mod cases;
+mod checkers;
+mod class;
+mod comparing;
+mod documents;
+mod exports;
+mod hints;
+mod intake;
+mod interactive;
+#[cfg(target_os = "linux")]
+mod isolation;
+mod kattis;
+mod languages;
+mod polygon;
+#[cfg(target_os = "linux")]
+mod running;
+mod scoring;
+mod setter;
+mod settings;
+mod stress;
+mod support;
+mod terminal;
+mod watch;
