@@ -41,6 +41,7 @@ pub fn comparison(data: &[u8]) {
         ignore_case: choice & 4 != 0,
         absolute_tolerance: tolerance(8),
         relative_tolerance: tolerance(16),
+        reads_like_c: split % 2 == 1,
     };
     let chunked = |text| BufReader::with_capacity(1 + usize::from(choice >> 5), text);
     let found = compare::compare_streams(&rules, expected, actual).ok().flatten();

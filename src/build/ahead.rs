@@ -35,7 +35,7 @@ impl Workshop {
     pub fn prepare_for(&self, all: &[&Sources]) {
         let recipes = all.iter().filter(|sources| ["cpp", "java"].contains(&sources.language.name.as_str()));
         let recipes = recipes.filter_map(|sources| self.recipe(&sources.language, &sources.files).ok());
-        let recipes: Vec<_> = recipes.filter(|recipe| self.cache.get(&recipe.key()).is_none()).collect();
+        let recipes: Vec<_> = recipes.filter(|recipe| self.cache.get(&self.cache_key(recipe)).is_none()).collect();
         let with_header: Vec<_> = recipes.iter().filter(|recipe| c_family::can_use_precompiled(recipe)).collect();
         let java: Vec<_> = recipes
             .iter()
@@ -58,7 +58,7 @@ impl Workshop {
     pub(super) fn precompiled_header(&self, recipe: &Recipe) -> Option<Arc<Folder>> {
         let header = c_family::can_use_precompiled(recipe).then(|| c_family::precompiling(recipe))?;
         let loaded = self.ahead.headers.lock().ok()?.get(&header.key()).cloned();
-        loaded.or_else(|| self.cache.get(&header.key()).and_then(|_| self.load_header(&header)))
+        loaded.or_else(|| self.cache.get(&self.cache_key(&header)).and_then(|_| self.load_header(&header)))
     }
 
     fn load_header(&self, header: &Recipe) -> Option<Arc<Folder>> {

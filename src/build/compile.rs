@@ -38,8 +38,13 @@ impl Workshop {
         }
     }
 
+    /// A compiler that was not shut off may have built answers into the program, so the level counts.
+    pub(super) fn cache_key(&self, recipe: &Recipe) -> blake3::Hash {
+        blake3::keyed_hash(recipe.key().as_bytes(), self.sandbox.protection().level.name().as_bytes())
+    }
+
     pub(super) fn cached_or_fresh(&self, recipe: &Recipe) -> Result<(Outcome, Folder), Unfit> {
-        let key = recipe.key();
+        let key = self.cache_key(recipe);
         let folder = self.sandbox.folder()?;
         if let Some(outcome) = artifact::restore(&self.cache, &key, folder.path()) {
             return Ok((outcome, folder));

@@ -74,6 +74,11 @@ impl Program {
         if self.language.is_some() && !text.is_empty() { self.names.restore(&text) } else { text }
     }
 
+    /// The names that [`Program::stderr`] may call its source files.
+    pub fn file_names(&self) -> &[String] {
+        &self.names.own
+    }
+
     pub fn command(&self, limits: &Limits, args: &[String]) -> Vec<OsString> {
         let megabytes = limits.memory / MB;
         // The rest is for the runtime itself, so that a full heap is collected before the limit is met.

@@ -27,9 +27,14 @@ pub struct Recipe {
     pub runtime: Option<Tool>,
 }
 
-/// The file names that we changed, and what their authors call them.
+/// A program's file names.
 #[derive(Debug, Clone, Default)]
-pub struct Names(Vec<(String, String)>);
+pub struct Names {
+    /// Those that we changed, and what their authors call them.
+    changed: Vec<(String, String)>,
+    /// All that a restored message may call its files.
+    pub own: Vec<String>,
+}
 
 impl Names {
     /// A compiler's or a program's message, with its author's own file names and none of our paths.
@@ -39,7 +44,7 @@ impl Names {
                 .expect("the pattern is valid")
         });
         let plain = OUR_PATHS.replace_all(message, "$1").into_owned();
-        self.0.iter().fold(plain, |message, (ours, theirs)| message.replace(ours, theirs))
+        self.changed.iter().fold(plain, |message, (ours, theirs)| message.replace(ours, theirs))
     }
 }
 
@@ -51,7 +56,10 @@ impl Recipe {
         let names = renamed.flat_map(|(ours, theirs)| {
             [(ours.name.clone(), theirs.name.clone()), (ours.base_name().to_owned(), theirs.base_name().to_owned())]
         });
-        let names = Names(names.filter(|(ours, theirs)| !theirs.contains(ours.as_str())).collect());
+        let names = Names {
+            changed: names.filter(|(ours, theirs)| !theirs.contains(ours.as_str())).collect(),
+            own: originals.iter().flat_map(|file| [file.name.clone(), file.base_name().to_owned()]).collect(),
+        };
         let mut compile = language.compile().to_vec();
         if compiler.as_ref().is_some_and(c_family::takes_gcc_flags) {
             compile.splice(1..1, c_family::accommodate(language, &mut files));

@@ -1,8 +1,10 @@
 //! The flags that several commands share, as typed. [`Session`](super::session::Session) resolves them.
 
+use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
+use crate::error::{Result, refuse};
 use crate::judge::Plan;
 use crate::model::{DiffStyle, MB, Mode, Size, Time};
 use crate::problem::settings::Settings;
@@ -86,6 +88,14 @@ impl Common {
             ("isolation", Some(self.isolation).filter(|policy| *policy != Policy::Auto).and_then(name_of)),
         ];
         flags.into_iter().filter_map(|(flag, value)| Some([format!("--{flag}"), value?])).flatten().collect()
+    }
+
+    /// Fails where a command of the user's own would have to be isolated.
+    pub fn allow_command(&self, command: &[OsString]) -> Result<()> {
+        if !command.is_empty() && self.isolation == Policy::Required {
+            refuse!("`-- COMMAND` is never isolated; name a file instead, or drop `--isolation required`");
+        }
+        Ok(())
     }
 
     pub fn plan(&self) -> Plan {

@@ -14,7 +14,6 @@ use crate::model::Verdict;
 use crate::model::results::Report;
 use crate::problem::{Problem, Source};
 use crate::report::terminal::Commands;
-use crate::sandbox::Policy;
 use crate::submission::intake::{HandIn, shares};
 use crate::submission::{Reader, Submission, Unfit};
 use crate::text::shell_word;
@@ -48,9 +47,7 @@ pub struct Args {
 impl Args {
     pub fn run(&self, console: &mut Console) -> Result<Exit> {
         self.exports.around(console, |console| {
-            if !self.command.is_empty() && self.common.isolation == Policy::Required {
-                refuse!("`-- COMMAND` is never isolated; name a file instead, or drop `--isolation required`");
-            }
+            self.common.allow_command(&self.command)?;
             let private = self.submission.iter().cloned().collect();
             let mut session = Session::open(&self.problem, &self.common, Purpose::Grade, private, console)?;
             let runs_programs = self.source(&session.problems[0])?.path().is_some() || session.is_set;

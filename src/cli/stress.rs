@@ -48,6 +48,7 @@ pub struct Args {
 impl Args {
     pub fn run(&self, console: &mut Console) -> Result<Exit> {
         self.exports.around(console, |console| {
+            self.common.allow_command(&self.command)?;
             let mut session = Session::open(
                 &self.problem,
                 &self.common,

@@ -2,6 +2,7 @@
 
 mod cursor;
 mod excerpt;
+mod number;
 mod symptoms;
 #[cfg(test)]
 mod tests;
@@ -9,14 +10,13 @@ mod tests;
 use std::io::{self, BufRead};
 
 pub use excerpt::difference;
+pub use number::decimal;
 pub use symptoms::symptoms;
 
 use self::cursor::Cursor;
+use self::number::LONGEST_NUMBER;
 use crate::files::Blob;
 use crate::model::{Comparison, Mode};
-
-/// A longer token is text, never a number.
-const LONGEST_NUMBER: usize = 4096;
 
 /// The offsets at which two texts part.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -61,7 +61,8 @@ pub fn compare_streams(
         }
         let tokens_differ =
             if pair.token.is_empty() { is_word(wanted) && is_word(got) } else { is_word(wanted) || is_word(got) };
-        let forgiven = if tokens_differ { pair.pass_close_numbers()? } else { pair.pass_white_space()? };
+        let forgiven =
+            if tokens_differ { pair.pass_after_nul()? || pair.pass_close_numbers()? } else { pair.pass_white_space()? };
         if !forgiven {
             // Where white space does not count, the difference lies after it.
             return Ok(Some(if rules.mode == Mode::Tokens && !tokens_differ { pair.position() } else { here }));
@@ -103,17 +104,28 @@ impl<E: BufRead, A: BufRead> Pair<'_, E, A> {
         }
     }
 
+    fn pass_after_nul(&mut self) -> io::Result<bool> {
+        let ends = |byte: Option<u8>| !is_word(byte) || byte == Some(0);
+        let is_over = self.rules.reads_like_c
+            && (self.token.contains(&0) || (ends(self.expected.peek()?) && ends(self.actual.peek()?)));
+        if is_over {
+            self.expected.skip_while(|byte| !is_space(byte))?;
+            self.actual.skip_while(|byte| !is_space(byte))?;
+        }
+        Ok(is_over)
+    }
+
     fn pass_close_numbers(&mut self) -> io::Result<bool> {
         let (absolute, relative) = (self.rules.absolute_tolerance, self.rules.relative_tolerance);
         if absolute.is_none() && relative.is_none() {
             return Ok(false);
         }
-        let shared = self.token.len();
+        let (shared, read) = (self.token.len(), if self.rules.reads_like_c { number::like_scanf } else { decimal });
         self.expected.finish_token(&mut self.token, LONGEST_NUMBER + 1)?;
-        let wanted = decimal(&self.token);
+        let wanted = read(&self.token);
         self.token.truncate(shared);
         self.actual.finish_token(&mut self.token, LONGEST_NUMBER + 1)?;
-        let (Some(wanted), Some(got)) = (wanted, decimal(&self.token)) else { return Ok(false) };
+        let (Some(wanted), Some(got)) = (wanted, read(&self.token)) else { return Ok(false) };
         let error = (wanted - got).abs();
         Ok(absolute.is_some_and(|bound| error <= bound) || relative.is_some_and(|bound| error <= bound * wanted.abs()))
     }
@@ -143,10 +155,4 @@ fn common_length(a: &[u8], b: &[u8], ignore_case: bool) -> usize {
     let start = blocks.take_while(|(a, b)| a == b || same(*a, *b)).count() * BLOCK;
     let bytes = a[start..].iter().zip(&b[start..]);
     start + bytes.take_while(|(a, b)| a == b || (ignore_case && a.eq_ignore_ascii_case(b))).count()
-}
-
-/// A finite number in decimal notation: not `nan`, `inf` or `0x1p0`.
-pub fn decimal(token: &[u8]) -> Option<f64> {
-    let number: f64 = str::from_utf8(token).ok().filter(|_| token.len() <= LONGEST_NUMBER)?.parse().ok()?;
-    number.is_finite().then_some(number)
 }

@@ -38,6 +38,7 @@ fn any_rules() -> impl Strategy<Value = Comparison> {
             ignore_case,
             absolute_tolerance,
             relative_tolerance,
+            reads_like_c: false,
         },
     )
 }

@@ -70,6 +70,11 @@ impl Blob {
         Self { start: self.end.min(self.start + offset), ..self.clone() }
     }
 
+    /// With what [`Blob::skip`] left out.
+    pub fn unskipped(&self) -> Self {
+        Self { start: 0, ..self.clone() }
+    }
+
     /// The bytes, where they are few enough to be held in memory.
     pub fn in_memory(&self) -> Option<&[u8]> {
         match &self.storage {

@@ -151,7 +151,7 @@ impl Judge<'_> {
 
     pub(super) fn failure(&self, program: &Program, execution: &Execution, limits: &Limits) -> Option<Ruling> {
         let stderr = if execution.status == Default::default() { String::new() } else { program.stderr(execution) };
-        verdict::failure(execution, limits, program.language.as_ref(), &stderr)
+        verdict::failure(execution, limits, program, &stderr)
     }
 
     /// Judges an output. `feedback` is a Kattis validator's folder, before and after.
@@ -170,8 +170,11 @@ impl Judge<'_> {
             }
             return Ok(ruling);
         }
-        let (rules, expected) = (self.problem.comparison_for(&trial.options), &trial.expected);
+        let rules = self.problem.comparison_for(&trial.options);
         let compare = || -> std::io::Result<Ruling> {
+            // A program may print the very BOM that its answer file starts with.
+            let prints_bom = output.head(3)? == "\u{feff}".as_bytes();
+            let expected = &if prints_bom { trial.expected.unskipped() } else { trial.expected.clone() };
             let Some(mismatch) = compare::compare(&rules, expected, output)? else { return Ok(Ruling::accepted()) };
             let difference =
                 compare::difference(&rules, expected, output, mismatch, self.problem.presentation.context)?;

@@ -24,6 +24,8 @@ const TICK: Timespec = Timespec { tv_sec: 0, tv_nsec: 20_000_000 };
 /// A side that is this far behind is not reading, and what else is said to it is dropped.
 const LONGEST_QUEUE: usize = 64 * MB as usize;
 const TRANSCRIPT_BYTES: usize = 4096;
+/// One look at a process can fall between two of its steps. It waits only if it seems to for this long.
+const CALM: Duration = Duration::from_millis(60);
 
 /// One side of the dialogue.
 struct Party<'a> {
@@ -137,6 +139,8 @@ struct Dialogue<'a> {
     asked: Option<Instant>,
     /// The time that it took for its answers, which is not the student's.
     credited: Duration,
+    /// Since when the student is past its wall limit with no answer being worked on.
+    overdue: Option<Instant>,
 }
 
 impl Dialogue<'_> {
@@ -166,12 +170,11 @@ impl Dialogue<'_> {
         if self.student.spoken > limits.output {
             return Ok(Some(Breach::Output));
         }
-        if self.started.elapsed() < limits.wall() + self.credited {
-            return Ok(None);
-        }
-        let is_thinking =
-            self.asked.is_some() && self.interactor.end.is_none() && !self.interactor.cell.is_reading()?;
-        Ok((!is_thinking).then_some(Breach::Wall))
+        let may_think = self.asked.is_some() && self.interactor.end.is_none();
+        let has_time = self.started.elapsed() < limits.wall() + self.credited;
+        let is_excused = has_time || (may_think && !self.interactor.cell.is_reading()?);
+        self.overdue = (!is_excused).then(|| self.overdue.unwrap_or_else(Instant::now));
+        Ok(self.overdue.filter(|since| since.elapsed() > CALM).map(|_| Breach::Wall))
     }
 
     /// Lets the interactor finish with what a student said before it crashed: a wrong answer there came first.
@@ -231,6 +234,7 @@ impl Judge<'_> {
             started,
             asked: Some(started),
             credited: Duration::ZERO,
+            overdue: None,
         };
 
         let student_failure = self.talk(&mut dialogue, program, &limits)?;

@@ -44,10 +44,7 @@ impl Tool {
 
     /// An uncaught exception exits with a code that most protocols read as "wrong answer".
     fn has_crashed(&self, stderr: &str) -> bool {
-        matches!(
-            self.program.language.as_ref().and_then(|language| exception(language, stderr)),
-            Some(Clue::Exception(_, Some(_)))
-        )
+        matches!(exception(&self.program, stderr), Some(Clue::Exception(_, Some(_))))
     }
 }
 

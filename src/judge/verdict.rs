@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use regex_lite::Regex;
 
-use crate::language::Language;
+use crate::build::Program;
 use crate::model::results::{CaseResult, Clue, Credit, Detail};
 use crate::model::{Limits, Size, Time, Verdict};
 use crate::sandbox::{Breach, Execution, FOLDER_BYTES, MOST_TASKS, Status};
@@ -111,14 +111,15 @@ pub fn broken_limit(execution: &Execution, limits: &Limits) -> Option<Ruling> {
 }
 
 /// What a run deserves before its output is looked at: a broken limit, else a crash, else nothing.
-pub fn failure(execution: &Execution, limits: &Limits, language: Option<&Language>, stderr: &str) -> Option<Ruling> {
+pub fn failure(execution: &Execution, limits: &Limits, program: &Program, stderr: &str) -> Option<Ruling> {
     if let Some(ruling) = broken_limit(execution, limits) {
         return Some(ruling);
     }
     if execution.status == Status::Exited(0) {
         return None;
     }
-    let heap_error = language.and_then(|language| Regex::new(language.table.out_of_memory.as_ref()?).ok());
+    let heap_error =
+        program.language.as_ref().and_then(|language| Regex::new(language.table.out_of_memory.as_ref()?).ok());
     if heap_error.is_some_and(|pattern| pattern.is_match(stderr)) {
         let message = format!("ran out of heap under the limit of {}", Size(limits.memory));
         return Some(Ruling::new(Verdict::MemoryLimit, message).with(Some(Clue::HeapExhausted)));
@@ -127,22 +128,28 @@ pub fn failure(execution: &Execution, limits: &Limits, language: Option<&Languag
     let is_deep = filled_stack || DEEP_STACK_SIGNS.iter().any(|sign| stderr.contains(sign));
     let ruling =
         Ruling::new(Verdict::RuntimeError, execution.status.describe()).with(is_deep.then_some(Clue::DeepStack));
-    Some(ruling.with(language.and_then(|language| exception(language, stderr))))
+    Some(ruling.with(exception(program, stderr)))
 }
 
 /// An uncaught exception, with the innermost place in the program's own files.
-pub fn exception(language: &Language, stderr: &str) -> Option<Clue> {
-    let pattern = Regex::new(language.table.exception.as_ref()?).ok()?;
+pub fn exception(program: &Program, stderr: &str) -> Option<Clue> {
+    let pattern = Regex::new(program.language.as_ref()?.table.exception.as_ref()?).ok()?;
     let name = stderr.lines().rev().find_map(|line| pattern.captures(line)?.get(1))?.as_str();
-    let place = Regex::new(r#"(?:File "|\(|at |^\s*)([^"():]+\.\w+)(?:", line |:)(\d+)"#).ok()?;
     let is_runtimes = |line: &str| ["java.base/", "at kotlin.", "node:"].iter().any(|mark| line.contains(mark));
-    let mut places = stderr.lines().filter(|line| !is_runtimes(line)).filter_map(|line| {
-        let found = place.captures(line)?;
-        (!found[1].starts_with('/'))
-            .then(|| format!("line {} of {}", &found[2], found[1].rsplit(" at ").next().unwrap_or_default()))
-    });
+    let mut places = stderr
+        .lines()
+        .filter(|line| !is_runtimes(line))
+        .filter_map(|line| program.file_names().iter().find_map(|file| place_in(line, file)));
     // Python lists the innermost call last, and the others first.
     let innermost =
         if stderr.contains("Traceback (most recent call last)") { places.next_back() } else { places.next() };
     Some(Clue::Exception(text::clip(name, 80).into(), innermost.map(|place| text::clip(&place, 120).into())))
+}
+
+/// Where a line of a stack trace points into `file`, and not into a library's file of that name.
+fn place_in(line: &str, file: &str) -> Option<String> {
+    let (before, after) = line.split_once(file)?;
+    let after = after.strip_prefix("\", line ").or(after.strip_prefix(':'))?;
+    let number: u32 = after.split(|character: char| !character.is_ascii_digit()).next()?.parse().ok()?;
+    (before.is_empty() || before.ends_with(['"', '(', ' ', '\t'])).then(|| format!("line {number} of {file}"))
 }

@@ -46,6 +46,8 @@ pub struct Comparison {
     pub ignore_case: bool,
     pub absolute_tolerance: Option<f64>,
     pub relative_tolerance: Option<f64>,
+    /// As in Kattis's default validator: a NUL ends a token's text, and a number is what `scanf` takes for one.
+    pub reads_like_c: bool,
 }
 
 /// Whose data a student's feedback shows.

@@ -223,6 +223,24 @@ fn parts_that_do_not_make_a_whole_are_refused() {
 }
 
 #[test]
+fn identical_programs_are_graded_once_and_keep_their_own_file_names() {
+    let place = Place::new();
+    place.sum_problem();
+    for (student, source) in [("01", "int main() { return x; }"), ("02", "int main() { return x; }")] {
+        place.write(&format!("class/student-{student}.c"), source);
+    }
+    for student in ["03", "04"] {
+        place.write(&format!("class/student-{student}.c"), "#include <assert.h>\nint main() { assert(0); }");
+    }
+    grade_class(&place, "p class").exits(0).says("2 RE, 2 CE").says("ran 2 cases");
+    for (own, twin) in [("01", "02"), ("02", "01"), ("03", "04"), ("04", "03")] {
+        let page = place.read(&format!("graded/feedback/student-{own}.html"));
+        assert!(page.contains(&format!("student-{own}.c:")) && !page.contains(&format!("student-{twin}")), "{page}");
+    }
+    assert!(!place.read("graded/results.json").contains("hand_in_source"));
+}
+
+#[test]
 fn results_saved_in_format_1_still_open() {
     let place = Place::new();
     place.copy_in("tests/fixtures/format-1", "old");

@@ -53,6 +53,13 @@ fn expected_files_may_be_saved_by_windows() {
 }
 
 #[test]
+fn a_printed_bom_passes_only_where_the_answer_has_one() {
+    let place = Place::new();
+    place.case("1", "", "\u{feff}15\n").case("2", "", "15\n");
+    assert_eq!(verdicts(&place.grade("-- echo \u{feff}15")), "AC WA");
+}
+
+#[test]
 fn programs_see_inputs_as_if_saved_cleanly() {
     let place = Place::new();
     place.case("1", utf16("1\r\n2"), "31 0a 32 0a\n").write("p/problem.toml", "compare.mode = 'tokens'");

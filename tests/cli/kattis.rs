@@ -56,8 +56,12 @@ fn the_default_validator_has_its_own_rules_and_flags_by_group() {
     place
         .write("p/data/secret/a/testdata.yaml", "output_validator_flags: case_sensitive")
         .write("p/data/secret/b/testdata.yaml", "output_validator_flags: space_change_sensitive");
-    for (printed, expected) in [("yes 1.0001\\n", "AC WA AC"), ("Yes\\n\\v1", "AC AC WA"), ("Yes 1.01\\n", "WA WA WA")]
-    {
+    for (printed, expected) in [
+        ("yes 1.0001\\n", "AC WA AC"),
+        ("Yes\\n\\v1", "AC AC WA"),
+        ("Yes 1.01\\n", "WA WA WA"),
+        ("Yes\\0 0x1\\n", "AC AC AC"),
+    ] {
         assert_eq!(verdicts(&place.grade(&format!("-- printf '{printed}'"))), expected, "{printed}");
     }
 }

@@ -121,6 +121,7 @@ impl Layers {
             ignore_case: self.get(|it| it.compare.ignore_case).unwrap_or(base.ignore_case),
             absolute_tolerance,
             relative_tolerance,
+            ..base
         }
     }
 

@@ -13,7 +13,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Pid, Signal, kill_process_group};
 
 use super::launch::Launcher;
-use super::stderr::Capture;
+use super::stderr::{Capture, Pipe};
 use crate::files::size_under;
 use crate::model::{Isolation, Limits};
 use crate::sandbox::platform::{self, Footprint, Meter};
@@ -35,13 +35,13 @@ pub fn serve(plan: &Plan, socket: &UnixStream) -> io::Result<()> {
     let (child_ended, signal_writer) = UnixStream::pair()?;
     child_ended.set_nonblocking(true)?;
     signal_hook::low_level::pipe::register(libc::SIGCHLD, signal_writer)?;
-    let footprint = Footprint::new();
+    let (footprint, stderr) = (Footprint::new(), Pipe::new()?);
     let folders = Folders::new(&platform::build_file_system(plan)?)?;
     let launcher = Launcher::new(plan, footprint, platform::confine(plan)?)?;
     let handle = (plan.level == Isolation::Full).then(|| folders.handles[1].as_fd());
     wire::send(socket, &Reply::Ready, handle.as_slice())?;
 
-    let supervisor = Supervisor { plan, socket, child_ended, launcher };
+    let supervisor = Supervisor { plan, socket, child_ended, launcher, stderr };
     while let Ok((request, descriptors)) = wire::receive(socket) {
         let reply = match request {
             Request::Run { command, limits } => {
@@ -64,6 +64,7 @@ struct Supervisor<'a> {
     socket: &'a UnixStream,
     child_ended: UnixStream,
     launcher: Launcher,
+    stderr: Pipe,
 }
 
 /// One program, from its start to its end.
@@ -81,9 +82,9 @@ struct Watch<'a> {
 
 impl Supervisor<'_> {
     fn run(&self, command: &[OsString], limits: &Limits, descriptors: Vec<OwnedFd>) -> io::Result<Execution> {
-        let mut stderr = Capture::new()?;
+        let mut stderr = self.stderr.capture()?;
         let mut inherited: Vec<_> = descriptors.iter().map(AsFd::as_fd).collect();
-        inherited.insert(2, stderr.writer.as_fd());
+        inherited.insert(2, self.stderr.writer.as_fd());
         let started = Instant::now();
         let pid = self.launcher.start(command, limits, &inherited).map_err(|cause| {
             io::Error::other(format!("cannot start {}: {cause}", crate::files::file_name(Path::new(&command[0]))))
@@ -112,12 +113,12 @@ impl Supervisor<'_> {
     fn watch(
         &self,
         watch: &mut Watch<'_>,
-        stderr: &mut Capture,
+        stderr: &mut Capture<'_>,
         output_bytes: impl Fn() -> u64,
     ) -> io::Result<Option<Breach>> {
         let mut next_look = watch.started + watch.pause(0);
         loop {
-            let sources = [self.child_ended.as_fd(), stderr.reader.as_fd(), self.socket.as_fd()];
+            let sources = [self.child_ended.as_fd(), self.stderr.reader.as_fd(), self.socket.as_fd()];
             let mut sources = sources.map(|source| PollFd::from_borrowed_fd(source, PollFlags::IN));
             let timeout = Timespec::try_from(next_look.saturating_duration_since(Instant::now())).ok();
             let interrupted = poll(&mut sources, timeout.as_ref()).is_err();

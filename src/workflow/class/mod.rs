@@ -1,5 +1,6 @@
 //! A whole class, from its hand-ins to one report.
 
+mod alias;
 mod explain;
 mod journal;
 mod keys;
@@ -8,6 +9,7 @@ mod out_dir;
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use self::alias::Alias;
 use self::journal::{Journal, Key};
 use self::keys::ProblemKeys;
 pub use self::out_dir::{Mark, OutDir};
@@ -54,6 +56,7 @@ struct Work {
     /// The same for identical programs; `None` where there is no program.
     identity: Option<Key>,
     leftovers: Option<String>,
+    alias: Option<Alias>,
 }
 
 struct Memory<'a> {
@@ -119,9 +122,7 @@ impl Class<'_> {
         let (journal, keys) = (journal?, keys?);
         let work = self.read(&hand_ins, &mut info)?;
         let (mut results, cases_run) = self.grade_all(&work, &journal, &keys, progress)?;
-        for (work, result) in work.iter().zip(&mut results) {
-            result.iter_mut().for_each(|result| personalise(result, work, &hand_ins[work.hand_in]));
-        }
+
         let mut explain_failure = None;
         for (problem, options) in (0..self.judges.len()).filter_map(|problem| Some((problem, self.explain?))) {
             let graded = work
@@ -140,6 +141,9 @@ impl Class<'_> {
             explain_failure = explain_failure.or(explained.err());
         }
 
+        for (work, result) in work.iter().zip(&mut results) {
+            result.iter_mut().for_each(|result| personalise(result, work, &hand_ins[work.hand_in]));
+        }
         let mut results = Vec::from_iter(results.into_iter().flatten());
         let describe = |(judge, keys): (&Judge<'_>, &ProblemKeys)| ProblemInfo {
             version: Some(keys.version.clone()),
@@ -174,14 +178,16 @@ impl Class<'_> {
         }
         let level = engine.workshop.sandbox.protection().level.name();
         engine.map(&parts, |&(hand_in, problem, ref share)| {
-            let submission = share.read(&self.problems[problem], self.language.as_deref());
+            let mut submission = share.read(&self.problems[problem], self.language.as_deref());
+            let leftovers = submission.as_ref().ok().and_then(|submission| share.leftovers(submission));
+            let alias = submission.as_mut().ok().and_then(Alias::give);
             let print = submission
                 .as_ref()
                 .ok()
                 .and_then(|submission| engine.workshop.fingerprint(submission, &self.problems[problem].languages).ok());
             let identity = print.map(|print| Key::of(&[print.as_bytes(), level.as_bytes()]));
-            let leftovers = submission.as_ref().ok().and_then(|submission| share.leftovers(submission));
-            Ok(Work { hand_in, problem, submission, identity, leftovers })
+
+            Ok(Work { hand_in, problem, submission, identity, leftovers, alias })
         })
     }
 
@@ -264,4 +270,5 @@ fn personalise(result: &mut SubmissionResult, work: &Work, hand_in: &HandIn) {
             text: text::inert(kept) + if kept.len() < file.text.len() { "…" } else { "" },
         });
     }
+    work.alias.iter().for_each(|alias| alias.undo(result));
 }

@@ -7,7 +7,7 @@ use crate::error::{Result, refuse};
 use crate::model::{Comparison, Mode};
 
 pub fn comparison(file: &Path, arguments: &[String]) -> Result<Comparison> {
-    let mut rules = Comparison { mode: Mode::Tokens, ignore_case: true, ..Comparison::default() };
+    let mut rules = Comparison { mode: Mode::Tokens, ignore_case: true, reads_like_c: true, ..Comparison::default() };
     let mut arguments = arguments.iter();
     while let Some(flag) = arguments.next() {
         let mut tolerance = || match arguments
