@@ -1,0 +1,16 @@
+# shellcheck shell=bash
+# Installs what .ci/run needs, and puts it on PATH. Sourced from the project's root, as root on Debian.
+
+tools=${GRADEKIT_CI_TOOLS:-/opt/gradekit-ci}
+packages=(g++ default-jdk-headless golang-go pypy3 python3 chromium shellcheck zip iproute2 slurmctld slurmd slurm-client munge)
+command -v npm > /dev/null || packages+=(nodejs npm)
+if ! dpkg -s "${packages[@]}" > /dev/null 2>&1; then
+    apt-get update -qq
+    DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${packages[@]}" > /dev/null
+fi
+
+# Debian's Kotlin is too old, and Debian has no Rust library for macOS.
+[[ -x $tools/kotlin/bin/kotlinc ]] || micromamba create -qy -p "$tools/kotlin" -c conda-forge --no-deps kotlin
+[[ -x $tools/rust-macos/bin/cargo ]] || micromamba create -qy -p "$tools/rust-macos" -c conda-forge rust rust-std-aarch64-apple-darwin
+[[ -x $tools/web/node_modules/.bin/tsc ]] || npm install --silent --prefix "$tools/web" typescript@5 eslint@9 @eslint/js@9 globals
+export PATH=$PATH:$tools/kotlin/bin:$tools/web/node_modules/.bin NODE_PATH=$tools/web/node_modules
