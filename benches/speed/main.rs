@@ -65,20 +65,21 @@ fn start(bench: &Bench) {
 
 fn peers(bench: &Bench) {
     bench.mazes("200", 200, "out");
-    bench.mazes("maze/data/secret", 200, "ans");
-    bench.mazes("maze/data/sample", 1, "ans");
-    let metadata = "problem_format_version: 2023-07-draft\nname: {en: Maze}\nuuid: 5f0c2178-0000-4000-8000-000000000000\nlimits: {time_limit: 1}";
-    bench.write("maze/problem.yaml", metadata);
-    bench.write("maze/statement/problem.en.tex", "\\problemname{Maze}");
-    bench.write(
-        "maze/submissions/accepted/bfs.cpp",
-        fs::read(repository("problems/2178/submissions/accepted/bfs.cpp")).unwrap(),
-    );
+    // Each of the two tools knows the format by only one of its names.
+    for (package, version) in [("final", "2025-09"), ("draft", "2023-07-draft")] {
+        bench.mazes(&format!("{package}/data/secret"), 200, "ans");
+        bench.mazes(&format!("{package}/data/sample"), 1, "ans");
+        let metadata = "name: {en: Maze}\nuuid: 5f0c2178-0000-4000-8000-000000000000\nlimits: {time_limit: 1}";
+        bench.write(&format!("{package}/problem.yaml"), format!("problem_format_version: {version}\n{metadata}"));
+        bench.write(&format!("{package}/statement/problem.en.tex"), "\\problemname{Maze}");
+        let solution = fs::read(repository("problems/2178/submissions/accepted/bfs.cpp")).unwrap();
+        bench.write(&format!("{package}/submissions/accepted/bfs.cpp"), solution);
+    }
     let jobs = bench.cores;
     for (peer, command) in [
         ("oj test", format!("oj test -j {jobs} -t 1 --mle 192 -d 200 -c ./solution")),
-        ("bt run", format!("bt run -B -j{jobs} --problem maze")),
-        ("verifyproblem", format!("verifyproblem maze -p submissions -j {jobs}")),
+        ("bt run", format!("bt run -B -j{jobs} --problem final")),
+        ("verifyproblem", format!("verifyproblem draft -p submissions -j {jobs}")),
     ] {
         let work = format!("`{peer}` on 200 mazes, against gradekit");
         if which::which(peer.split(' ').next().unwrap()).is_err() {

@@ -99,6 +99,7 @@ impl Args {
         }
         let out = OutDir::open(&self.out)?;
         if !console.flags.quiet {
+            page.gap();
             console.show(&page)?;
         }
         for problem in session.problems.iter().filter(|problem| self.explain && !stress::is_supported(problem)) {

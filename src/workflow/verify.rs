@@ -198,10 +198,10 @@ impl Verifier<'_> {
             .filter_map(|(_, result)| Some((share(result.slowest()?.cpu_ms, result), result)));
         let Some((used, slowest)) = right.max_by(|a, b| a.0.total_cmp(&b.0)) else { return Ok(()) };
         let mut text = format!(
-            "time limit {}: the slowest right solution, {}, uses {:.0}% of its limit",
+            "time limit {}: the slowest right solution, {}, uses {}% of its limit",
             Time(problem.limits.time),
             slowest.submission,
-            used * 100.0
+            (used * 100.0).ceil()
         );
 
         let too_slow = Vec::from_iter(

@@ -38,7 +38,7 @@ fn the_readme_examples_are_real() {
 
 #[test]
 fn the_walks_are_real() {
-    if isolates() && installed(&["zip"]) {
+    if isolates() {
         ["docs/students.md", "docs/classes.md", "docs/problem-setters.md"].into_iter().for_each(follow);
     }
 }
