@@ -25,7 +25,7 @@ static void start(char *program, int input) {
     char *arguments[] = {program, NULL};
     if (vfork() == 0) {
         dup2(input, 0);
-        execv(program, arguments);
+        execve(program, arguments, arguments + 1);
         _exit(127);
     }
     wait(NULL);
@@ -93,11 +93,17 @@ static int print(void) {
     return 0;
 }
 
+static int grow(void) {
+    volatile char *memory = malloc(900 << 20);
+    for (long at = 0; at < 900 << 20; at += 4096) memory[at] = 1;
+    return 0;
+}
+
 int main(int argc, char **argv) {
     const char *job = argc > 1 ? argv[1] : "print";
     if (!strcmp(job, "bare")) return bare(argv + 2);
     if (!strcmp(job, "loop")) return loop(argv + 2);
     if (!strcmp(job, "peak")) return peak(argv + 2);
-    if (!strcmp(job, "grow")) return !memset(*(void *volatile *)&(void *){malloc(900 << 20)}, 1, 900 << 20);
+    if (!strcmp(job, "grow")) return grow();
     return print();
 }

@@ -66,10 +66,11 @@ fn start(bench: &Bench) {
 fn peers(bench: &Bench) {
     bench.mazes("200", 200, "out");
     // Each of the two tools knows the format by only one of its names.
-    for (package, version) in [("final", "2025-09"), ("draft", "2023-07-draft")] {
+    for (number, package, version) in [(1, "final", "2025-09"), (2, "draft", "2023-07-draft")] {
         bench.mazes(&format!("{package}/data/secret"), 200, "ans");
         bench.mazes(&format!("{package}/data/sample"), 1, "ans");
-        let metadata = "name: {en: Maze}\nuuid: 5f0c2178-0000-4000-8000-000000000000\nlimits: {time_limit: 1}";
+        let uuid = format!("5f0c2178-0000-4000-8000-00000000000{number}");
+        let metadata = format!("name: {{en: Maze}}\nuuid: {uuid}\nlimits: {{time_limit: 1}}");
         bench.write(&format!("{package}/problem.yaml"), format!("problem_format_version: {version}\n{metadata}"));
         bench.write(&format!("{package}/statement/problem.en.tex"), "\\problemname{Maze}");
         let solution = fs::read(repository("problems/2178/submissions/accepted/bfs.cpp")).unwrap();
@@ -242,6 +243,7 @@ fn overshoot(bench: &Bench) {
             &bench.output(&format!("./gradekit run 2178 --memory-limit {limit} --json - -- ./baselines grow")),
         )
         .unwrap();
+        assert_eq!(report["results"][0]["verdict"], "MLE");
         let peaks = report["results"][0]["cases"]
             .as_array()
             .unwrap()
