@@ -3,8 +3,6 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
-use rayon::prelude::*;
-
 use super::artifact::Outcome;
 use super::jvm::{self, BATCH_COMPILER, Compiled};
 use super::recipe::Recipe;
@@ -30,28 +28,41 @@ impl Prepared {
     }
 }
 
+/// A job that several programs share. It only ever saves time: whatever fails in it is compiled
+/// in the usual way later.
+pub enum Preparation {
+    Header(Box<Recipe>),
+    Batch(Vec<Recipe>),
+}
+
+impl Preparation {
+    pub fn may_serve(&self, sources: &Sources) -> bool {
+        sources.language.name == if matches!(self, Self::Header(_)) { "cpp" } else { "java" }
+    }
+}
+
 impl Workshop {
-    /// Only ever saves time: whatever fails here is compiled in the usual way later.
-    pub fn prepare_for(&self, all: &[&Sources]) {
-        let recipes = all.iter().filter(|sources| ["cpp", "java"].contains(&sources.language.name.as_str()));
+    pub fn preparations<'s>(&self, all: impl Iterator<Item = &'s Sources>) -> Vec<Preparation> {
+        let recipes = all.filter(|sources| ["cpp", "java"].contains(&sources.language.name.as_str()));
         let recipes = recipes.filter_map(|sources| self.recipe(&sources.language, &sources.files).ok());
-        let recipes: Vec<_> = recipes.filter(|recipe| self.cache.get(&self.cache_key(recipe)).is_none()).collect();
-        let with_header: Vec<_> = recipes.iter().filter(|recipe| c_family::can_use_precompiled(recipe)).collect();
-        let java: Vec<_> = recipes
-            .iter()
-            .filter(|recipe| recipe.language.name == "java" && recipe.language.has_stock_compiler)
-            .collect();
-        rayon::join(
-            || {
-                (with_header.len() >= FEWEST_FOR_HEADER)
-                    .then(|| self.load_header(&c_family::precompiling(with_header[0])))
-            },
-            || {
-                java.par_chunks(LARGEST_BATCH)
-                    .filter(|batch| batch.len() >= FEWEST_FOR_BATCH)
-                    .for_each(|batch| _ = self.compile_batch(batch))
-            },
-        );
+        let recipes = recipes.filter(|recipe| self.cache.get(&self.cache_key(recipe)).is_none());
+        let (with_header, mut java): (Vec<_>, Vec<_>) = recipes.partition(c_family::can_use_precompiled);
+        java.retain(|recipe| recipe.language.name == "java" && recipe.language.has_stock_compiler);
+        let mut preparations = Vec::new();
+        if with_header.len() >= FEWEST_FOR_HEADER {
+            preparations.push(Preparation::Header(c_family::precompiling(&with_header[0]).into()));
+        }
+        while java.len() >= FEWEST_FOR_BATCH {
+            preparations.push(Preparation::Batch(java.drain(..java.len().min(LARGEST_BATCH)).collect()));
+        }
+        preparations
+    }
+
+    pub fn prepare(&self, preparation: &Preparation) {
+        match preparation {
+            Preparation::Header(header) => _ = self.load_header(header),
+            Preparation::Batch(batch) => _ = self.compile_batch(batch),
+        }
     }
 
     /// The folder with the header, if it suits `recipe` and has been made before.
@@ -66,8 +77,8 @@ impl Workshop {
         Some(self.ahead.headers.lock().ok()?.entry(header.key()).or_insert(Arc::new(folder)).clone())
     }
 
-    fn compile_batch(&self, batch: &[&Recipe]) -> Option<()> {
-        let model = batch[0];
+    fn compile_batch(&self, batch: &[Recipe]) -> Option<()> {
+        let model = &batch[0];
         let flags = model.compile.iter().filter_map(|word| word.strip_prefix("-J")).chain([BATCH_COMPILER.0]);
         let command = [model.runtime.as_ref()?.path.clone().into()].into_iter().chain(flags.map(Into::into)).collect();
         let compiler = Program { command, view: model.view(None), ..Program::default() };

@@ -64,7 +64,7 @@ pub fn main_class(folder: &Path, recipe: &Recipe) -> Result<String, Unfit> {
 pub type Compiled = Vec<(PathBuf, Vec<u8>)>;
 
 /// What [`BATCH_COMPILER`] reads: counts and lengths as 32-bit big-endian numbers.
-pub fn batch_request(recipes: &[&Recipe]) -> Vec<u8> {
+pub fn batch_request(recipes: &[Recipe]) -> Vec<u8> {
     let mut request = (recipes.len() as u32).to_be_bytes().to_vec();
     for recipe in recipes {
         let units: Vec<_> = recipe.files.iter().filter(|file| file.is_unit).collect();

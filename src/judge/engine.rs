@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, OnceLock, RwLock};
+use std::sync::{Arc, Mutex, Once, OnceLock, RwLock};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
@@ -13,6 +13,7 @@ use crate::files::Cache;
 use crate::model::MB;
 use crate::problem::Problem;
 use crate::sandbox::{self, Policy, Sandbox};
+use crate::submission::Sources;
 
 #[derive(Debug, Clone, Default)]
 pub struct EngineOptions {
@@ -83,6 +84,29 @@ impl Engine {
             lane();
         });
         failure.into_inner().map_or(Ok(()), Err)
+    }
+
+    /// [`Engine::each`], for tasks that compile `sources`. What those can share is prepared first,
+    /// while spare threads take the tasks that do not wait for it.
+    pub fn each_compiling<T: Sync>(
+        &self,
+        items: &[T],
+        sources: impl Fn(&T) -> Option<&Sources> + Sync,
+        task: impl Fn(&T) -> Result<()> + Sync,
+    ) -> Result<()> {
+        let shared = self.workshop.preparations(items.iter().filter_map(&sources));
+        let done = Vec::from_iter(shared.iter().map(|_| Once::new()));
+        let prepare = |job: usize| done[job].call_once(|| self.among_others(|| self.workshop.prepare(&shared[job])));
+        self.each(&Vec::from_iter(0..shared.len() + items.len()), |&step| {
+            let Some(item) = step.checked_sub(shared.len()).map(|index| &items[index]) else {
+                prepare(step);
+                return Ok(());
+            };
+            (0..shared.len())
+                .filter(|job| sources(item).is_some_and(|it| shared[*job].may_serve(it)))
+                .for_each(prepare);
+            task(item)
+        })
     }
 
     /// [`Engine::each`], with the results in the order of the items.

@@ -34,12 +34,7 @@ pub fn verify(judge: &Judge<'_>, progress: &dyn Progress) -> Result<(Vec<Submiss
     let read = Vec::from_iter(
         solutions.iter().map(|solution| (solution, Reader::for_solutions(problem).read(&solution.source))),
     );
-    judge.engine.install(|| {
-        judge
-            .engine
-            .workshop
-            .prepare_for(&Vec::from_iter(read.iter().filter_map(|(_, it)| it.as_ref().ok()?.sources())))
-    });
+    judge.engine.each_compiling(&read, |(_, submission)| submission.as_ref().ok()?.sources(), |_| Ok(()))?;
     progress.begin("running the solutions", solutions.len() * problem.cases.len());
     let plan = Plan { every_case: true, ..Plan::default() };
     let results = judge.engine.map(&read, |(solution, submission)| {

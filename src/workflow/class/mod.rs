@@ -227,25 +227,28 @@ impl Class<'_> {
         distinct.sort_by_key(|(index, _)| std::cmp::Reverse(allowed(&all[*index])));
 
         progress.begin("grading", distinct.iter().map(|(_, unknown)| unknown).sum());
-        let unbuilt = distinct
-            .iter()
-            .map(|(index, _)| &all[*index])
-            .filter(|work| work.identity.is_some_and(|identity| !journal.has(identity)));
-        let unbuilt = Vec::from_iter(unbuilt.filter_map(|work| work.submission.as_ref().ok()?.sources()));
-        engine.install(|| engine.workshop.prepare_for(&unbuilt));
-
+        let with_unbuilt = |(index, unknown): (usize, usize)| {
+            let work = &all[index];
+            let is_unbuilt = work.identity.is_some_and(|identity| !journal.has(identity));
+            (index, unknown, work.submission.as_ref().ok().and_then(Submission::sources).filter(|_| is_unbuilt))
+        };
+        let distinct = Vec::from_iter(distinct.into_iter().map(with_unbuilt));
         let (finished, cases_run) =
             (Vec::from_iter(all.iter().map(|_| std::sync::OnceLock::new())), AtomicUsize::new(0));
-        let outcome = engine.each(&distinct, |&(index, unknown)| {
-            let (work, memory) = (&all[index], memory(&all[index]));
-            let result = self.judges[work.problem].grade("", &work.submission, &self.plan, &memory)?;
-            engine.cancel().check()?;
-            let run = memory.cases_run.into_inner();
-            cases_run.fetch_add(run, Ordering::Relaxed);
-            progress.advance(unknown.saturating_sub(run));
-            finished[index].get_or_init(|| result);
-            journal.check()
-        });
+        let outcome = engine.each_compiling(
+            &distinct,
+            |(.., unbuilt)| *unbuilt,
+            |&(index, unknown, _)| {
+                let (work, memory) = (&all[index], memory(&all[index]));
+                let result = self.judges[work.problem].grade("", &work.submission, &self.plan, &memory)?;
+                engine.cancel().check()?;
+                let run = memory.cases_run.into_inner();
+                cases_run.fetch_add(run, Ordering::Relaxed);
+                progress.advance(unknown.saturating_sub(run));
+                finished[index].get_or_init(|| result);
+                journal.check()
+            },
+        );
         if !matches!(outcome, Err(Error::Interrupted)) {
             outcome?;
         }
