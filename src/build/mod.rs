@@ -23,7 +23,7 @@ use crate::error::{Context, Error, Result, refuse};
 use crate::files::{self, Blob, Cache};
 use crate::language::{Language, Languages};
 use crate::sandbox::{PROGRAM_DIR, Sandbox, View};
-use crate::submission::{SourceFile, Submission, Unfit};
+use crate::submission::{SourceFile, Sources, Submission, Unfit};
 
 /// All that building and running programs takes.
 #[derive(Clone)]
@@ -49,17 +49,25 @@ impl Workshop {
             Submission::Command(words) => Ok(users_command(words)?),
             Submission::Executable(content) => Ok(self.executable(content)?),
             Submission::Scripted(files) => self.scripted(files),
-            Submission::Sources(sources) => {
-                let built = self.compile(&self.recipe(&sources.language, &sources.files)?);
-                let fallback = sources.language.table.fallback.as_deref().and_then(|name| languages.get(name));
-                match (&built, fallback.map(|language| self.recipe(language, &sources.files))) {
-                    (Err(Unfit::DoesNotCompile(_)), Some(Ok(other))) => match self.compile(&other) {
-                        Err(Unfit::DoesNotCompile(_)) => built,
-                        second => second,
-                    },
-                    _ => built,
-                }
-            }
+            Submission::Sources(sources) => match self.build_sources(sources, languages) {
+                // Only now, because a program that compiles may mean such characters.
+                Err(Unfit::DoesNotCompile(errors)) => sources
+                    .with_plain_spaces()
+                    .map_or(Err(Unfit::DoesNotCompile(errors)), |plain| self.build_sources(&plain, languages)),
+                built => built,
+            },
+        }
+    }
+
+    fn build_sources(&self, sources: &Sources, languages: &Languages) -> Result<Program, Unfit> {
+        let built = self.compile(&self.recipe(&sources.language, &sources.files)?);
+        let fallback = sources.language.table.fallback.as_deref().and_then(|name| languages.get(name));
+        match (&built, fallback.map(|language| self.recipe(language, &sources.files))) {
+            (Err(Unfit::DoesNotCompile(_)), Some(Ok(other))) => match self.compile(&other) {
+                Err(Unfit::DoesNotCompile(_)) => built,
+                second => second,
+            },
+            _ => built,
         }
     }
 

@@ -41,6 +41,17 @@ pub struct SourceFile {
     pub is_unit: bool,
 }
 
+impl Sources {
+    /// Without the look-alike spaces of code that was copied from a web page, if it has any.
+    pub fn with_plain_spaces(&self) -> Option<Self> {
+        let mut plain = self.clone();
+        for file in &mut plain.files {
+            file.text = file.text.replace(['\u{a0}', '\u{3000}'], " ").replace(['\u{200b}', '\u{feff}'], "");
+        }
+        (plain.files != self.files).then_some(plain)
+    }
+}
+
 impl SourceFile {
     pub fn path(&self) -> &Path {
         Path::new(&self.name)

@@ -103,6 +103,15 @@ fn python_may_be_named_like_a_standard_module_and_declare_its_encoding() {
 }
 
 #[test]
+fn spaces_from_a_web_page_are_plain_spaces_unless_the_program_compiles_with_them() {
+    let place = Place::new();
+    let pasted = c_main(&format!("\n\u{200b}\n{C_SUM}")).replace(' ', "\u{a0}");
+    assert_verdict(&place.sum_problem().grade_source("pasted.c", pasted), "AC");
+    let meant = c_main(&format!("{C_SUM} printf(\"\u{a0}\");"));
+    assert_verdict(&place.grade_source("meant.c", meant), "WA");
+}
+
+#[test]
 fn a_syntax_error_in_a_script_is_one_compile_error() {
     let place = Place::new();
     place.sum_problem();
