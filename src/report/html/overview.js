@@ -20,13 +20,13 @@ const MOVES = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRi
  * @param {new () => T} type
  * @returns {T}
  */
-function find(parent, selector, type) {
+function element(parent, selector, type) {
   const found = parent.querySelector(selector);
   if (!(found instanceof type)) throw new Error(`the page has no ${selector}`);
   return found;
 }
 
-const search = find(document, "#search", HTMLInputElement);
+const search = element(document, "#search", HTMLInputElement);
 const collator = new Intl.Collator(undefined, { numeric: true });
 
 /**
@@ -36,17 +36,17 @@ const collator = new Intl.Collator(undefined, { numeric: true });
  * @param {number} caseIndex
  */
 function show(grid, row, caseIndex) {
-  const details = find(document, "#details", HTMLElement);
-  find(document, "#student", HTMLElement).textContent = row.name;
+  const details = element(document, "#details", HTMLElement);
+  element(document, "#student", HTMLElement).textContent = row.name;
   // gradekit rendered this markup, and escaped all that came from a submission.
   details.innerHTML = row.html;
-  const dialog = find(document, "dialog", HTMLDialogElement);
+  const dialog = element(document, "dialog", HTMLDialogElement);
   dialog.showModal();
   dialog.scrollTop = 0;
   for (const failure of details.querySelectorAll("details")) {
     if (failure.dataset.case === undefined) continue;
     const index = Number(failure.dataset.case);
-    const summary = find(failure, "summary", HTMLElement);
+    const summary = element(failure, "summary", HTMLElement);
     summary.insertAdjacentHTML("afterend", grid.inputs[index] ?? "");
     if (caseIndex >= 0) failure.open = index === caseIndex;
     if (index === caseIndex) summary.focus();
@@ -86,9 +86,9 @@ function addRow(body, grid, row) {
  * @param {Grid} grid
  */
 function setUp(section, grid) {
-  const body = find(section, "tbody:empty", HTMLTableSectionElement);
-  const head = find(section, "thead", HTMLTableSectionElement).insertRow();
-  const scroller = find(section, ".scroller", HTMLElement);
+  const body = element(section, "tbody:empty", HTMLTableSectionElement);
+  const head = element(section, "thead", HTMLTableSectionElement).insertRow();
+  const scroller = element(section, ".scroller", HTMLElement);
   const sorted = [...grid.rows];
   let visible = sorted;
 
@@ -107,7 +107,7 @@ function setUp(section, grid) {
     body.replaceChildren();
     extend();
     makeTabStop(body.rows[0]?.cells[0]);
-    find(section, ".shown", HTMLElement).textContent = wanted ? `${visible.length} of ${sorted.length} match.` : "";
+    element(section, ".shown", HTMLElement).textContent = wanted ? `${visible.length} of ${sorted.length} match.` : "";
   };
   /** @type {(event: Event) => [number, number] | undefined} */
   const placeOf = ({ target }) => {
@@ -159,7 +159,7 @@ function setUp(section, grid) {
 }
 
 /** @type {Grid[]} */
-const grids = JSON.parse(find(document, "#data", HTMLScriptElement).text);
+const grids = JSON.parse(element(document, "#data", HTMLScriptElement).text);
 document.querySelectorAll(".problem").forEach((section, index) => setUp(section, grids[index]));
 document.addEventListener("keydown", (event) => {
   if (event.key !== "/" || event.target === search) return;
