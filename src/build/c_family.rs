@@ -8,7 +8,8 @@ use crate::submission::{SourceFile, code};
 
 const SUPPORT: &str = ".support";
 const SECURE_FUNCTIONS: &str = include_str!("support/visual_studio.h");
-const SECURE_NAMES: [&str; 7] = ["scanf_s", "printf_s", "gets_s", "open_s", "strcpy_s", "__int64", "_tmain"];
+const SECURE_NAMES: [&str; 8] =
+    ["scanf_s", "printf_s", "gets_s", "open_s", "strcpy_s", "strcat_s", "__int64", "_tmain"];
 /// Headers that Visual Studio's project templates make or include, and that a solution needs nothing from.
 const TEMPLATE_HEADERS: [&str; 5] = ["stdafx.h", "pch.h", "targetver.h", "SDKDDKVer.h", "tchar.h"];
 
@@ -32,8 +33,10 @@ pub fn accommodate(language: &Language, files: &mut Vec<SourceFile>) -> Vec<Stri
     }
     // A program that defines these for itself, or only under `_MSC_VER`, needs no help.
     let uses = |file: &SourceFile| {
+        let defined =
+            file.text.split("define").skip(1).filter_map(|rest| rest.trim_start().split([' ', '\t', '(']).next());
         let is_portable = file.text.contains("_MSC_VER")
-            || file.text.lines().any(|line| line.contains("define") && line.contains("_s"));
+            || defined.into_iter().any(|name| SECURE_NAMES.iter().any(|secure| name.ends_with(secure)));
         !is_portable && SECURE_NAMES.iter().any(|name| file.text.contains(name))
     };
     if files.iter().any(uses) {

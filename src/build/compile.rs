@@ -20,6 +20,8 @@ use crate::text;
 /// A language's allowances apply on top.
 pub const LIMITS: Limits = Limits { time: Duration::from_secs(60), wall: None, memory: 1000 * MB, output: 16 * MB };
 const ERROR_LINES: usize = 25;
+const ERROR_SIGNS: [&str; 5] =
+    ["error:", "error[", "undefined reference", "multiple definition", "relocation truncated"];
 
 /// What each toolchain's probe showed.
 #[derive(Default)]
@@ -125,7 +127,7 @@ impl Workshop {
 
     /// Tries the language's own right program, once.
     fn probe(&self, language: &Language, task: &str, attempt: impl FnOnce(&Recipe) -> Result<(), Unfit>) -> Result<()> {
-        let Some(text) = language.table.probe.clone() else { return Ok(()) };
+        let Some(text) = language.table.probe.clone().filter(|text| !text.is_empty()) else { return Ok(()) };
         let key = format!("{task} {language:?}");
         let slot = self.probes.0.lock().trying_to("check a toolchain")?.entry(key.clone()).or_default().clone();
         let name = format!("probe.{}", language.extensions().first().map_or("", String::as_str));
@@ -170,7 +172,8 @@ fn complaint(run: &Run<'_>, limits: &Limits) -> Result<Option<String>> {
     // Warnings come first and can crowd the error out; the runtime's own stack helps nobody.
     let lines: Vec<_> =
         said.lines().filter(|line| !line.trim_start().starts_with("at ") || !line.contains("node:")).collect();
-    let first_error = lines.iter().position(|line| line.contains("error:")).filter(|first| *first > 4).unwrap_or(0);
+    let is_error = |line: &&str| ERROR_SIGNS.iter().any(|sign| line.contains(sign));
+    let first_error = lines.iter().position(is_error).filter(|first| *first > 4).unwrap_or(0);
     Ok(Some(
         format!("{}\n{ending}", text::first_lines(&lines[first_error..].join("\n"), ERROR_LINES, 240))
             .trim()

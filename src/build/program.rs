@@ -82,7 +82,7 @@ impl Program {
     pub fn command(&self, limits: &Limits, args: &[String]) -> Vec<OsString> {
         let megabytes = limits.memory / MB;
         // The rest is for the runtime itself, so that a full heap is collected before the limit is met.
-        let heap = (megabytes - (megabytes / 4).min(96)).max(16);
+        let heap = (megabytes - (megabytes / 4).min(64)).max(16);
         let fill = |word: &OsString| match word.to_str().filter(|_| self.language.is_some()) {
             Some(word) => word.replace("{memory}", &megabytes.to_string()).replace("{heap}", &heap.to_string()).into(),
             None => word.clone(),

@@ -15,15 +15,17 @@ use crate::error::{Context, Error, Result};
 use crate::files::{file_name, is_litter};
 use crate::judge::Plan;
 use crate::language::Languages;
+use crate::problem::{Problem, Source};
 use crate::report::terminal::{DIM, paint};
+use crate::submission::{Reader, Submission};
 
 /// A save is several changes in a row. It is over after this much quiet.
 const QUIET: Duration = Duration::from_millis(60);
 
 /// Which changes are a reason to grade again.
 struct Interest {
-    /// Editors often save by renaming a new file over the old, so it is the file's folder that is watched.
-    file: Option<PathBuf>,
+    /// Editors often save by renaming a new file over the old, so it is these files' folders that are watched.
+    files: Vec<PathBuf>,
     folders: Vec<PathBuf>,
     exports: Vec<PathBuf>,
     languages: Languages,
@@ -47,7 +49,7 @@ impl Interest {
             self.languages.of(path).is_some()
                 || !matches!(path.extension().and_then(|it| it.to_str()), Some("log" | "swp" | "tmp" | "class" | "o"))
         };
-        self.file.as_ref().is_some_and(|file| file == path || is_header(file))
+        self.files.iter().any(|file| file == path || is_header(file))
             || (self.folders.iter().any(is_inside)
                 && !self.exports.iter().any(|export| export == path)
                 && is_source_or_case())
@@ -55,21 +57,25 @@ impl Interest {
 }
 
 pub fn watch(args: &Args, session: Session, console: &Console) -> Result<Exit> {
-    let (files, folders): (Vec<_>, Vec<_>) =
+    let (mut files, folders): (Vec<_>, Vec<_>) =
         args.submission.iter().filter(|path| path.exists()).map(|path| real(path)).partition(|path| path.is_file());
+    files.extend(files.first().map(|file| headers_of(file, &session.problems[0])).unwrap_or_default());
+    files.extend(
+        session.problems.iter().flat_map(|problem| &problem.layers.0).filter_map(|layer| layer.path()).map(real),
+    );
     let problems =
         session.problems.iter().filter(|problem| !problem.location.is_copy).map(|problem| real(problem.root()));
     // Our own output may be redirected into a watched folder.
     let streams = ["/proc/self/fd/1", "/proc/self/fd/2"].map(Path::new);
     let interest = Interest {
-        file: files.into_iter().next(),
+        files,
         folders: folders.into_iter().chain(problems).collect(),
         exports: args.exports.all().into_iter().map(|(_, path)| path).chain(streams).map(real).collect(),
         languages: session.problems[0].languages.clone(),
     };
     let places = Vec::from_iter(
         interest
-            .file
+            .files
             .iter()
             .filter_map(|file| Some((file.parent()?.to_owned(), RecursiveMode::NonRecursive)))
             .chain(interest.folders.iter().map(|folder| (folder.clone(), RecursiveMode::Recursive))),
@@ -100,6 +106,12 @@ pub fn watch(args: &Args, session: Session, console: &Console) -> Result<Exit> {
         finished?;
         while saves.recv_timeout(QUIET).is_ok() {}
     }
+}
+
+fn headers_of(file: &Path, problem: &Problem) -> Vec<PathBuf> {
+    let read = Reader::for_solutions(problem).read(&Source::at(file.to_owned()));
+    let sources = read.iter().filter_map(Submission::sources).flat_map(|sources| &sources.files[1..]);
+    sources.map(|header| real(&file.with_file_name(&header.name))).filter(|header| header.is_file()).collect()
 }
 
 fn wait_for_save(saves: &Receiver<()>, session: &Session) -> Result<()> {

@@ -36,6 +36,10 @@ pub(super) struct Attempt {
     pub ruling: Ruling,
 }
 
+fn thread_crash(program: &Program, execution: &Execution, limits: &Limits) -> Option<Ruling> {
+    verdict::thread_crash(execution, limits, program, &program.stderr(execution))
+}
+
 impl Judge<'_> {
     fn is_exact(&self, options: &CaseOptions) -> bool {
         self.problem.comparison_for(options).mode == Mode::Exact
@@ -72,13 +76,31 @@ impl Judge<'_> {
 
     /// Our own failure comes back as a JE, not as an error.
     pub fn judge_within(&self, program: &Program, limits: Limits, trial: &Trial<'_>) -> Result<Judged> {
-        self.conclude(program, &limits, trial, || self.all_passes(program, limits, trial))
+        self.conclude(program, &limits, trial, || {
+            let mut attempt = self.all_passes(program, limits, trial)?;
+            // As on judges, the output decides; the crash only explains why it is wrong.
+            if attempt.ruling.verdict == Verdict::WrongAnswer
+                && let Some(crash) = thread_crash(program, &attempt.execution, &limits)
+            {
+                match crash.verdict {
+                    Verdict::MemoryLimit => attempt.ruling = crash,
+                    _ => attempt.ruling.detail.clues = crash.detail.clues,
+                }
+            }
+            Ok(attempt)
+        })
     }
 
     /// Runs `program` for its output. Any output is accepted.
     pub fn produce(&self, program: &Program, trial: &Trial<'_>) -> Result<Judged> {
         let limits = program.limits(self.problem.limits);
-        self.conclude(program, &limits, trial, || self.execute(program, limits, trial))
+        self.conclude(program, &limits, trial, || {
+            let mut attempt = self.execute(program, limits, trial)?;
+            if attempt.ruling.verdict == Verdict::Accepted {
+                attempt.ruling = thread_crash(program, &attempt.execution, &limits).unwrap_or(attempt.ruling);
+            }
+            Ok(attempt)
+        })
     }
 
     /// Whether an output that is already there would pass.
@@ -176,6 +198,15 @@ impl Judge<'_> {
             let prints_bom = output.head(3)? == "\u{feff}".as_bytes();
             let expected = &if prints_bom { trial.expected.unskipped() } else { trial.expected.clone() };
             let Some(mismatch) = compare::compare(&rules, expected, output)? else { return Ok(Ruling::accepted()) };
+            // Sources are made UTF-8, so their literals no longer match an answer in their old encoding.
+            let is_text = rules.mode != Mode::Exact && !rules.reads_like_c;
+            if let Some(legacy) = expected.in_memory().filter(|bytes| is_text && !bytes.is_utf8())
+                && let decoded = crate::text::decode(legacy)
+                && !decoded.contains(char::REPLACEMENT_CHARACTER)
+                && compare::compare(&rules, &decoded.into_owned().into_bytes().into(), output)?.is_none()
+            {
+                return Ok(Ruling::accepted());
+            }
             let difference =
                 compare::difference(&rules, expected, output, mismatch, self.problem.presentation.context)?;
             let message = format!("first difference at line {}, column {}", difference.line, difference.column);

@@ -11,7 +11,9 @@ use crate::submission::{SourceFile, Sources, code};
 
 const NOT_FOUND_SIGNS: [&str; 5] = ["FileNotFound", "NoSuchFile", "ENOENT", "No such file", "no such file"];
 
-/// A word in the compiler's errors, and what to do about it.
+const MISSING_FILE: &str = "It uses a header or module that is neither installed nor among the files. If that is your own, give the folder with all your files.";
+
+/// A pattern in the compiler's errors, and what to do about it.
 const COMPILE_HINTS: [(&str, &str, &str); 9] = [
     (
         "Missing parentheses in call to 'print'",
@@ -22,16 +24,16 @@ const COMPILE_HINTS: [(&str, &str, &str); 9] = [
     ("indows.h", "visual-studio", "windows.h exists only on Windows. Remove it and what it is used for."),
     ("::main' must return 'int'", "visual-studio", "Only Visual Studio accepts `void main`. Write `int main`."),
     (
-        "_s' was not declared",
+        r"\b(\w*(scanf|printf|open|time)|(str|wcs|mem|get|_ito|fread|qsort)[a-z]*)_s'",
         "visual-studio",
         "Functions that end in _s are Visual Studio's own. Use the one without _s.",
     ),
-    ("_s'\n", "visual-studio", "Functions that end in _s are Visual Studio's own. Use the one without _s."),
+    (r"\.h(pp)?: No such file", "missing-file", MISSING_FILE),
     ("itoa'", "visual-studio", "itoa is not standard. Use sprintf, or std::to_string in C++."),
     (
         "symbol:   class ",
         "missing-class",
-        "A class is used that is neither imported nor among the files. Import it, or hand in its file too.",
+        "A class is used that is neither imported nor among the files. Import it, or give the folder with all your files.",
     ),
     ("undefined reference to `main'", "no-main", "There is no `main` function for the program to start in."),
 ];
@@ -61,7 +63,7 @@ pub fn hints(problem: &Problem, sources: Option<&Sources>, result: &SubmissionRe
         let errors = result.message.as_deref().unwrap_or_default().replace(['‘', '’'], "'");
         return COMPILE_HINTS
             .iter()
-            .filter(|known| errors.contains(known.0))
+            .filter(|known| Regex::new(known.0).is_ok_and(|pattern| pattern.is_match(&errors)))
             .take(1)
             .map(|known| hint(known.1, known.2))
             .collect();
@@ -72,8 +74,9 @@ pub fn hints(problem: &Problem, sources: Option<&Sources>, result: &SubmissionRe
         return Vec::new();
     }
     let evidence = Evidence { problem, sources, result, failures };
-    // These two explain every other symptom.
-    if let Some(cause) = evidence.reads_file().or_else(|| evidence.python2()) {
+    // These explain every other symptom.
+    let causes = [Evidence::missing_module, Evidence::reads_file, Evidence::python2, Evidence::windows_format];
+    if let Some(cause) = causes.iter().find_map(|cause| cause(&evidence)) {
         return vec![cause];
     }
     let mut hints = evidence.by_clue();
@@ -149,46 +152,49 @@ impl Evidence<'_> {
         }
     }
 
-    /// The path is taken from the source, so the hint holds nothing of any case.
     fn reads_file(&self) -> Option<Hint> {
-        let literal = Regex::new(r#"["']([^"'\n]*\.\w{1,4})["']"#).ok()?;
-        let opens = Regex::new(r"\b(freopen|fopen)(_s)?\b.*\x22rt?\x22|\bifstream\b|\.open\(|\bos\.Open\b").ok()?;
-        let complaints: Vec<_> = self
-            .failures
-            .iter()
-            .map(|case| stderr(case))
-            .filter(|text| NOT_FOUND_SIGNS.iter().any(|sign| text.contains(sign)))
-            .collect();
+        let is_complaint = |line: &&str| NOT_FOUND_SIGNS.iter().any(|sign| line.contains(sign));
+        let complaint = self.failures.iter().find_map(|case| Some((case, stderr(case).lines().rfind(is_complaint)?)));
         let ignores_input = self.result.passed * 4 <= self.failures.len() && self.distinct_outputs().len() <= 1;
-        for file in self.files() {
-            let is_python = file.name.to_lowercase().ends_with(".py");
-            let is_guarded = ["ONLINE_JUDGE", "LOCAL", "BOJ", "DEBUG"].iter().any(|guard| file.text.contains(guard));
-            for (index, line) in
-                code::without_comments(&file.text, if is_python { "#" } else { "//" }, true).lines().enumerate()
-            {
-                let Some(path) = literal.captures(line).and_then(|found| found.get(1)).map(|path| path.as_str()) else {
-                    continue;
-                };
-                let base = path.rsplit(['/', '\\']).next().unwrap_or(path);
-                let is_named = complaints
-                    .iter()
-                    .any(|text| text.contains(base) || text.contains("Os {") || !text.contains(['"', '\'', '(']));
-                let is_provided =
-                    self.problem.input_file.as_deref().is_some_and(|given| given == path.trim_start_matches("./"));
-                let is_import =
-                    line.contains("require(") && !line.contains("read") || line.trim_start().starts_with("#include");
-                if !is_provided && !is_import && (is_named || (ignores_input && !is_guarded && opens.is_match(line))) {
-                    let (line, name, path) = (index + 1, &file.name, crate::text::one_line(path));
-                    return Some(hint(
-                        "reads-file",
-                        format!(
-                            "Line {line} of {name} opens the file \"{path}\", which is not there when it is graded. Read from standard input instead."
-                        ),
-                    ));
-                }
-            }
-        }
-        None
+        let provided = [&self.problem.input_file, &self.problem.output_file];
+        let is_provided =
+            |path: &str| provided.into_iter().flatten().any(|given| given == path.trim_start_matches("./"));
+        let is_named = |path: &str| {
+            let base = path.rsplit(['/', '\\']).next().unwrap_or(path);
+            complaint.is_some_and(|(_, text)| {
+                text.contains(base) || text.contains("Os {") || !text.contains(['"', '\'', '('])
+            })
+        };
+        let (file, named) = self.files().find_map(|file| {
+            let mut paths = code::paths(file).into_iter().filter(|named| !is_provided(&named.path));
+            Some((file, paths.find(|named| is_named(&named.path) || (ignores_input && named.is_always_opened))?))
+        })?;
+        let advice = self.problem.input_file.as_ref().map_or("Read from standard input instead".into(), |given| {
+            format!("Open {} in the working folder instead", given.display())
+        });
+        let (line, name, path) = (named.line, &file.name, crate::text::one_line(&named.path));
+        let text =
+            format!("Line {line} of {name} opens the file \"{path}\", which is not there when it is graded. {advice}.");
+        // A program that names more than an input and an output could pick one by a secret input.
+        let has_choice = self.files().flat_map(code::paths).nth(2).is_some();
+        let quotes_case = complaint.filter(|_| has_choice).map(|(case, _)| case.name.clone());
+        Some(Hint { quotes_case, ..hint("reads-file", text) })
+    }
+
+    fn missing_module(&self) -> Option<Hint> {
+        let is_missing = |case: &&CaseResult| {
+            ["ModuleNotFoundError", "Cannot find module"].iter().any(|sign| stderr(case).contains(sign))
+        };
+        self.failures.iter().all(is_missing).then(|| hint("missing-file", MISSING_FILE))
+    }
+
+    fn windows_format(&self) -> Option<Hint> {
+        let uses = |file: &SourceFile| {
+            !file.text.contains("%ll") && code::without_comments(&file.text, "//", true).contains("%I64")
+        };
+        self.files()
+            .any(uses)
+            .then(|| hint("visual-studio", "%I64d means a 64-bit number only on Windows. Write %lld."))
     }
 
     fn python2(&self) -> Option<Hint> {

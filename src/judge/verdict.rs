@@ -118,17 +118,32 @@ pub fn failure(execution: &Execution, limits: &Limits, program: &Program, stderr
     if execution.status == Status::Exited(0) {
         return None;
     }
+    Some(crash(execution, limits, program, stderr))
+}
+
+/// Java and Python exit with 0 when a thread other than the first dies.
+pub fn thread_crash(execution: &Execution, limits: &Limits, program: &Program, stderr: &str) -> Option<Ruling> {
+    let has_died = program.language.is_some() && stderr.lines().any(|line| line.starts_with("Exception in thread"));
+    let mut ruling = has_died.then(|| crash(execution, limits, program, stderr))?;
+    if ruling.verdict == Verdict::RuntimeError {
+        ruling.message = Some("a thread ended with an uncaught exception".into());
+    }
+    Some(ruling)
+}
+
+fn crash(execution: &Execution, limits: &Limits, program: &Program, stderr: &str) -> Ruling {
     let heap_error =
         program.language.as_ref().and_then(|language| Regex::new(language.table.out_of_memory.as_ref()?).ok());
     if heap_error.is_some_and(|pattern| pattern.is_match(stderr)) {
         let message = format!("ran out of heap under the limit of {}", Size(limits.memory));
-        return Some(Ruling::new(Verdict::MemoryLimit, message).with(Some(Clue::HeapExhausted)));
+        return Ruling::new(Verdict::MemoryLimit, message).with(Some(Clue::HeapExhausted));
     }
-    let filled_stack = execution.status == Status::Signaled(libc::SIGSEGV) && execution.memory > limits.memory / 10 * 9;
+    let filled_stack =
+        execution.status == Status::Signaled(libc::SIGSEGV) && execution.memory > limits.memory / 50 * 49;
     let is_deep = filled_stack || DEEP_STACK_SIGNS.iter().any(|sign| stderr.contains(sign));
     let ruling =
         Ruling::new(Verdict::RuntimeError, execution.status.describe()).with(is_deep.then_some(Clue::DeepStack));
-    Some(ruling.with(exception(program, stderr)))
+    ruling.with(exception(program, stderr))
 }
 
 /// An uncaught exception, with the innermost place in the program's own files.

@@ -11,8 +11,10 @@ use crate::language::{Language, Languages};
 const FOREIGN_FOLDERS: [&str; 6] =
     ["node_modules", "site-packages", "venv", "CMakeFiles", "cmake-build-debug", "cmake-build-release"];
 /// These hold the program only if nothing else does.
-const SIDE_FOLDERS: [&str; 12] =
-    ["target", "build", "out", "bin", "obj", "dist", "debug", "release", "x64", "test", "tests", "backup"];
+const SIDE_FOLDERS: [&str; 13] =
+    ["target", "build", "out", "bin", "obj", "dist", "debug", "release", "x64", "test", "tests", "backup", "scripts"];
+const SIDE_FILES: [&str; 4] = ["test", "tests", "conftest", "setup"];
+const ENTRY_NAMES: [&str; 4] = ["main", "app", "index", "program"];
 
 pub fn is_foreign(part: &str) -> bool {
     crate::files::is_litter(part) || FOREIGN_FOLDERS.contains(&part) || part == "module-info.java"
@@ -21,7 +23,8 @@ pub fn is_foreign(part: &str) -> bool {
 fn is_aside(file: &SourceFile) -> bool {
     let stem = file.stem();
     let is_test = stem.starts_with("test_")
-        || (stem.len() > 4 && ["Test", "_test", ".test"].iter().any(|end| stem.ends_with(end)));
+        || SIDE_FILES.contains(&stem)
+        || (stem.len() > 4 && ["Test", "_test", ".test", ".config"].iter().any(|end| stem.ends_with(end)));
     is_test || file.name.split('/').rev().skip(1).any(|folder| SIDE_FOLDERS.contains(&folder.to_lowercase().as_str()))
 }
 
@@ -31,6 +34,16 @@ pub fn could_start(file: &SourceFile, language: &Language) -> bool {
         Some(Ok(main)) => main.is_match(&code::without_comments(&file.text, "//", false)),
         _ => !file.text.trim().is_empty() && file.stem() != "__init__",
     }
+}
+
+/// Whether `file` is only a part of `user`. One with a start of its own may just as well be the
+/// solution, which `user` tests or compares with.
+fn is_part(file: &SourceFile, user: &SourceFile, language: &Language) -> bool {
+    let has_own_start = match language.table.main {
+        Some(_) => !language.has_headers() && could_start(file, language),
+        None => ["__main__", "require.main"].iter().any(|guard| file.text.contains(guard)),
+    };
+    is_used(file, user, language) && (!has_own_start || ENTRY_NAMES.contains(&user.stem().to_lowercase().as_str()))
 }
 
 fn is_included(file: &SourceFile, user: &SourceFile) -> bool {
@@ -46,7 +59,7 @@ fn is_used(file: &SourceFile, user: &SourceFile, language: &Language) -> bool {
         Some(_) if file.stem() == user.stem() || code::public_type(&user.text).as_deref() == Some(file.stem()) => {
             return false;
         }
-        Some(_) => format!(r"\b(new\s+{stem}\s*[(<]|mod\s+{stem}\s*;)|[^\w.]{stem}\.\w+\("),
+        Some(_) => format!(r"\b(new\s+{stem}\s*[(<]|(mod\s+|import\s[\w.\s]*\.){stem}\s*;)|[^\w.]{stem}\.\w+\("),
     };
     Regex::new(&pattern).is_ok_and(|usage| usage.is_match(&user.text))
 }
@@ -99,7 +112,7 @@ fn entry(files: &[SourceFile], languages: &Languages, named: Option<&str>) -> Re
     narrow(&|file, language| {
         let users =
             sources.iter().filter(|(_, user, theirs)| *user != file && theirs.name == language.name && !is_aside(user));
-        !users.into_iter().any(|(_, user, _)| is_used(file, user, language))
+        !users.into_iter().any(|(_, user, _)| is_part(file, user, language))
     });
     match &candidates[..] {
         [] => Err(Unfit::Empty("there is no source file".into())),

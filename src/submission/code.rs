@@ -4,6 +4,8 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
+use super::SourceFile;
+
 /// `text` with its comments blanked, and its string literals too unless `keep_strings`.
 /// Line numbers stay as they were.
 pub fn without_comments(text: &str, line_comment: &str, keep_strings: bool) -> String {
@@ -53,6 +55,41 @@ pub fn includes(text: &str) -> impl Iterator<Item = &str> {
         let target = line.trim_start().strip_prefix('#')?.trim_start().strip_prefix("include")?.trim_start();
         target.strip_prefix(['"', '<'])?.split(['"', '>']).next()
     })
+}
+
+/// A string literal that looks like a file's name.
+pub struct NamedPath {
+    pub line: usize,
+    pub path: String,
+    /// It is opened for reading, under no condition that we can see.
+    pub is_always_opened: bool,
+}
+
+pub fn paths(file: &SourceFile) -> Vec<NamedPath> {
+    static PATTERNS: LazyLock<[Regex; 3]> = LazyLock::new(|| {
+        [
+            r#"["']([^"'\n]*\.\w{1,4})["']"#,
+            r"\b(freopen|fopen)(_s)?\b.*\x22rt?\x22|\bifstream\b|\.open\(|\bos\.Open\b",
+            r"\bif\b|\bONLINE_JUDGE\b|\bLOCAL\b|\bDEBUG\b",
+        ]
+        .map(|pattern| Regex::new(pattern).expect("the pattern is valid"))
+    });
+    let [literal, opens, condition] = &*PATTERNS;
+    let code = without_comments(&file.text, if file.name.to_lowercase().ends_with(".py") { "#" } else { "//" }, true);
+    let (mut found, mut depth, mut before) = (Vec::new(), 0_usize, "");
+    for (index, line) in code.lines().map(str::trim_start).enumerate() {
+        depth = (depth + usize::from(line.starts_with("#if"))).saturating_sub(line.starts_with("#endif").into());
+        let is_import = line.contains("require(") && !line.contains("read") || line.starts_with("#include");
+        let is_guarded = depth > 0 || condition.is_match(line) || condition.is_match(before);
+        let is_always_opened = !is_guarded && opens.is_match(line);
+        found.extend(literal.captures_iter(line).filter(|_| !is_import).map(|path| NamedPath {
+            line: index + 1,
+            path: path[1].to_owned(),
+            is_always_opened,
+        }));
+        before = line;
+    }
+    found
 }
 
 /// Java's public top-level type, after which its file must be named.

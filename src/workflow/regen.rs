@@ -1,5 +1,7 @@
 //! Expected outputs from a solution.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use super::Progress;
 use super::changes::{Change, Changes};
 use crate::compare;
@@ -24,8 +26,13 @@ pub fn regenerate(
     }
     let (solution, changes) = (judge.reference(solution)?, Changes::new(judge.engine)?);
     progress.begin("running the solution", problem.cases.len());
+    let has_printed = AtomicBool::new(false);
     let failures = judge.engine.map(&problem.cases, |case| {
-        let outcome = refresh(judge, &solution, case, only_check, &changes);
+        let outcome = judge.trial(case).and_then(|trial| {
+            let answer = checked_answer(judge, &solution, &trial)?;
+            has_printed.fetch_or(answer.len() > 0, Ordering::Relaxed);
+            refresh(judge, case, &trial, &answer, only_check, &changes)
+        });
         progress.advance(1);
         match outcome {
             Err(Error::Internal(failure)) => Ok(Some((&case.name, failure))),
@@ -43,6 +50,9 @@ pub fn regenerate(
             others.unwrap_or_default()
         )));
     }
+    if !has_printed.into_inner() && problem.is_whole && !only_check {
+        return Err(solution.fault("printed nothing on any case, so no file was changed; does it write to a file?", ""));
+    }
     changes.finish(only_check)
 }
 
@@ -57,27 +67,32 @@ pub fn checked_answer(judge: &Judge<'_>, solution: &Tool, trial: &Trial<'_>) -> 
     Ok(answer)
 }
 
-fn refresh(judge: &Judge<'_>, solution: &Tool, case: &Case, only_check: bool, changes: &Changes) -> Result<()> {
-    let trial = judge.trial(case)?;
-    let answer = checked_answer(judge, solution, &trial)?;
+fn refresh(
+    judge: &Judge<'_>,
+    case: &Case,
+    trial: &Trial<'_>,
+    answer: &Blob,
+    only_check: bool,
+    changes: &Changes,
+) -> Result<()> {
     if case.expected.is_empty() {
         // With a checker, a case may do without an answer.
         let is_needed =
-            !only_check || judge.problem.judging.compares() || !judge.passes(&trial, &answer).unwrap_or(false);
-        return if is_needed { changes.write(&case.expected_slot, &answer, None) } else { Ok(()) };
+            !only_check || judge.problem.judging.compares() || !judge.passes(trial, answer).unwrap_or(false);
+        return if is_needed { changes.write(&case.expected_slot, answer, None) } else { Ok(()) };
     }
-    if only_check && is_current(judge, &trial, &answer)? {
+    if only_check && is_current(judge, trial, answer)? {
         return Ok(());
     }
     // A file that differs only in how it was saved is left alone.
     let is_exact = judge.problem.comparison_for(&case.options).mode == Mode::Exact;
     let rules = Comparison { mode: if is_exact { Mode::Exact } else { Mode::Lines }, ..Comparison::default() };
     let old = &trial.expected;
-    let Some(mismatch) = compare::compare(&rules, old, &answer).trying_to("compare the outputs")? else {
+    let Some(mismatch) = compare::compare(&rules, old, answer).trying_to("compare the outputs")? else {
         return Ok(());
     };
-    let difference = compare::difference(&rules, old, &answer, mismatch, 1).trying_to("compare the outputs")?;
-    case.expected.iter().try_for_each(|file| changes.write(&file.path, &answer, Some(difference.clone())))
+    let difference = compare::difference(&rules, old, answer, mismatch, 1).trying_to("compare the outputs")?;
+    case.expected.iter().try_for_each(|file| changes.write(&file.path, answer, Some(difference.clone())))
 }
 
 /// Whether the stored answer and a right solution's `answer` accept each other.

@@ -50,17 +50,21 @@ pub fn init(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
-/// Where a new case would go: its input and its expected output. Without a name, it gets the next free number.
+/// Where a new case would go: its input and its expected output. Without a name, or with only a folder, it gets the next free number.
 pub fn place_for(problem: &Problem, name: Option<&str>) -> Result<[PathBuf; 2]> {
     problem.location.require_writable()?;
     if !problem.takes_new_cases() {
         refuse!("{} is {}; add cases in its own layout", problem.location.argument, problem.layout);
     }
     let is_taken = |name: &str| problem.cases.iter().any(|case| case.name == name);
-    let folder = if problem.root().join("secret").is_dir() { "secret/" } else { "" };
+    let usual = if problem.root().join("secret").is_dir() { "secret/" } else { "" };
+    let folder = name.filter(|name| name.ends_with('/')).unwrap_or(usual);
     let next = || (1..).map(|number| format!("{folder}{number}")).find(|name| !is_taken(name)).unwrap_or_default();
-    let name = name.map_or_else(next, |name| name.trim_end_matches(".in").to_owned());
-    if !files::stays_inside(name.as_ref()) || name.split('/').any(files::is_litter) || name.starts_with("submissions/")
+    let name =
+        name.filter(|name| !name.ends_with('/')).map_or_else(next, |name| name.trim_end_matches(".in").to_owned());
+    if !files::stays_inside(name.as_ref())
+        || name.split('/').any(|part| part.is_empty() || files::is_litter(part))
+        || name.starts_with("submissions/")
     {
         refuse!("`{name}` cannot name a case; write one such as secret/tiny");
     }

@@ -77,3 +77,42 @@ fn deep_recursion_is_recognised() {
         assert_hint(&place, "A.java", in_java, "recursion", "stack");
     }
 }
+
+#[test]
+fn a_crash_in_a_second_thread_is_named_and_never_becomes_an_answer() {
+    let place = three_sums();
+    if installed(&["python3"]) {
+        let threaded = |body: &str| format!("import threading\ndef f():\n  {body}\nthreading.Thread(target=f).start()");
+        assert_hint(&place, "a.py", &threaded("[][1]"), "exception", "IndexError at line 3 of a.py");
+        let before = place.snapshot("p");
+        place.write("a.py", threaded("print(1); [][1]")).run("regen p --with a.py").exits(3).says("IndexError");
+        assert_eq!(place.snapshot("p"), before);
+        assert_hint(&place, "a.py", &threaded("f()"), "recursion", "setrecursionlimit");
+        assert_hint(&place, "a.py", "import helper", "missing-file", "folder");
+    }
+    if installed(&["javac"]) {
+        let source = "class A { static long[] all; public static void main(String[] x) { new Thread(() -> all = new long[1 << 27]).start(); } }";
+        assert_verdict(&place.grade_source("A.java", source), "MLE");
+    }
+}
+
+#[test]
+fn look_alikes_get_no_hint_and_hide_none() {
+    let place = three_sums();
+    let redirect = "freopen(\"input.txt\", \"r\", stdin);";
+    let commented = c_main(&format!("// BOJ 1000, DEBUG\n{redirect} puts(\"7\");"));
+    assert_hint(&place, "a.c", &commented, "reads-file", "input.txt");
+    assert_hint(&place, "a.c", &c_main(&format!("\n#ifdef _MSC_VER\n{redirect}\n#endif\nabort();")), "", "");
+    assert_hint(&place, "a.c", &c_main("a = max_s;"), "", "");
+    assert_hint(&place, "a.c", &c_main("printf(\"%I64d\", a);"), "visual-studio", "%lld");
+}
+
+#[test]
+fn the_file_that_a_secret_input_picks_is_not_told() {
+    if installed(&["python3"]) {
+        let place = Place::new();
+        place.case("secret/1", "2\n", "0\n").write("a.py", "open(['n0.t',\n'n1.t',\n'n2.t'][int(input())])");
+        place.run("run p a.py").says("opens the file \"n2.t\"");
+        assert!(!place.run("run p a.py --gradescope -").stdout.contains("n2.t"));
+    }
+}

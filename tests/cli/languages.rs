@@ -168,8 +168,10 @@ fn visual_studio_habits_work_or_are_named() {
     let place = Place::new();
     place.case("1", "12 word x 30%\nrest of it\n", "42 word x rest of it\n");
     let source = r#"#include "stdafx.h"
+        #define max_size 9
         int _tmain() { __int64 a; int b; char w[9], c, line[11], copy[11];
             if (scanf_s("%lld %[a-z] %c %d%%%*c", &a, w, (unsigned)sizeof w, &c, 1, &b) != 4) return 1;
+            sprintf_s(copy, sizeof copy, "%d", b); sscanf_s(copy, "%d", &b);
             gets_s(line, sizeof line); strcpy_s(copy, sizeof copy, line); printf_s("%lld %s %c %s\n", a + b, w, c, copy); return 0; }"#;
     assert_verdict(&place.grade_source("a.c", source), "AC");
     assert_eq!(hints(&place.grade_source("b.c", "#include <conio.h>\nint main() {}")), "visual-studio");
@@ -225,4 +227,53 @@ fn files_can_stand_in_for_the_standard_streams() {
         "freopen(\"data/in.txt\", \"r\", stdin); puts(\"noise\"); freopen(\"out/answer.txt\", \"a\", stdout);";
     assert_verdict(&place.grade_source("a.c", c_main(&format!("{redirect} {C_SUM}"))), "AC");
     assert_eq!(hints(&place.grade_source("b.c", c_main(C_SUM))), "no-output-file");
+}
+
+#[test]
+fn a_script_that_tests_the_solution_is_not_taken_for_it() {
+    if installed(&["python3"]) {
+        let place = Place::new();
+        let solution = format!("def f(): pass\nif __name__ == '__main__': {PYTHON_SUM}");
+        place
+            .sum_problem()
+            .write("py/solution.py", solution)
+            .write("py/test.py", "from solution import f\nprint('ok')");
+        assert_verdict(&place.write("py/env/Scripts/activate_this.py", "import os").grade("py"), "AC");
+        place.write("py/brute.py", "import solution\nprint(1)").run("run p py").exits(2).says("brute.py, solution.py");
+    }
+}
+
+#[test]
+fn linker_errors_and_coded_errors_are_shown() {
+    let place = Place::new();
+    let result = place.sum_problem().grade_source("a.c", c_main("prinf(\"%ld\", a); int unused;"));
+    assert_mentions(&result["message"], "prinf");
+    if installed(&["rustc"]) {
+        assert_mentions(&place.grade_source("a.rs", "fn main() {\n let a: i32 = \"\"; }")["message"], "a.rs:2");
+        let chained = "fn main() { if let Some(a) = Some(1) && a > 0 {} }";
+        assert_eq!(place.grade_source("b.rs", chained)["language"], "rust2024");
+    }
+}
+
+#[test]
+fn managed_languages_may_use_most_of_their_limit_and_make_garbage() {
+    let place = Place::new();
+    place.case("1", "\n", "1\n").write("p/problem.toml", "limits.memory = '128MB'");
+    if installed(&["javac"]) {
+        let source = "class A { public static void main(String[] x) { int[] a = new int[38000000]; System.out.println(++a[5]); } }";
+        assert_verdict(&place.grade_source("A.java", source), "AC");
+    }
+    if installed(&["node"]) {
+        let source =
+            "const kept = []; for (let i = 0; i < 60; i++) kept[i % 4] = new Array(2e6).fill(1.5); console.log(1)";
+        assert_verdict(&place.grade_source("a.js", source), "AC");
+    }
+}
+
+#[test]
+fn a_cp949_program_matches_a_cp949_answer() {
+    let place = Place::new();
+    place.case("1", "\n", cp949("미로\n"));
+    assert_verdict(&place.grade_source("a.c", cp949(&c_main("puts(\"미로\");"))), "AC");
+    assert_verdict(&place.grade_source("b.c", cp949(&c_main("puts(\"미리\");"))), "WA");
 }

@@ -28,6 +28,7 @@ fn add_saves_a_valid_case_with_its_answer() {
         ["secret/1.in", "secret/1.out", "sample/2.out"].map(|name| place.read(&format!("p/{name}"))),
         ["2\n5 8\n", "8\n", "-4\n"]
     );
+    place.run_with_input("add p sample/", "1\n6\n").exits(0).says("sample/3.in");
     let before = place.snapshot("p");
     place.run_with_input("add p", "3\n1\n").exits(2).says("line 2 must hold N numbers");
     place.run_with_input("add p sample/1", "1\n1\n").exits(2).says("exists already");
@@ -49,6 +50,11 @@ fn regen_writes_only_what_changed_and_keeps_extensions() {
     ]);
     let (before, identity) = (place.snapshot("p"), place.path("p/1.out").metadata().unwrap().ino());
     place.run("regen p").exits(2).says("no reference");
+    place
+        .write("silent.sh", script("cat > output.txt"))
+        .run("regen p --with silent.sh")
+        .exits(3)
+        .says("printed nothing");
     place.run("regen p --with right.sh --check").exits(1).says("stale 2.ans").says("missing 3.out");
     assert_eq!(place.snapshot("p"), before);
     place

@@ -30,3 +30,20 @@ fn each_save_grades_again_with_the_last_failures_first_and_outdated_runs_dropped
     );
     assert_eq!(summaries, ["WA  2/3", "AC  3/3"]);
 }
+
+#[test]
+fn a_header_in_another_folder_and_the_course_settings_are_watched_too() {
+    let place = Place::new();
+    place.case("1", "\n", "yes\n").write("gradekit.toml", "").write("work/include/word.h", "#define WORD \"no\"");
+    place.write("work/a.c", format!("#include \"include/word.h\"\n{}", c_main("puts(WORD);")));
+    let log = File::create(place.path("report.log")).unwrap();
+    let mut watcher = place.command("run p work/a.c --watch -q").stdout(log).spawn().unwrap();
+    let shows = |text: &str| wait_until(text, || place.read("report.log").contains(text));
+    shows("watching");
+    place.write("gradekit.toml", "points = 7");
+    shows("score 0/7");
+    place.write("work/include/word.h", "#define WORD \"yes\"");
+    shows("score 7/7");
+    send(&watcher, Signal::INT);
+    watcher.wait().unwrap();
+}

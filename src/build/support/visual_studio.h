@@ -7,10 +7,8 @@
 
 /* As fscanf, except that the size of the buffer follows each %s, %c and %[. So the format is
    taken apart, and each conversion is scanned alone. */
-static inline int gradekit_fscanf_s(FILE *stream, const char *format, ...) {
-    va_list arguments;
+static inline int gradekit_vfscanf_s(FILE *stream, const char *format, va_list arguments) {
     int assigned = 0, result = 1;
-    va_start(arguments, format);
     while (*format && result == 1) {
         char piece[512];
         unsigned length = 0;
@@ -32,9 +30,42 @@ static inline int gradekit_fscanf_s(FILE *stream, const char *format, ...) {
         if (conversion && result == 1) assigned++;
         if (conversion && (*conversion == 's' || *conversion == 'c' || *conversion == '[')) (void)va_arg(arguments, unsigned);
     }
-    va_end(arguments);
     return result == EOF && assigned == 0 ? EOF : assigned;
 }
+
+static inline int gradekit_fscanf_s(FILE *stream, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    int assigned = gradekit_vfscanf_s(stream, format, arguments);
+    va_end(arguments);
+    return assigned;
+}
+
+#if !defined __STRICT_ANSI__ || defined _GNU_SOURCE
+static inline int gradekit_sscanf_s(const char *text, const char *format, ...) {
+    FILE *stream = fmemopen((void *)text, __builtin_strlen(text), "r");
+    if (!stream) return EOF;
+    va_list arguments;
+    va_start(arguments, format);
+    int assigned = gradekit_vfscanf_s(stream, format, arguments);
+    va_end(arguments);
+    fclose(stream);
+    return assigned;
+}
+#define sscanf_s gradekit_sscanf_s
+#endif
+
+#ifdef __cplusplus
+template <class... Values> int gradekit_sprintf_s(char *target, size_t size, const char *format, Values... values) {
+    return snprintf(target, size, format, values...);
+}
+template <size_t size, class... Values> int gradekit_sprintf_s(char (&target)[size], const char *format, Values... values) {
+    return snprintf(target, size, format, values...);
+}
+#define sprintf_s gradekit_sprintf_s
+#else
+#define sprintf_s snprintf
+#endif
 
 static inline char *gradekit_gets_s(char *line, size_t size) {
     if (!fgets(line, (int)size, stdin)) return 0;
@@ -56,6 +87,7 @@ static inline char *gradekit_gets_s(char *line, size_t size) {
 #define fprintf_s fprintf
 #define gets_s(line, ...) gradekit_gets_s(line, GRADEKIT_SECOND(line, ##__VA_ARGS__, sizeof(line), 0))
 #define strcpy_s(target, ...) (__builtin_strcpy(target, GRADEKIT_THIRD(target, ##__VA_ARGS__, __VA_ARGS__, 0)), 0)
+#define strcat_s(target, ...) (__builtin_strcat(target, GRADEKIT_THIRD(target, ##__VA_ARGS__, __VA_ARGS__, 0)), 0)
 #define fopen_s(opened, path, mode) (!(*(opened) = fopen(path, mode)))
 #define freopen_s(opened, path, mode, stream) (!(*(opened) = freopen(path, mode, stream)))
 #define __int64 long long

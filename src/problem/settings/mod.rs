@@ -49,8 +49,12 @@ impl Layer {
         self.file.is_some()
     }
 
+    pub fn path(&self) -> Option<&Path> {
+        self.file.as_ref().map(|(path, _)| path.as_path())
+    }
+
     fn folder(&self) -> &Path {
-        self.file.as_ref().and_then(|(path, _)| path.parent()).unwrap_or(Path::new(""))
+        self.path().and_then(Path::parent).unwrap_or(Path::new(""))
     }
 }
 

@@ -1,11 +1,13 @@
 //! The ways to make an input smaller. They know no problem: they guess at its structure, and the
 //! validator throws out the bad guesses.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 /// Simplifying single tokens is worth its many runs only once an input is this short.
 const SHORT: usize = 1500;
 const MOST_COUNTERS: usize = 4;
+const MOST_TESTS: usize = 64;
 
 /// An input as lines of tokens.
 #[derive(Debug, Clone)]
@@ -22,7 +24,11 @@ pub enum Edit {
         columns: Option<Columns>,
         counter: Option<Place>,
     },
+    /// Drops one of the tests that the first line counts.
+    DropTest(Range<usize>),
     Replace(Place, String),
+    /// Replaces a number wherever it stands, as when a vertex gets another label.
+    Renumber(i64, i64),
 }
 
 #[derive(Debug, Clone)]
@@ -76,11 +82,12 @@ impl Document {
     pub fn edits(&self) -> Vec<Edit> {
         let mut cuts = self.line_cuts();
         cuts.extend(self.column_cuts());
+        cuts.extend(self.test_cuts());
         cuts.sort_by_key(|(share, _)| std::cmp::Reverse(*share));
         let is_short = self.0.iter().flatten().map(|token| token.len() + 1).sum::<usize>() <= SHORT;
         cuts.into_iter()
             .map(|(_, edit)| edit)
-            .chain(is_short.then(|| self.simplifications()).into_iter().flatten())
+            .chain(is_short.then(|| [self.renumberings(), self.simplifications()].concat()).into_iter().flatten())
             .collect()
     }
 
@@ -105,6 +112,38 @@ impl Document {
             );
         }
         cuts
+    }
+
+    /// A test starts like the first one, and is a few lines long or as long as its first line says.
+    fn test_cuts(&self) -> Vec<(u32, Edit)> {
+        let total = self.0.len();
+        let is_count = |tests: &usize| self.0[0].len() == 1 && (2..total - 1).contains(tests);
+        let count = (total > 2).then(|| usize::try_from(self.number((0, 0))?).ok()).flatten();
+        let Some(tests) = count.filter(is_count) else { return Vec::new() };
+        let starts_test = |line: usize| line == total || (line < total && self.0[line].len() == self.0[1].len());
+        let mut cuts = Vec::new();
+        for start in (1..total).filter(|line| starts_test(*line)).take(MOST_TESTS) {
+            let said = (0..self.0[start].len().min(3)).filter_map(|token| self.number((start, token))?.try_into().ok());
+            let said = said.filter(|lines| *lines < total).flat_map(|lines: usize| [lines, lines + 1, lines + 2]);
+            let lengths = BTreeSet::from_iter(said.chain([2, 3, (total - 1) / tests]));
+            let fitting = lengths.into_iter().filter(|length| *length > 1 && starts_test(start + length));
+            cuts.extend(
+                fitting.map(|length| ((length * 1024 / total).max(1).ilog2(), Edit::DropTest(start..start + length))),
+            );
+        }
+        cuts
+    }
+
+    /// Each number that stands more than once, to each of the first few that are not in use.
+    fn renumberings(&self) -> Vec<Edit> {
+        let all = Vec::from_iter(self.0.iter().flatten().filter_map(|token| token.parse::<i64>().ok()));
+        let distinct = BTreeSet::from_iter(all.iter().copied());
+        let mut edits = Vec::new();
+        for &old in distinct.iter().filter(|old| all.iter().filter(|number| number == old).count() > 1) {
+            let free = |new: &i64| self.0.iter().skip(1).flatten().all(|token| *token != new.to_string());
+            edits.extend((1..old.min(100)).filter(free).take(2).map(|new| Edit::Renumber(old, new)));
+        }
+        edits
     }
 
     fn width(&self, line: usize) -> (usize, bool) {
@@ -206,6 +245,15 @@ impl Document {
         let mut all = self.0.clone();
         match edit {
             Edit::Replace((line, token), new) => all[*line][*token].clone_from(new),
+            Edit::Renumber(old, new) => all
+                .iter_mut()
+                .flatten()
+                .filter(|token| **token == old.to_string())
+                .for_each(|token| *token = new.to_string()),
+            Edit::DropTest(lines) => {
+                all[0][0] = (self.number((0, 0)).unwrap_or(1) - 1).to_string();
+                all.drain(lines.clone());
+            }
             Edit::Drop { lines, columns, counter } => {
                 let count = lines.as_ref().or(columns.as_ref().map(|columns| &columns.dropped)).map_or(0, Range::len);
                 if let Some((place, number)) = counter.and_then(|place| Some((place, self.number(place)?))) {
@@ -250,10 +298,13 @@ mod tests {
         assert!(can_become("3 9 8 7\n", "2 9 7\n"));
         assert!(can_become("3\n1 2 3\n4 5 6\n7 8 9\n", "2\n1 3\n7 9\n"));
         assert!(can_become("5 3\n1 2\n2 3\n3 4\n", "5 2\n1 2\n3 4\n"));
+        assert!(can_become("3\n2\n5 6\n1\n7\n2\n8 9\n", "2\n2\n5 6\n2\n8 9\n"));
+        assert!(can_become("2\n9 3\n1 2\n2 3\n3 4\n9 1\n5 6\n", "1\n9 1\n5 6\n"));
     }
 
     #[test]
     fn numbers_are_lowered_and_characters_simplified() {
         assert!(can_become("-70 x\n", "0 x\n") && can_become("1000\n", "500\n") && can_become("zebra\n", "aebra\n"));
+        assert!(can_become("17 2\n16 17\n16 1\n", "17 2\n2 17\n2 1\n"));
     }
 }
