@@ -16,6 +16,8 @@ declare -r problem=$2 submissions=$3 out=$4
 shift 4
 gradekit=$(command -v gradekit)
 mkdir -p "$out/parts"
+# A part that dies must not be merged with its marks from an earlier run.
+rm -f "$out"/parts/*/results.json
 
 # The arguments reach each job as arguments, so no path is ever read as shell text.
 array=$(sbatch --parsable --job-name gradekit --array "1-$shards" --cpus-per-task "${CPUS:-1}" \

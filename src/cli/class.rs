@@ -175,7 +175,10 @@ pub fn write(out: &OutDir, report: &Report, console: &Console) -> Result<()> {
 }
 
 pub fn describe_folder(out: &OutDir, report: &Report, page: &mut Page) {
-    let import = report::worksheet::render(report).map(|(name, _)| format!(", {name}"));
+    let canvas = report.class.iter().flat_map(|class| &class.worksheet).find(|sheet| sheet.lms == Lms::Canvas);
+    let column =
+        canvas.map(|sheet| format!(" (for the assignment \"{}\")", report::worksheet::canvas_heading(report, sheet)));
+    let import = report::worksheet::render(report).map(|(name, _)| format!(", {name}{}", column.unwrap_or_default()));
     page.prose(
         "wrote ",
         BOLD,

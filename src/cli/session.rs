@@ -38,6 +38,12 @@ pub enum Purpose {
 pub fn load(argument: &Path, common: &Common, purpose: Purpose, console: &Console) -> Result<(Vec<Problem>, bool)> {
     let locations = problem::locate(argument, &Cache::open(!common.no_cache))?;
     let is_set = problem::is_set(argument, &locations);
+    for folder in is_set.then_some(argument).into_iter().flat_map(problem::left_out_of) {
+        console.warn(&format!(
+            "{} is left out; to count as a problem it needs a problem.toml, even an empty one",
+            folder.display()
+        ));
+    }
     let options = LoadOptions {
         flags: common.settings(),
         course_file: common.config.clone(),

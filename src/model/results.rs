@@ -337,7 +337,7 @@ pub struct SourceText {
 pub struct ClassInfo {
     /// The kind of download that was recognised.
     pub layout: String,
-    /// A digest of the list of students, which all shards share.
+    /// In a shard: a digest of the hand-ins, problems and flags, which all shards of one run share.
     pub students_digest: String,
     pub shard: Option<Shard>,
     /// What could not be given to a student or a problem.

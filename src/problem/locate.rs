@@ -60,6 +60,16 @@ pub fn is_set(argument: &Path, locations: &[Location]) -> bool {
     locations.len() > 1 || locations.iter().any(|location| location.root.parent() == Some(argument))
 }
 
+/// The folders with cases that a folder of problems leaves out, as they have no problem file.
+pub fn left_out_of(set: &Path) -> Vec<PathBuf> {
+    let has_cases = |folder: &PathBuf| {
+        let mut entries = walkdir::WalkDir::new(folder).max_depth(3).into_iter().flatten();
+        entries.any(|entry| entry.path().extension().is_some_and(|extension| extension == "in"))
+    };
+    let folders = files::children(set).unwrap_or_default().into_iter().filter(|folder| folder.is_dir());
+    folders.filter(|folder| !has_problem_file(folder)).filter(has_cases).collect()
+}
+
 /// A path; else a name under `problems/`; else the bundled problem.
 pub fn locate(argument: &Path, cache: &Cache) -> Result<Vec<Location>> {
     let under_problems = Path::new("problems").join(argument);

@@ -17,7 +17,7 @@ use serde::Serialize;
 
 pub use self::case::{Case, CaseFile, CaseOptions, NamePattern};
 pub use self::load::{LoadOptions, load};
-pub use self::locate::{Location, is_set, locate};
+pub use self::locate::{Location, is_set, left_out_of, locate};
 use self::settings::{Layers, Protocol};
 pub use self::solution::{Expectation, Solution};
 pub use self::source::{Source, SourcePath};

@@ -9,17 +9,22 @@ use crate::text;
 pub const BOM: &[u8] = b"\xef\xbb\xbf";
 const COLUMNS: [&str; 9] = ["student", "score", "max_score", "verdict", "passed", "total", "language", "notes", "id"];
 
-/// No cell is a formula.
-pub fn csv(rows: impl IntoIterator<Item = Vec<String>>) -> Result<Vec<u8>> {
+/// No cell is a formula, but for those of `staff_column`, whose text must go back to the LMS as it came.
+pub fn csv(rows: impl IntoIterator<Item = Vec<String>>, staff_column: Option<usize>) -> Result<Vec<u8>> {
     let mut writer =
         csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).flexible(true).from_writer(BOM.to_vec());
-    let harmless = |cell: String| {
+    let harmless = |(column, cell): (usize, String)| {
+        if Some(column) == staff_column {
+            return cell;
+        }
         let cell = text::one_line(cell);
         let is_formula =
             cell.trim_start().starts_with(['=', '+', '-', '@']) && cell.parse::<f64>().is_err() && cell != "-";
         if is_formula { format!("'{cell}") } else { cell }
     };
-    rows.into_iter().try_for_each(|row| writer.write_record(row.into_iter().map(harmless))).trying_to("write CSV")?;
+    rows.into_iter()
+        .try_for_each(|row| writer.write_record(row.into_iter().enumerate().map(harmless)))
+        .trying_to("write CSV")?;
     writer.into_inner().trying_to("write CSV")
 }
 
@@ -60,5 +65,5 @@ pub fn render(report: &Report) -> Result<Vec<u8>> {
     };
     let heading = |name: &&str| if COLUMNS.contains(name) { format!("{name} (points)") } else { (*name).to_owned() };
     let header = COLUMNS.map(String::from).into_iter().chain(parts.iter().map(heading)).collect();
-    csv([header].into_iter().chain(students(report).into_iter().map(row)))
+    csv([header].into_iter().chain(students(report).into_iter().map(row)), None)
 }

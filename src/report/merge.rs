@@ -43,7 +43,9 @@ pub fn merge(mut parts: Vec<(String, Report)>) -> Result<Report> {
         }
     }
     if let Some(class) = &mut whole.class {
-        class.shard = None;
+        if class.shard.take().is_some() {
+            class.students_digest.clear();
+        }
         class.unassigned.sort_by(|a, b| a.path.cmp(&b.path));
         class.unassigned.dedup();
         sort_class(&mut whole.results, &whole.problems);
@@ -84,7 +86,7 @@ fn check_shards(parts: &[(String, Report)]) -> Result<()> {
     for (position, (file, shard, their_students)) in shards.iter().enumerate() {
         if shard.count != first.count || their_students != &students {
             refuse!(
-                "{first_file} and {file} are not parts of one split: the number of shards or the list of students differs"
+                "{first_file} and {file} are not parts of one split: they differ in the number of shards, the hand-ins, the problems or the flags"
             );
         }
         if let Some((earlier, ..)) = shards[..position].iter().find(|earlier| earlier.1 == *shard) {

@@ -8,16 +8,45 @@ use super::{SourceFile, Sources, Unfit, code};
 use crate::language::{Language, Languages};
 
 /// What tools download or generate. It is never the program, and can be huge.
-const FOREIGN_FOLDERS: [&str; 6] =
-    ["node_modules", "site-packages", "venv", "CMakeFiles", "cmake-build-debug", "cmake-build-release"];
+const FOREIGN_NAMES: [&str; 7] = [
+    "node_modules",
+    "site-packages",
+    "CMakeFiles",
+    "cmake-build-debug",
+    "cmake-build-release",
+    "module-info.java",
+    "pyvenv.cfg",
+];
 /// These hold the program only if nothing else does.
-const SIDE_FOLDERS: [&str; 13] =
-    ["target", "build", "out", "bin", "obj", "dist", "debug", "release", "x64", "test", "tests", "backup", "scripts"];
+const SIDE_FOLDERS: [&str; 14] = [
+    "target", "build", "out", "bin", "obj", "dist", "debug", "release", "x64", "test", "tests", "backup", "scripts",
+    "venv",
+];
 const SIDE_FILES: [&str; 4] = ["test", "tests", "conftest", "setup"];
 const ENTRY_NAMES: [&str; 4] = ["main", "app", "index", "program"];
 
-pub fn is_foreign(part: &str) -> bool {
-    crate::files::is_litter(part) || FOREIGN_FOLDERS.contains(&part) || part == "module-info.java"
+/// `name` is a relative path, with a `/` at the end of a folder's. Beginners do save their work
+/// right in `venv`, so only the folders in it are passed over.
+pub fn is_foreign(name: &str) -> bool {
+    let mut parts = name.split('/');
+    parts.clone().any(|part| crate::files::is_litter(part) || FOREIGN_NAMES.contains(&part))
+        || (parts.any(|part| part == "venv") && parts.count() > 1)
+}
+
+/// For `WalkDir::filter_entry`.
+pub fn is_worth_a_look(entry: &walkdir::DirEntry) -> bool {
+    let end = if entry.file_type().is_dir() { "/" } else { "" };
+    entry.depth() == 0 || !is_foreign(&(entry.relative_path().to_string_lossy() + end))
+}
+
+/// Whether `user` needs `file`, which is no program of its own.
+pub fn is_helper(file: &SourceFile, user: &SourceFile, language: &Language) -> bool {
+    let mentions = || user.text.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == file.stem());
+    if language.table.main.is_some() {
+        !could_start(file, language) && mentions()
+    } else {
+        is_used(file, user, language)
+    }
 }
 
 fn is_aside(file: &SourceFile) -> bool {
@@ -46,7 +75,7 @@ fn is_part(file: &SourceFile, user: &SourceFile, language: &Language) -> bool {
     is_used(file, user, language) && (!has_own_start || ENTRY_NAMES.contains(&user.stem().to_lowercase().as_str()))
 }
 
-fn is_included(file: &SourceFile, user: &SourceFile) -> bool {
+pub fn is_included(file: &SourceFile, user: &SourceFile) -> bool {
     code::includes(&user.text).any(|name| Path::new(name).file_name() == file.path().file_name())
 }
 

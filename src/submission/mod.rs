@@ -91,6 +91,10 @@ pub enum Unfit {
 }
 
 impl Unfit {
+    pub fn no_source_among<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> Self {
+        Self::Unclear(format!("no source file in a known language among {}", crate::text::some_of(names, 4)))
+    }
+
     pub fn two_programs<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> Self {
         Self::Unclear(format!("more than one file could be the program: {}", crate::text::some_of(names, 6)))
     }

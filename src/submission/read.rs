@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::choose::{choose, could_start, is_foreign};
+use super::choose::{choose, could_start, is_foreign, is_worth_a_look};
 use super::{SourceFile, Sources, Submission, Unfit, code};
 use crate::error::{Context, Error, Result, refuse};
 use crate::files::{self, Blob};
@@ -34,9 +34,8 @@ pub fn is_executable(path: &Path) -> bool {
 
 /// The files under a folder, each with its relative name.
 pub fn list(folder: &Path) -> Result<Vec<(String, PathBuf)>> {
-    let wanted = |entry: &walkdir::DirEntry| entry.depth() == 0 || !is_foreign(&entry.file_name().to_string_lossy());
     let mut listed = Vec::new();
-    for entry in WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(wanted) {
+    for entry in WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_worth_a_look) {
         let entry = entry.reading(folder)?;
         if entry.path().is_file() {
             listed.push((text::name_of(entry.relative_path()), entry.into_path()));
@@ -48,7 +47,7 @@ pub fn list(folder: &Path) -> Result<Vec<(String, PathBuf)>> {
     Ok(listed)
 }
 
-fn source_file(name: String, path: &Path) -> Result<SourceFile> {
+pub(super) fn source_file(name: String, path: &Path) -> Result<SourceFile> {
     let text = files::read_text(path, LARGEST_SOURCE)?.replace("\r\n", "\n");
     let text = if text.contains('\n') { text } else { text.replace('\r', "\n") };
     Ok(SourceFile { name, text, is_unit: true })
@@ -82,7 +81,12 @@ impl<'a> Reader<'a> {
             let open = |(name, path): (String, PathBuf)| Ok((name.into(), Blob::open(&path).reading(&path)?));
             return Ok(Submission::Scripted(listed.into_iter().map(open).collect::<Result<_>>()?));
         }
-        self.read_files(&listed, source.language.as_deref(), source.entry.as_deref())
+        match self.read_files(&listed, source.language.as_deref(), source.entry.as_deref()) {
+            Err(Unfit::Empty(_)) if !listed.is_empty() => {
+                Err(Unfit::no_source_among(listed.iter().map(|(name, _)| name)))
+            }
+            read => read,
+        }
     }
 
     /// Finds the program among `listed`, each of which is a relative name and a path.
@@ -94,8 +98,7 @@ impl<'a> Reader<'a> {
     ) -> Result<Submission, Unfit> {
         let is_code =
             |name: &Path| self.languages().of(name).is_some() || self.languages().iter().any(|it| it.is_header(name));
-        let code: Vec<_> =
-            listed.iter().filter(|(name, _)| !name.split('/').any(is_foreign) && is_code(name.as_ref())).collect();
+        let code: Vec<_> = listed.iter().filter(|(name, _)| !is_foreign(name) && is_code(name.as_ref())).collect();
         let size: u64 = code.iter().filter_map(|(_, path)| path.metadata().ok()).map(|found| found.len()).sum();
         if code.len() > MOST_SOURCES || size > LARGEST_PROGRAM {
             return Err(Unfit::Unclear(format!(

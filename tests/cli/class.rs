@@ -216,6 +216,8 @@ fn parts_that_do_not_make_a_whole_are_refused() {
     (1..=2).for_each(|part| drop(shard(part)));
     place.run("report 1/results.json 2/results.json").exits(2).says("missing: 3/3");
     place.run("report 1/results.json 1/results.json").exits(2).says("both shard 1/3");
+    place.run("class p class --isolation none --shard 3/3 --out 3 --fail-fast").exits(0);
+    place.run("report 1 2 3").exits(2).says("not parts of one split");
     place.write("p/secret/1.out", "21\n");
     shard(3);
     place.run("report 1 2 3").exits(2).says("different versions of the problem");

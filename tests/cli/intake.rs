@@ -221,15 +221,20 @@ fn an_lms_export_as_the_roster_comes_back_filled_in() {
     assert!(!place.path("graded/canvas-import.csv").exists());
 }
 
-#[test]
-fn files_are_matched_to_problems_by_name_and_never_guessed() {
+fn set_of(names: [&str; 2]) -> Place {
     let place = course();
-    for name in ["2178", "sum"] {
+    for name in names {
         place
             .write(&format!("set/{name}/problem.toml"), "points = 10")
             .write(&format!("set/{name}/1.in"), "7\n")
             .write(&format!("set/{name}/1.out"), "7\n");
     }
+    place
+}
+
+#[test]
+fn files_are_matched_to_problems_by_name_and_never_guessed() {
+    let place = set_of(["2178", "sum"]);
     place.write_all(&[
         ("class/student-01/boj_2178_maze.sh", RIGHT),
         ("class/student-01/sum/main.sh", WRONG),
@@ -251,4 +256,92 @@ fn files_are_matched_to_problems_by_name_and_never_guessed() {
         ]
     );
     assert!(rows.len() == 5 && rows[3].starts_with("student-03,,20,SKIP"), "{gradebook}");
+}
+
+#[test]
+fn in_a_set_helpers_come_along_and_unreadable_work_gets_no_zero() {
+    let place = set_of(["2178", "sum"]);
+    let user = c_main("long echo(long); scanf(\"%ld\", &a); printf(\"%ld\", echo(a));");
+    place.write("class/student-01/sum.c", &user).write("class/student-01/2178.c", &user);
+    place.write("class/student-01/echo.c", "long echo(long a) { return a; }").write("class/student-02/work.7z", "7z");
+    let outcome = grade_class(place.write("set/third/1.in", ""), "set class").says("student-02: work.7z");
+    let report = outcome.says("third is left out").never_says("student-01: echo.c").json();
+    assert_eq!(each(&report["results"], "score"), "10.0 10.0 null null");
+}
+
+#[test]
+fn names_that_only_look_alike_do_not_merge_students() {
+    let place = set_of(["1", "2"]);
+    place.write("teams/team-1.zip", zip([("1.sh", RIGHT)])).write("teams/team-2.zip", zip([("2.sh", RIGHT)]));
+    assert_eq!(
+        marks(&grade_class(&place, "set teams").json()),
+        ["team-1:AC", "team-1:MISSING", "team-2:MISSING", "team-2:AC"]
+    );
+    place.write("class/HW_3_20250001_a.sh", RIGHT).write("class/HW_3_20250002_a.sh", WRONG);
+    assert_eq!(marks(&grade_class(&place, "p class").json()), ["HW_3_20250001_a:AC", "HW_3_20250002_a:WA"]);
+}
+
+#[test]
+fn canvas_uploads_of_different_names_are_not_guessed_between() {
+    let place = course();
+    let included = format!("#include \"io-1.h\"\n{}", c_main("ECHO"));
+    let files = [
+        ("onestudent_11_900_p.sh", WRONG),
+        ("onestudent_11_950_fixed.sh", RIGHT),
+        ("twostudent_12_901_a.c", &included),
+        ("twostudent_12_902_io-1.h", "#define ECHO scanf(\"%ld\", &a); printf(\"%ld\", a);"),
+    ];
+    place.write("downloads/all.zip", zip(files));
+    assert_eq!(marks(&grade_class(&place, "p downloads").json()), ["onestudent/11:SKIP", "twostudent/12:AC"]);
+}
+
+#[test]
+fn work_in_an_odd_place_is_found_or_named() {
+    let place = course();
+    place.write_all(&[
+        ("class/student-01/venv/a.sh", RIGHT),
+        ("class/student-01/venv/bin/activate.sh", WRONG),
+        ("class/student-02/template.sh", WRONG),
+        ("class/student-02/test_1.sh", RIGHT),
+    ]);
+    let report = grade_class(&place, "p class").says("student-02: graded template.sh and passed over test_1.sh").json();
+    assert_eq!(marks(&report), ["student-01:AC", "student-02:WA"]);
+    place.write("text/Week_student_attempt_2026-03-01-10-00-00.txt", "Name: S (student)\nSubmission Field:\nexec cat");
+    assert_eq!(marks(&grade_class(&place, "p text").json()), ["student/student:SKIP"]);
+    let upload = place.write("upload/a.zip", zip([("a.sh", RIGHT)])).run("run p upload --gradescope -");
+    assert_eq!(upload.exits(2).json().get("score"), None);
+}
+
+#[test]
+fn nobody_gets_the_mark_of_someone_with_a_similar_login_or_an_equal_number() {
+    let place = course();
+    let graded = |download: &str, roster: &str| {
+        marks(&grade_class(place.write("roster.csv", roster), &format!("p {download} --roster roster.csv")).json())
+    };
+    place.write("names/Student Guest.sh", RIGHT);
+    assert_eq!(graded("names", "name,login\nOne,student"), ["One/student:MISSING", "Student Guest:AC"]);
+    place.write("logins/maze-one.sh", RIGHT).write("logins/maze-no-one.sh", WRONG);
+    assert_eq!(graded("logins", "login\none\nno-one"), ["maze-no-one/no-one:WA", "maze-one/one:AC"]);
+    place.write("moodle/Student A_2_assignsubmission_file/a.sh", RIGHT);
+    assert_eq!(graded("moodle", "id,name\n1,Student A\n2,Student B"), ["Student A/2:AC", "Student B/2:MISSING"]);
+    place.write("korean/학생가.sh", RIGHT);
+    assert_eq!(graded("korean", "성,이름,ID 번호\n학,생가,7"), ["학생가/7:AC"]);
+}
+
+#[test]
+fn an_import_file_spares_what_staff_have_entered() {
+    let place = course();
+    place.write_all(&[
+        ("canvas/onestudent_11_900_a.sh", WRONG),
+        ("canvas.csv", "Student,ID,Section,P (8)\nOne,11,A,EX\nTwo,12,A,7\n"),
+        ("other.csv", "Student,ID,Section,Quiz P (8)\nOne,11,A,4\n"),
+        ("moodle/One_1_assignsubmission_file/a.sh", RIGHT),
+        ("moodle.csv", "Identifier,Full name,Grade,Feedback comments\nParticipant 1,One,0,\"p: wrong answer, 0 of 3 cases passed\"\nParticipant 2,Two,7.00,\"- by mail\n- \"\"ok\"\"\"\n"),
+    ]);
+    grade_class(&place, "p canvas --roster canvas.csv").says("for the assignment \"P (8)\"");
+    assert!(place.read("graded/canvas-import.csv").ends_with("One,11,A,EX\r\nTwo,12,A,7\r\n"));
+    grade_class(&place, "p canvas --roster other.csv").says("for the assignment \"p\"");
+    grade_class(&place, "p moodle --roster moodle.csv").exits(0);
+    let rows = "One,100,\"p: accepted, 3 of 3 cases passed\"\r\nParticipant 2,Two,7.00,\"- by mail\n- \"\"ok\"\"\"\r\n";
+    assert!(place.read("graded/moodle-import.csv").ends_with(rows));
 }

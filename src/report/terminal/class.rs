@@ -96,11 +96,12 @@ impl Page {
         };
         self.section("Unclear hand-ins, with no score: decide by hand", by_reason(messages(Verdict::Skipped)));
         self.section("MISSING", by_reason(messages(Verdict::Missing)));
-        let notes = grouped(results.iter().flat_map(|result| result.notes.iter().map(|note| (note.as_str(), *result))));
-        let needs_eyes = |(note, _): &(&str, _)| {
+        let notes = results.iter().flat_map(|result| result.notes.iter().map(|note| (note.as_str(), *result)));
+        let needs_eyes = |(note, result): &(&str, &SubmissionResult)| {
             ["roster", "late", "timeout"].iter().any(|word| note.split([' ', ':']).any(|own| own.starts_with(word)))
+                || (note.contains("passed over") && result.verdict != Verdict::Accepted)
         };
-        self.section("Notes", by_reason(notes.into_iter().filter(needs_eyes).collect()));
+        self.section("Notes", by_reason(grouped(notes.filter(needs_eyes))));
     }
 
     fn patterns(&mut self, results: &[&SubmissionResult]) {

@@ -11,7 +11,7 @@ use crate::files::{children, file_name};
 use crate::model::{MB, Size};
 use crate::problem::Problem;
 use crate::submission::Unfit;
-use crate::submission::choose::is_foreign;
+use crate::submission::choose::{is_foreign, is_worth_a_look};
 use crate::text;
 
 const DEEPEST_NESTING: usize = 3;
@@ -81,7 +81,7 @@ impl<'a> Gatherer<'a> {
         let mut items = Vec::new();
         let left_out = archive::unpack(zip, &folder, allowance, |path, size| {
             let name = text::name_of(path.strip_prefix(".").unwrap_or(path));
-            if name.split('/').any(is_foreign) {
+            if is_foreign(&name) {
                 return Ok(false);
             }
             let (is_wanted, limit) =
@@ -154,8 +154,7 @@ fn list(top: &Path, items: &mut Vec<Item>) {
     // An empty folder is a student who handed in nothing, and `.git` tells a repository.
     let mark = if top.join(".git").exists() { "/.git/" } else { "/" };
     items.push(Item { name: file_name(top) + mark, path: None, trouble: None });
-    let wanted = |entry: &walkdir::DirEntry| entry.depth() == 0 || !is_foreign(&entry.file_name().to_string_lossy());
-    for entry in WalkDir::new(top).sort_by_file_name().into_iter().filter_entry(wanted).skip(1) {
+    for entry in WalkDir::new(top).sort_by_file_name().into_iter().filter_entry(is_worth_a_look).skip(1) {
         items.extend(match entry {
             Ok(entry) if entry.file_type().is_dir() => (entry.depth() == 1).then(|| Item {
                 name: name_of(entry.relative_path()) + "/",

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 use std::sync::LazyLock;
 
-use regex_lite::Regex;
+use regex_lite::{Captures, Regex};
 
 use super::Item;
 use super::matching::ProblemNames;
@@ -47,6 +47,8 @@ pub struct Claim {
     pub id: Option<String>,
     /// Its name within the hand-in; empty for a receipt or a bare folder.
     pub file: String,
+    /// A header `io-1.h` may be `io.h` handed in again, or be called just that.
+    pub other_name: Option<String>,
     pub attempt: Attempt,
     pub is_late: bool,
 }
@@ -93,6 +95,23 @@ fn top(name: &str) -> &str {
     name.split('/').next().unwrap_or(name)
 }
 
+pub fn is_lms_name(name: &str) -> bool {
+    [&MOODLE, &CANVAS, &BLACKBOARD].iter().any(|pattern| pattern.is_match(name))
+}
+
+/// `HW_3_20250001_sum.py` and `HW_3_20250002_sum.py` fit Canvas's pattern, as one student's uploads.
+fn only_looks_like_canvas(items: &[Item]) -> bool {
+    let all = Vec::from_iter(items.iter().filter_map(|item| CANVAS.captures(&item.name)));
+    let distinct =
+        |part: usize| BTreeSet::from_iter(all.iter().map(|parts| parts.get(part).map(|it| it.as_str()))).len();
+    let is_odd = |parts: &Captures<'_>| {
+        let is_student_number =
+            parts.get(4).is_some_and(|number| number.len() >= 8 && number.as_str().starts_with("20"));
+        parts.get(2).is_none() && (parts[1].contains(char::is_uppercase) || parts[3].len() == 1 || is_student_number)
+    };
+    distinct(1) == 1 && distinct(3) < distinct(4) && all.iter().all(is_odd)
+}
+
 /// Steps into the one folder that holds the whole class. Tells whether that was a classroom's.
 pub fn unwrap(items: &mut Vec<Item>, download: &Path) -> bool {
     let mut is_classroom = files::file_name(&download.with_extension("")).ends_with("-submissions");
@@ -106,14 +125,13 @@ pub fn unwrap(items: &mut Vec<Item>, download: &Path) -> bool {
         let (inside, beside): (Vec<_>, Vec<_>) =
             items.iter().map(|item| &item.name).partition(|name| name.starts_with(&folder));
         let inside = Vec::from_iter(inside.iter().map(|name| &name[folder.len()..]));
-        let is_lms = |name: &str| [&MOODLE, &CANVAS, &BLACKBOARD].iter().any(|pattern| pattern.is_match(name));
         // Zipping a folder puts that folder in the zip. In a plain folder, it may be the only student.
         let has_several = BTreeSet::from_iter(inside.iter().map(|name| top(name))).len() > 1;
         let is_wrapper = folder.ends_with("-submissions/")
-            || inside.iter().any(|name| is_lms(name))
+            || inside.iter().any(|name| is_lms_name(name))
             || (has_several && download.is_file());
         if is_classroom
-            || is_lms(&folder)
+            || is_lms_name(&folder)
             || !is_wrapper
             || !beside.iter().all(|name| super::is_clutter(name) || name.contains('/'))
         {
@@ -125,7 +143,7 @@ pub fn unwrap(items: &mut Vec<Item>, download: &Path) -> bool {
             .filter(|item| item.name.starts_with(&folder))
             .for_each(|item| item.name.replace_range(..folder.len(), ""));
         items.retain(|item| !item.name.is_empty() && item.name != ".git/");
-        if !items.iter().any(|item| is_lms(&item.name)) {
+        if !items.iter().any(|item| is_lms_name(&item.name)) {
             return is_classroom;
         }
     }
@@ -149,7 +167,7 @@ impl Layout {
         let programs = items.iter().filter(|item| !super::is_clutter(&item.name)).count();
         if let Some(marked) = [Self::Moodle, Self::Blackboard].into_iter().find(|layout| fits(*layout) > 0) {
             marked
-        } else if fits(Self::Canvas) > 0 && fits(Self::Canvas) * 2 >= programs {
+        } else if fits(Self::Canvas) > 0 && fits(Self::Canvas) * 2 >= programs && !only_looks_like_canvas(items) {
             Self::Canvas
         } else if is_classroom || items.iter().any(|item| item.name.ends_with("/.git/")) {
             Self::Repositories
@@ -176,9 +194,18 @@ impl Layout {
                 let upload = parts.get(4).map_or("0", |number| number.as_str());
                 let own = parts.get(5).or(parts.get(6)).filter(|_| problems.named_in(upload).is_empty())?.as_str();
                 let original = UPLOADED_AGAIN.replace(own, "$1$2");
-                let own = if problems.named_in(&original) == problems.named_in(own) { &original } else { own };
+                let name = if problems.named_in(&original) == problems.named_in(own) { &original } else { own };
+                let is_header = ["h", "hpp"].contains(&super::extension(own).as_str());
+                let other_name = (is_header && name != own).then(|| own.to_owned());
                 let (attempt, is_late) = (Attempt::Upload(upload.parse().ok()?), parts.get(2).is_some());
-                Some(Claim { student: parts[1].into(), id: Some(parts[3].into()), file: file(own), attempt, is_late })
+                Some(Claim {
+                    student: parts[1].into(),
+                    id: Some(parts[3].into()),
+                    file: file(name),
+                    other_name,
+                    attempt,
+                    is_late,
+                })
             }
             Self::Blackboard => {
                 let parts = BLACKBOARD.captures(name)?;
@@ -188,7 +215,7 @@ impl Layout {
                     id: Some(user),
                     file: file(own),
                     attempt: Attempt::At(parts[2].into()),
-                    is_late: false,
+                    ..Claim::default()
                 })
             }
             Self::Repositories | Self::ByHand => match name.split_once('/') {
@@ -201,7 +228,11 @@ impl Layout {
                 None => {
                     let stem =
                         name.strip_suffix(".tar.gz").or(name.rsplit_once('.').map(|(stem, _)| stem)).unwrap_or(name);
-                    Some(Claim { student: problems.removed_from(stem), file: name.into(), ..Claim::default() })
+                    Some(Claim {
+                        student: problems.removed_from(stem, super::is_container(name) && !name.ends_with(".ipynb")),
+                        file: name.into(),
+                        ..Claim::default()
+                    })
                 }
             },
         }

@@ -1,9 +1,11 @@
 //! From a class's download to one hand-in for each student.
 
 mod gather;
+mod identity;
 pub mod lms;
 mod matching;
 pub mod roster;
+mod share;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -11,9 +13,10 @@ use std::path::{Path, PathBuf};
 use self::gather::Gatherer;
 use self::lms::{Attempt, Claim, Layout};
 use self::matching::ProblemNames;
-pub use self::matching::shares;
+pub use self::share::shares;
 use super::Unfit;
 use crate::error::{Result, refuse};
+use crate::files::archive::is_zip;
 use crate::model::results::Unassigned;
 use crate::problem::Problem;
 use crate::text;
@@ -35,8 +38,10 @@ pub struct HandIn {
     pub id: Option<String>,
     pub items: Vec<Item>,
     pub notes: Vec<String>,
-    /// Set where the roster leaves open whether this student handed something in.
+    /// Set where it is left open whether this student handed something in.
     pub doubt: Option<String>,
+    /// Its files may be from several attempts, so a fitting name does not tell which one counts.
+    pub mixes_attempts: bool,
 }
 
 pub struct Intake {
@@ -51,6 +56,15 @@ pub fn receive(download: &Path, scratch: &Path, problems: &[Problem], ignored: &
     let mut gatherer = Gatherer::new(scratch, problems);
     let names = ProblemNames::new(problems);
     let mut items = gatherer.gather(download, ignored)?;
+    // A folder that holds nothing but the LMS's zip stands for that zip.
+    if let [only] = &Vec::from_iter(items.iter().filter(|item| !is_clutter(&item.name)))[..]
+        && let Some(Ok(inner)) =
+            only.path.as_ref().filter(|_| is_zip(only.name.as_ref())).map(|zip| gatherer.gather(zip, &[]))
+        && inner.iter().any(|item| item.name.split('/').any(lms::is_lms_name))
+    {
+        items.retain(|item| is_clutter(&item.name));
+        items.extend(inner);
+    }
     let was_wrapped = lms::unwrap(&mut items, download);
     let layout = Layout::recognise(&items, &names, was_wrapped);
     let receipts = lms::Receipts::of(&items);
@@ -122,6 +136,12 @@ fn is_document(name: &str) -> bool {
     KINDS.contains(&extension(name).as_str()) || name.ends_with('/')
 }
 
+/// An archive, a notebook or the like, which may well hold a program.
+fn is_container(name: &str) -> bool {
+    const KINDS: [&str; 12] = ["zip", "7z", "rar", "tar", "gz", "tgz", "xz", "bz2", "egg", "alz", "jar", "ipynb"];
+    KINDS.contains(&extension(name).as_str())
+}
+
 /// What lies beside the hand-ins in a folder that a TA filled.
 fn is_clutter(name: &str) -> bool {
     is_document(name)
@@ -154,7 +174,13 @@ fn latest(claims: Vec<(Claim, Item)>) -> HandIn {
         (replaced > 0)
             .then(|| format!("the latest attempt counts; {} not graded", text::count(replaced, "earlier file"))),
     );
-    let files = current.into_iter().filter(|(claim, _)| !claim.file.is_empty());
-    hand_in.items = files.map(|(claim, item)| Item { name: claim.file.clone(), ..item.clone() }).collect();
+    for (claim, item) in current.into_iter().filter(|(claim, _)| !claim.file.is_empty()) {
+        let names = [&claim.file].into_iter().chain(&claim.other_name);
+        hand_in.items.extend(names.map(|name| Item { name: name.clone(), ..item.clone() }));
+    }
+    hand_in.mixes_attempts = matches!(first.attempt, Attempt::Upload(_)) && hand_in.items.len() > 1;
+    if matches!(first.attempt, Attempt::At(_)) && hand_in.items.is_empty() {
+        hand_in.doubt = Some("the attempt has no file; its receipt may hold the program as text".into());
+    }
     hand_in
 }

@@ -1,11 +1,11 @@
-//! The list of students, and who of them handed in what.
+//! The list of students: reading it, and adding those who handed in nothing.
 
-use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
 use unicode_normalization::UnicodeNormalization;
 
 use super::HandIn;
+use super::identity::{Finder, Member, folded};
 use crate::error::{Context, Result, refuse};
 use crate::model::MB;
 use crate::model::results::{Lms, Worksheet, WorksheetRow};
@@ -16,35 +16,19 @@ const LARGEST_FILE: u64 = 32 * MB;
 const NAMES: [&str; 8] = ["student", "fullname", "name", "studentname", "이름", "성명", "학생", "학생명"];
 const GIVEN_NAMES: [&str; 2] = ["firstname", "givenname"];
 const FAMILY_NAMES: [&str; 3] = ["lastname", "surname", "familyname"];
+/// Beside this column, `이름` holds only the given name.
+const KOREAN_FAMILY_NAME: [&str; 1] = ["성"];
 #[rustfmt::skip]
-const IDS: [&str; 18] = [
-    "identifier", "id", "studentid", "학번", "studentnumber", "idnumber", "userid", "sisuserid", "sisloginid", "username",
-    "login", "아이디", "githubusername", "rosteridentifier", "email", "emailaddress", "이메일", "netid",
+const IDS: [&str; 21] = [
+    "identifier", "식별자", "id번호", "id", "studentid", "학번", "studentnumber", "idnumber", "userid", "sisuserid", "sisloginid", "username",
+    "login", "아이디", "githubusername", "rosteridentifier", "email", "emailaddress", "이메일", "이메일주소", "netid",
 ];
-
-struct Member {
-    row: usize,
-    name: String,
-    /// The first is the one that results carry.
-    ids: Vec<String>,
-}
 
 pub struct Roster {
     members: Vec<Member>,
     lms: Option<Lms>,
     header: Vec<String>,
     rows: Vec<Vec<String>>,
-}
-
-/// Only letters and digits, in lower case and without accents: how Canvas writes names too.
-fn folded(text: &str) -> String {
-    text.nfkd().filter(|character| character.is_alphanumeric()).flat_map(char::to_lowercase).nfc().collect()
-}
-
-/// A name, whichever of its parts comes first.
-fn spellings(name: &str) -> impl Iterator<Item = String> {
-    let words = Vec::from_iter(name.split([' ', ',', '_', '\u{a0}']).map(folded).filter(|word| !word.is_empty()));
-    (0..words.len()).map(move |split| [&words[split..], &words[..split]].concat().concat())
 }
 
 fn is_heading(cell: &str) -> bool {
@@ -54,7 +38,11 @@ fn is_heading(cell: &str) -> bool {
 fn table(text: &str, delimiter: u8) -> csv::Result<Vec<Vec<String>>> {
     let mut reader =
         csv::ReaderBuilder::new().has_headers(false).flexible(true).delimiter(delimiter).from_reader(text.as_bytes());
-    let tidy = |cell: &str| cell.trim().trim_start_matches("=\"").trim_matches('"').nfc().collect();
+    // Excel's `="007"` keeps the zeros, and a blank before a quoted cell leaves its quotes in it.
+    let tidy = |cell: &str| {
+        let inner = cell.trim().trim_start_matches('=').strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+        inner.unwrap_or(cell.trim()).nfc().collect()
+    };
     let rows = reader.records().map(|record| Ok(record?.iter().map(tidy).collect::<Vec<String>>()));
     rows.filter(|row| !row.as_ref().is_ok_and(|cells| cells.iter().all(String::is_empty))).collect()
 }
@@ -86,7 +74,11 @@ impl Roster {
         };
         let headings = Vec::from_iter(header.iter().map(|cell| folded(cell)));
         let has = |wanted: &[&str]| wanted.iter().all(|name| headings.iter().any(|heading| heading == name));
-        let lms = [(Lms::Canvas, &["student", "id", "section"][..]), (Lms::Moodle, &["identifier", "grade"])];
+        let lms = [
+            (Lms::Canvas, &["student", "id", "section"][..]),
+            (Lms::Moodle, &["identifier", "grade"]),
+            (Lms::Moodle, &["식별자", "성적"]),
+        ];
         let lms = lms.into_iter().find(|(_, columns)| has(columns)).map(|(lms, _)| lms);
         let members = Vec::from_iter(rows.iter().enumerate().filter_map(|(row, cells)| member(row, cells, &headings)));
         if members.is_empty() {
@@ -95,43 +87,10 @@ impl Roster {
         Ok(Self { members, lms, header, rows })
     }
 
-    /// The members that a hand-in could be from. An id outranks a name.
-    fn candidates(&self, hand_in: &HandIn, by_id: &Index, by_name: &Index, shares_ids: bool) -> BTreeSet<usize> {
-        let look = |index: &Index, keys: Vec<String>| {
-            BTreeSet::from_iter(keys.iter().filter_map(|key| index.get(key)).flatten().copied())
-        };
-        let own_id = Vec::from_iter(hand_in.id.iter().map(|id| folded(id)));
-        let mut same_id = look(by_id, own_id);
-        if shares_ids {
-            same_id.retain(|member| self.members[*member].ids.first() == hand_in.id.as_ref());
-            return same_id;
-        }
-        // `20250001_student` holds an id and a name, and the repository `maze-login` ends in a login.
-        let name = hand_in.student.as_str();
-        let cuts = || name.match_indices(['-', '_', ' ']).map(|(at, _)| at);
-        let pieces = cuts().flat_map(|at| [&name[at..], &name[..at]]).chain(name.split(['-', '_', ' '])).map(folded);
-        let pieces = Vec::from_iter(pieces.filter(|piece| piece.chars().count() > 2));
-        let guesses = [
-            same_id,
-            look(by_id, vec![folded(name)]),
-            look(by_name, vec![folded(name)]),
-            look(by_id, pieces.clone()),
-            look(by_name, pieces),
-        ];
-        guesses.into_iter().find(|members| !members.is_empty()).unwrap_or_default()
-    }
-
     /// Adds a hand-in for each member who has none, and notes what does not fit.
     pub fn apply(&self, hand_ins: &mut Vec<HandIn>, download: Option<Lms>) -> Option<Worksheet> {
-        let (mut by_id, mut by_name) = (Index::new(), Index::new());
-        for (index, member) in self.members.iter().enumerate() {
-            let ids = member.ids.iter().flat_map(|id| [folded(id), folded(id.split('@').next().unwrap_or(id))]);
-            ids.for_each(|key| by_id.entry(key).or_default().push(index));
-            spellings(&member.name).for_each(|key| by_name.entry(key).or_default().push(index));
-        }
-        let shares_ids = self.lms.is_some() && self.lms == download;
-        let candidates =
-            Vec::from_iter(hand_ins.iter().map(|hand_in| self.candidates(hand_in, &by_id, &by_name, shares_ids)));
+        let finder = Finder::new(&self.members, hand_ins, self.lms.is_some() && self.lms == download);
+        let (candidates, are_guessed): (Vec<_>, Vec<_>) = hand_ins.iter().map(|it| finder.candidates(it)).unzip();
         let mut claims = vec![Vec::new(); self.members.len()];
         candidates
             .iter()
@@ -140,10 +99,14 @@ impl Roster {
 
         let mut rows =
             Vec::from_iter(self.rows.iter().map(|cells| WorksheetRow { cells: cells.clone(), student: None }));
-        for (hand_in, members) in hand_ins.iter_mut().zip(&candidates) {
+        for ((hand_in, members), is_guessed) in hand_ins.iter_mut().zip(&candidates).zip(are_guessed) {
             match Vec::from_iter(members)[..] {
                 [] => hand_in.notes.push("not on the roster".into()),
                 [&only] if claims[only].len() == 1 => {
+                    let name = &self.members[only].name;
+                    hand_in
+                        .notes
+                        .extend(is_guessed.then(|| format!("taken for {name} on the roster, by a login in its name")));
                     hand_in.id = hand_in.id.take().or(self.members[only].ids.first().cloned());
                     rows[self.members[only].row].student = Some((hand_in.student.clone(), hand_in.id.clone()));
                 }
@@ -172,21 +135,20 @@ impl Roster {
     }
 }
 
-type Index = HashMap<String, Vec<usize>>;
-
 fn member(row: usize, cells: &[String], headings: &[String]) -> Option<Member> {
     let values = |kinds: &'static [&str]| {
         let columns = kinds.iter().filter_map(|kind| headings.iter().position(|heading| heading == kind));
         columns.filter_map(|column| cells.get(column)).filter(|cell| !cell.is_empty()).map(text::one_line)
     };
-    let ids = Vec::from_iter(
-        values(&IDS).map(|id| id.strip_prefix("Participant ").unwrap_or(&id).trim_end_matches(".0").to_owned()),
-    );
+    let ids = Vec::from_iter(values(&IDS).map(|id| {
+        id.trim_start_matches("Participant ").trim_start_matches("참가자 ").trim_end_matches(".0").to_owned()
+    }));
     let from_parts = values(&GIVEN_NAMES)
         .take(1)
         .chain(values(&FAMILY_NAMES).take(1))
         .reduce(|given, family| format!("{given} {family}"));
-    let name = values(&NAMES).next().or(from_parts).or(ids.first().cloned())?;
+    let whole = values(&NAMES).next().map(|name| String::from_iter(values(&KOREAN_FAMILY_NAME)) + &name);
+    let name = whole.or(from_parts).or(ids.first().cloned())?;
     // Canvas adds two rows of its own, and a pasted-together file repeats its header.
     let is_no_student = ["Points Possible", "Student, Test", "Test Student"].contains(&name.as_str())
         || cells.iter().map(|cell| folded(cell)).eq(headings.iter().cloned());

@@ -15,6 +15,7 @@ use self::keys::ProblemKeys;
 pub use self::out_dir::{Mark, OutDir};
 use super::{Progress, stress};
 use crate::error::{Error, Result};
+use crate::files::Blob;
 use crate::judge::{BuildFacts, Judge, Observer, Plan};
 use crate::model::Verdict;
 use crate::model::results::{
@@ -22,7 +23,7 @@ use crate::model::results::{
 };
 use crate::problem::Problem;
 use crate::report::merge::sort_class;
-use crate::submission::intake::{HandIn, Intake, shares};
+use crate::submission::intake::{HandIn, Intake, Item, shares};
 use crate::submission::{Submission, Unfit};
 use crate::text;
 
@@ -55,7 +56,7 @@ struct Work {
     submission: Result<Submission, Unfit>,
     /// The same for identical programs; `None` where there is no program.
     identity: Option<Key>,
-    leftovers: Option<String>,
+    leftovers: Vec<String>,
     alias: Option<Alias>,
 }
 
@@ -108,8 +109,7 @@ impl Class<'_> {
     ) -> Result<Graded> {
         let engine = self.judges[0].engine;
         let Intake { layout, hand_ins, unassigned } = intake;
-        let everyone = format!("{:?}", Vec::from_iter(hand_ins.iter().map(|hand_in| (&hand_in.student, &hand_in.id))));
-        let students_digest = blake3::hash(everyone.as_bytes()).to_hex()[..16].to_owned();
+        let students_digest = self.shard.map(|_| self.digest_of_split(&hand_ins)).unwrap_or_default();
         let mut info =
             ClassInfo { layout: layout.title().into(), students_digest, shard: self.shard, unassigned, worksheet };
 
@@ -164,6 +164,17 @@ impl Class<'_> {
         })
     }
 
+    /// What all the shards of one run have in common.
+    fn digest_of_split(&self, hand_ins: &[HandIn]) -> String {
+        let content = |item: &Item| Blob::open(item.path.as_ref()?).and_then(|content| content.digest()).ok();
+        let work = hand_ins
+            .iter()
+            .map(|it| (&it.student, &it.id, Vec::from_iter(it.items.iter().map(|item| (&item.name, content(item))))));
+        let problems = Vec::from_iter(self.problems.iter().map(Problem::name));
+        let all = (Vec::from_iter(work), problems, self.plan.fail_fast, self.plan.max_timeouts, &self.language);
+        blake3::hash(format!("{all:?}").as_bytes()).to_hex()[..16].to_owned()
+    }
+
     fn read(&self, hand_ins: &[HandIn], info: &mut ClassInfo) -> Result<Vec<Work>> {
         let engine = self.judges[0].engine;
         let mut parts = Vec::new();
@@ -179,7 +190,7 @@ impl Class<'_> {
         let level = engine.workshop.sandbox.protection().level.name();
         engine.map(&parts, |&(hand_in, problem, ref share)| {
             let mut submission = share.read(&self.problems[problem], self.language.as_deref());
-            let leftovers = submission.as_ref().ok().and_then(|submission| share.leftovers(submission));
+            let leftovers = submission.as_ref().map_or(Vec::new(), |it| share.leftovers(it, &self.problems[problem]));
             let alias = submission.as_mut().ok().and_then(Alias::give);
             let print = submission
                 .as_ref()

@@ -15,6 +15,7 @@ use crate::problem::Generator;
 use crate::text;
 use crate::workflow::generate::{complete, make};
 
+const LARGEST_SHARED_AS_IT_IS: u64 = 48;
 pub const MADE_UP: &str = "a made-up input";
 const SHOWN_BYTES: u64 = 64 * 1024;
 
@@ -153,7 +154,12 @@ impl<'a> Hunt<'a> {
                 is_secret_case: false,
             })
         })?;
-        if let Some((_, failure)) = from_others {
+        if let Some((_, mut failure)) = from_others {
+            // Sharing an input groups the students, which is worth a few bytes but not half of them.
+            if failure.trial.input.len() > LARGEST_SHARED_AS_IT_IS {
+                let own = self.shrink(failure.clone())?;
+                failure = if own.trial.input.len() * 2 <= failure.trial.input.len() { own } else { failure };
+            }
             return Ok(Outcome { found: Some(self.present(failure)?), ..Outcome::default() });
         }
 
