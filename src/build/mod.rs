@@ -49,26 +49,23 @@ impl Workshop {
             Submission::Command(words) => Ok(users_command(words)?),
             Submission::Executable(content) => Ok(self.executable(content)?),
             Submission::Scripted(files) => self.scripted(files),
-            Submission::Sources(sources) => match self.build_sources(sources, languages) {
-                // Only now, because a program that compiles may mean such characters.
-                Err(Unfit::DoesNotCompile(errors)) => sources
-                    .with_plain_spaces()
-                    .map_or(Err(Unfit::DoesNotCompile(errors)), |plain| self.build_sources(&plain, languages)),
-                built => built,
-            },
+            Submission::Sources(sources) => {
+                let built = self.build_sources(sources, languages);
+                // Only after a failure, because a program that compiles means what it says.
+                let respelled = is_rejected(&built).then(|| sources.respelled()).flatten();
+                let built = respelled.as_ref().map_or(built, |sources| self.build_sources(sources, languages));
+                or_second_try(built, || {
+                    Some(self.build_sources(&respelled.as_ref().unwrap_or(sources).without_drafts()?, languages))
+                })
+            }
         }
     }
 
     fn build_sources(&self, sources: &Sources, languages: &Languages) -> Result<Program, Unfit> {
-        let built = self.compile(&self.recipe(&sources.language, &sources.files)?);
-        let fallback = sources.language.table.fallback.as_deref().and_then(|name| languages.get(name));
-        match (&built, fallback.map(|language| self.recipe(language, &sources.files))) {
-            (Err(Unfit::DoesNotCompile(_)), Some(Ok(other))) => match self.compile(&other) {
-                Err(Unfit::DoesNotCompile(_)) => built,
-                second => second,
-            },
-            _ => built,
-        }
+        or_second_try(self.compile(&self.recipe(&sources.language, &sources.files)?), || {
+            let fallback = languages.get(sources.language.table.fallback.as_deref()?)?;
+            Some(self.compile(&self.recipe(fallback, &sources.files).ok()?))
+        })
     }
 
     /// Changes with anything in a submission or its toolchain that can change its results.
@@ -140,6 +137,18 @@ impl Workshop {
         }
         Ok(Program::in_folder(folder, through_shell(&format!("{PROGRAM_DIR}/run")), view))
     }
+}
+
+fn is_rejected(built: &Result<Program, Unfit>) -> bool {
+    matches!(built, Err(Unfit::DoesNotCompile(_)))
+}
+
+/// Where both are rejected, the errors of the first are the ones that its author can use.
+fn or_second_try(
+    first: Result<Program, Unfit>,
+    second: impl FnOnce() -> Option<Result<Program, Unfit>>,
+) -> Result<Program, Unfit> {
+    is_rejected(&first).then(second).flatten().filter(|second| !is_rejected(second)).unwrap_or(first)
 }
 
 fn users_command(words: &[OsString]) -> Result<Program> {

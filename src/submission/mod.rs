@@ -4,6 +4,7 @@ mod choose;
 pub mod code;
 pub mod intake;
 mod read;
+mod repair;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -39,17 +40,6 @@ pub struct SourceFile {
     pub text: String,
     /// It is named on the compiler's command line, and not only included or imported.
     pub is_unit: bool,
-}
-
-impl Sources {
-    /// Without the look-alike spaces of code that was copied from a web page, if it has any.
-    pub fn with_plain_spaces(&self) -> Option<Self> {
-        let mut plain = self.clone();
-        for file in &mut plain.files {
-            file.text = file.text.replace(['\u{a0}', '\u{3000}'], " ").replace(['\u{200b}', '\u{feff}'], "");
-        }
-        (plain.files != self.files).then_some(plain)
-    }
 }
 
 impl SourceFile {

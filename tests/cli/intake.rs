@@ -288,11 +288,16 @@ fn canvas_uploads_of_different_names_are_not_guessed_between() {
     let files = [
         ("onestudent_11_900_p.sh", WRONG),
         ("onestudent_11_950_fixed.sh", RIGHT),
+        ("threestudent_13_903_p.sh", WRONG),
+        ("threestudent_LATE_13_951_fixed.sh", RIGHT),
         ("twostudent_12_901_a.c", &included),
         ("twostudent_12_902_io-1.h", "#define ECHO scanf(\"%ld\", &a); printf(\"%ld\", a);"),
     ];
     place.write("downloads/all.zip", zip(files));
-    assert_eq!(marks(&grade_class(&place, "p downloads").json()), ["onestudent/11:SKIP", "twostudent/12:AC"]);
+    assert_eq!(
+        marks(&grade_class(&place, "p downloads").json()),
+        ["onestudent/11:SKIP", "threestudent/13:AC", "twostudent/12:AC"]
+    );
 }
 
 #[test]

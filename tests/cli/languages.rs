@@ -277,3 +277,17 @@ fn a_cp949_program_matches_a_cp949_answer() {
     assert_verdict(&place.grade_source("a.c", cp949(&c_main("puts(\"미로\");"))), "AC");
     assert_verdict(&place.grade_source("b.c", cp949(&c_main("puts(\"미리\");"))), "WA");
 }
+
+#[test]
+fn a_broken_draft_or_a_header_in_other_letter_case_does_not_sink_a_project() {
+    let place = Place::new();
+    let main = c_main("scanf(\"%ld %ld\", &a, &b); printf(\"%ld\", plus(a, b));");
+    place.sum_problem().write_all(&[
+        ("c/main.c", &format!("#include \"Add.h\"\n{main}")),
+        ("c/add.h", "long plus(long, long);"),
+        ("c/add.c", "long plus(long a, long b) { return a + b; }"),
+        ("c/draft.c", "int broken("),
+    ]);
+    assert_verdict(&place.grade("c"), "AC");
+    assert_mentions(&place.write("c/add.c", "long plus(").grade("c")["message"], "add.c:1");
+}

@@ -155,7 +155,9 @@ fn latest(claims: Vec<(Claim, Item)>) -> HandIn {
         claims.iter().any(|(other, _)| match (&claim.attempt, &other.attempt) {
             (Attempt::At(own), Attempt::At(later)) => later > own,
             (Attempt::Upload(own), Attempt::Upload(later)) => {
-                later > own && claim.file.split('/').next() == other.file.split('/').next()
+                // The files of one attempt are all late or all on time.
+                let is_next_attempt = other.is_late && !claim.is_late && !is_clutter(&other.file);
+                later > own && (is_next_attempt || claim.file.split('/').next() == other.file.split('/').next())
             }
             _ => false,
         })
