@@ -15,6 +15,8 @@ pub struct Group {
     pub stop: Stop,
     /// A case with part of its points counts as accepted.
     pub accepts_partial: bool,
+    /// Its verdict is that of its first failure, and not of its worst.
+    pub blames_first: bool,
     /// Earlier groups that must be accepted for this one to be run.
     pub requires: Vec<String>,
     /// The most that it can give, where its members do not tell.
@@ -70,8 +72,8 @@ pub enum Stop {
 
 pub struct Marks {
     pub score: f64,
-    /// Whether the root's own rule accepts the submission.
-    pub accepted: bool,
+    /// By the groups' own rules, which may accept a submission that fails some cases.
+    pub verdict: Verdict,
     pub groups: Vec<GroupResult>,
     /// For each case, whether its result has a say.
     pub counted: Vec<bool>,
@@ -80,6 +82,7 @@ pub struct Marks {
 #[derive(Clone, Copy)]
 struct Outcome {
     accepted: bool,
+    verdict: Verdict,
     lost: bool,
     score: f64,
 }
@@ -93,6 +96,7 @@ impl Group {
             acceptance: Acceptance::All,
             stop,
             accepts_partial: false,
+            blames_first: false,
             requires: Vec::new(),
             max_score: None,
         }
@@ -116,6 +120,16 @@ impl Group {
         })
     }
 
+    /// Whether a declared most covers every case.
+    pub fn is_bounded(&self) -> bool {
+        let is_bounded = |member: &Member| match member {
+            Member::Case { .. } => false,
+            Member::Group(group) => group.is_bounded(),
+            Member::Unscored(_) => true,
+        };
+        self.max_score.is_some() || self.members.iter().all(is_bounded)
+    }
+
     /// Whether a failure can make other cases needless.
     pub fn can_skip(&self) -> bool {
         self.stop != Stop::Never || !self.requires.is_empty() || self.subgroups().any(Self::can_skip)
@@ -135,12 +149,7 @@ impl Group {
         let mut tally =
             Tally { results, counted: vec![false; results.len()], accepted: Vec::new(), groups: Vec::new() };
         let outcome = tally.group(self);
-        Marks {
-            score: rounded(outcome.score),
-            accepted: outcome.accepted,
-            groups: tally.groups,
-            counted: tally.counted,
-        }
+        Marks { score: rounded(outcome.score), verdict: outcome.verdict, groups: tally.groups, counted: tally.counted }
     }
 }
 
@@ -206,7 +215,10 @@ impl<'a> Tally<'a> {
                 max_score: group.max_score(),
             });
         }
-        Outcome { accepted, lost: !accepted, score }
+        let mut failures =
+            outcomes.iter().filter(|outcome| !accepted && !outcome.accepted).map(|outcome| outcome.verdict);
+        let blamed = if group.blames_first { failures.next() } else { failures.max() };
+        Outcome { accepted, verdict: blamed.unwrap_or(Verdict::Accepted), lost: !accepted, score }
     }
 
     fn case(&mut self, group: &Group, index: usize, points: f64, points_if_failed: f64) -> Outcome {
@@ -222,6 +234,6 @@ impl<'a> Tally<'a> {
             None if accepted => points,
             None => points_if_failed,
         };
-        Outcome { accepted, lost: !accepted && verdict != Verdict::Partial, score }
+        Outcome { accepted, verdict, lost: !accepted && verdict != Verdict::Partial, score }
     }
 }

@@ -54,9 +54,12 @@ impl Workshop {
                 // Only after a failure, because a program that compiles means what it says.
                 let respelled = is_rejected(&built).then(|| sources.respelled()).flatten();
                 let built = respelled.as_ref().map_or(built, |sources| self.build_sources(sources, languages));
-                or_second_try(built, || {
+                let program = or_second_try(built, || {
                     Some(self.build_sources(&respelled.as_ref().unwrap_or(sources).without_drafts()?, languages))
-                })
+                })?;
+                let data = sources.files[1..].iter().filter(|file| !languages.is_code(file.path()));
+                let data = data.map(|file| (file.path().to_owned(), file.text.clone().into_bytes().into()));
+                Ok(Program { data: data.collect(), ..program })
             }
         }
     }

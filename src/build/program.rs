@@ -22,6 +22,8 @@ use crate::sandbox::{Cell, Execution, Folder, Launch, Sandbox, Status, View};
 #[derive(Debug, Default)]
 pub struct Program {
     pub language: Option<Language>,
+    /// Files that came with its sources and are not code.
+    pub data: Vec<(PathBuf, Blob)>,
     pub(super) builtin: Option<Role>,
     pub(super) command: Vec<OsString>,
     pub(super) view: View,

@@ -148,8 +148,16 @@ impl Judge<'_> {
         files::files_under(folder).and_then(|names| names.into_iter().map(open).collect()).reading(folder)
     }
 
+    /// Those, and the data that a package includes with every submission.
+    pub(super) fn working_files(&self, program: &Program, options: &CaseOptions) -> Result<Vec<(PathBuf, Blob)>> {
+        let mut placed = self.case_files(options)?;
+        let included = program.data.iter().filter(|(name, _)| placed.iter().all(|(own, _)| own != name));
+        placed.extend(Vec::from_iter(included.cloned()));
+        Ok(placed)
+    }
+
     pub(super) fn execute(&self, program: &Program, limits: Limits, trial: &Trial<'_>) -> Result<Attempt> {
-        let mut placed = self.case_files(&trial.options)?;
+        let mut placed = self.working_files(program, &trial.options)?;
         placed.extend(self.problem.input_file.clone().map(|name| (name, trial.input.clone())));
         // A program may write into a folder that its own project has.
         let output_folder = self.problem.output_file.as_ref().filter(|name| name.components().count() > 1);

@@ -34,6 +34,13 @@ fn brief(message: &str) -> String {
     text::first_lines(message.trim(), 6, 240)
 }
 
+/// The checker may print before testlib does, and what follows may quote the submission.
+fn testlib_outcome(stderr: &str) -> &str {
+    const STARTS: [&str; 7] =
+        ["ok ", "wrong answer", "wrong output format", "unexpected eof", "FAIL", "points ", "partially correct ("];
+    stderr.lines().find(|line| STARTS.iter().any(|start| line.starts_with(start))).unwrap_or_default()
+}
+
 fn head(content: &Blob) -> Result<String> {
     content.head(8192).map(text::inert).trying_to("read a checker's message")
 }
@@ -83,8 +90,11 @@ impl Judge<'_> {
         match self.problem.judging.protocol {
             // `_pc(n)` exits with n, which may look like any other answer.
             Protocol::Testlib => {
-                match (stderr.strip_prefix("partially correct ("), stderr.strip_prefix("points "), code) {
+                let said = testlib_outcome(&stderr);
+                match (said.strip_prefix("partially correct ("), said.strip_prefix("points "), code) {
                     (Some(rest), ..) => scored(number(&rest.replace(')', " "))?, ScoreUnit::Percent, &stderr),
+                    // No points is a failure even on a test that is worth none, as its group may be worth some.
+                    (_, Some(rest), 7) if number(rest)? == 0.0 => plain(false, &stderr),
                     (_, Some(rest), 7) => scored(number(rest)?, unit, &stderr),
                     (.., 0 | 1 | 2 | 4 | 8) => plain(code == 0, &stderr),
                     (.., 3) => Err(outside("reported its own failure")),
@@ -117,12 +127,16 @@ impl Judge<'_> {
                     (Some(score), None) => scored(number(&score)?, unit, &message),
                     (None, Some(share)) => scored(number(&share)?, ScoreUnit::Share, &message),
                 }?;
+                if code == 42 && ruling.verdict != Verdict::Accepted && trial.options.is_pass_fail {
+                    return Err(outside("gave part of the points in a pass-fail group"));
+                }
                 if code == 42 && ruling.verdict == Verdict::WrongAnswer {
                     // Accepted with no points is still accepted to the format.
                     (ruling.verdict, ruling.credit) = (Verdict::Partial, Some(Credit::Share(0.0)));
                 }
-                ruling.detail.staff_message =
-                    file("judgemessage.txt")?.map(|message| brief(&message)).filter(|message| !message.is_empty());
+                ruling.detail.staff_message = file("judgemessage.txt")?
+                    .map(|message| text::first_lines(message.trim(), 30, 240))
+                    .filter(|message| !message.is_empty());
                 Ok(ruling)
             }
             Protocol::Cms | Protocol::Kattis => Err(unknown_code()),

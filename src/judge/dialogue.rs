@@ -219,7 +219,7 @@ impl Judge<'_> {
             Limits { wall: Some(both), ..tool.limits },
             &attached,
         )?;
-        let cell = program.lease(sandbox, &self.case_files(&trial.options)?)?;
+        let cell = program.lease(sandbox, &self.working_files(program, &trial.options)?)?;
         let student = Party::start(
             cell,
             program.command(&limits, &trial.options.args),

@@ -92,6 +92,14 @@ impl Judge<'_> {
             Ok(_) if result.cases.iter().any(|case| case.verdict == Verdict::JudgeError) => {
                 (Verdict::JudgeError, None, None)
             }
+            Ok(_) if problem.is_whole && marks.score > result.max_score + 1e-6 => {
+                let (score, most) = (text::points(marks.score), text::points(result.max_score));
+                (
+                    Verdict::JudgeError,
+                    None,
+                    Some(format!("the points add up to {score}, but the problem allows {most}")),
+                )
+            }
             Ok(built_as) => {
                 if let Some((from, to)) =
                     sources.zip(built_as.as_ref()).filter(|(sources, name)| sources.language.name != **name)

@@ -3,8 +3,8 @@
 use super::{Engine, Judge, Plan, Unobserved};
 use crate::error::{Error, Result, refuse};
 use crate::model::{Time, Verdict};
-use crate::problem::Problem;
-use crate::submission::Reader;
+use crate::problem::{NamePattern, Problem};
+use crate::submission::{Reader, Unfit};
 
 /// Times the right solutions, once for each version of them and of the cases on this machine.
 /// Returns a warning where some of them could not be timed.
@@ -12,19 +12,28 @@ pub fn infer_time_limit(engine: &Engine, problem: &mut Problem) -> Result<Option
     let Some(timing) = problem.allow_any_time() else { return Ok(None) };
     problem.require_cases()?;
     let mut solutions = problem.solutions()?;
-    solutions.retain(|solution| solution.bounds_time);
-    let read = |source| Reader::for_solutions(problem).read(source);
-    let submissions: Vec<_> = solutions.iter().map(|solution| (&solution.name, read(&solution.source))).collect();
+    solutions.retain(|solution| solution.bounds_time || !solution.bounds_time_in.is_empty());
+    let read = |source| Reader::for_solutions(problem).read(source).map_err(Unfit::for_one_of_many);
+    let submissions: Vec<_> = solutions.iter().map(|solution| (solution, read(&solution.source))).collect();
 
-    let prints =
-        submissions.iter().map(|(_, read)| engine.workshop.fingerprint(read.as_ref().ok()?, &problem.languages).ok());
+    let prints = submissions.iter().map(|(solution, read)| {
+        Some((engine.workshop.fingerprint(read.as_ref().ok()?, &problem.languages).ok()?, &solution.bounds_time_in))
+    });
     let inputs = engine.map(&problem.cases, |case| Ok(case.input.read()?.digest().ok()))?;
     let key = blake3::hash(format!("time limit {timing:?} {:?} {inputs:?}", Vec::from_iter(prints)).as_bytes());
     let (limit, untimed) = match engine.workshop.cache.get_value(&key) {
         Some(known) => known,
         None => {
             let (judge, plan) = (Judge::new(engine, problem), Plan { every_case: true, ..Plan::default() });
-            let results = engine.map(&submissions, |(name, read)| judge.grade(name, read, &plan, &Unobserved))?;
+            let results = engine.map(&submissions, |(solution, read)| {
+                if solution.bounds_time {
+                    return judge.grade(&solution.name, read, &plan, &Unobserved);
+                }
+                let (mut part, scopes) = (problem.clone(), solution.bounds_time_in.iter());
+                let scopes = Vec::from_iter(scopes.map(|scope| NamePattern::within_folders(scope)));
+                part.keep_cases(|case| scopes.iter().any(|scope| scope.matches(&case.name)));
+                Judge::new(engine, &part).grade(&solution.name, read, &plan, &Unobserved)
+            })?;
             engine.cancel().check()?;
             let (timed, untimed): (Vec<_>, Vec<_>) =
                 results.iter().partition(|result| result.slowest().is_some() && result.score.is_some());

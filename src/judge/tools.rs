@@ -44,7 +44,8 @@ impl Tool {
 
     /// An uncaught exception exits with a code that most protocols read as "wrong answer".
     fn has_crashed(&self, stderr: &str) -> bool {
-        matches!(exception(&self.program, stderr), Some(Clue::Exception(_, Some(_))))
+        stderr.lines().any(|line| line == "Traceback (most recent call last):")
+            || matches!(exception(&self.program, stderr), Some(Clue::Exception(_, Some(_))))
     }
 }
 

@@ -201,6 +201,11 @@ impl Languages {
         }
     }
 
+    /// A source or a header in any language.
+    pub fn is_code(&self, path: &Path) -> bool {
+        self.of(path).is_some() || self.iter().any(|language| language.is_header(path))
+    }
+
     /// By extension. Its letter case counts only where it tells two languages apart.
     pub fn of(&self, path: &Path) -> Option<&Language> {
         let find = |same| self.iter().find(|language| has_extension(path, language.extensions(), same));

@@ -41,6 +41,8 @@ pub struct CaseOptions {
     pub files: Option<PathBuf>,
     /// What a checker's points are out of, where they are not a share.
     pub max_points: Option<f64>,
+    /// Its group allows no partial score.
+    pub is_pass_fail: bool,
 }
 
 /// A file as it was when the problem was loaded.

@@ -14,6 +14,7 @@ use crate::files::{self, Blob, Cache};
 use crate::text;
 
 static BUNDLED: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/problems/2178");
+const CONTEST_FILE: &str = "contest.xml";
 const PROBLEM_FILES: [&str; 4] = ["problem.toml", "problem.yaml", "problem.xml", "domjudge-problem.ini"];
 
 #[derive(Debug, Clone)]
@@ -101,7 +102,9 @@ fn expand(location: Location) -> Result<Vec<Location>> {
     if has_problem_file(&location.root) {
         return Ok(vec![location]);
     }
-    let inner = files::children(&location.root)?.into_iter().filter(|folder| has_problem_file(folder));
+    // A Polygon contest keeps its problems one level further down.
+    let holder = location.root.join(if location.root.join(CONTEST_FILE).is_file() { "problems" } else { "" });
+    let inner = files::children(&holder)?.into_iter().filter(|folder| has_problem_file(folder));
     let place = |root: PathBuf| match location.is_copy {
         true => Location { name: files::file_name(&root), root, ..location.clone() },
         false => Location::folder(&root),
@@ -131,7 +134,7 @@ fn unzipped(zip: &Path, cache: &Cache) -> Result<Location> {
     let key = Blob::open(zip).and_then(|blob| blob.digest()).reading(zip)?;
     let mut copy = copied(&key, cache, |folder| unzip(zip, folder))?;
     if let [only] = &files::children(&copy.root)?[..]
-        && has_problem_file(only)
+        && (has_problem_file(only) || only.join(CONTEST_FILE).is_file())
     {
         copy.root = only.clone();
     }

@@ -72,6 +72,14 @@ pub struct Extras {
     pub invalid_inputs: Vec<Case>,
     /// What `verify` cannot check, though no verdict depends on it.
     pub unchecked: Vec<String>,
+    /// Every case needs its answer, though there is a checker.
+    pub needs_answers: bool,
+    /// What breaks the format's rules, though it can be graded.
+    pub faults: Vec<String>,
+    /// The checker must accept a sample's answer as an output.
+    pub samples_show_output: bool,
+    /// The groups that decide a solution's one verdict, where the format has such.
+    pub grading: Option<Group>,
     /// Where links lead out of the problem's folder.
     pub linked: Vec<PathBuf>,
 }
@@ -189,7 +197,9 @@ impl Problem {
 
     pub fn require_cases(&self) -> Result<()> {
         if self.cases.is_empty() {
-            let fix = if self.batches.is_empty() {
+            let fix = if self.judging.protocol == Protocol::Kattis && self.extras.solutions.is_some() {
+                "a package keeps them in data/sample and data/secret, as pairs such as 1.in and 1.ans"
+            } else if self.batches.is_empty() {
                 "a case is a pair such as 1.in and 1.out"
             } else {
                 "`gradekit gen` makes them"
@@ -199,10 +209,14 @@ impl Problem {
         Ok(())
     }
 
+    pub fn needs_answers(&self) -> bool {
+        self.judging.compares() || self.extras.needs_answers
+    }
+
     /// Fails unless every case can be graded.
     pub fn require_answers(&self) -> Result<()> {
         self.require_cases()?;
-        let missing = self.cases.iter().filter(|case| case.expected.is_empty() && self.judging.compares());
+        let missing = self.cases.iter().filter(|case| case.expected.is_empty() && self.needs_answers());
         let fault = |case: &Case| {
             let (input, slot) = (case.input.path.display(), case.expected_slot.display());
             format!(
@@ -213,7 +227,7 @@ impl Problem {
         refuse_all(missing.map(fault).collect())
     }
 
-    /// Keeps only some cases. They then share the points evenly, as groups make no sense in part.
+    /// Keeps only the cases that `--case` names.
     pub fn select(&mut self, patterns: &[String]) -> Result<()> {
         if patterns.is_empty() {
             return Ok(());
@@ -230,13 +244,19 @@ impl Problem {
             }
             chosen.iter_mut().zip(&self.cases).for_each(|(chosen, case)| *chosen |= matches(case));
         }
-        if chosen.contains(&false) {
-            let mut chosen = chosen.into_iter();
-            self.cases.retain(|_| chosen.next() == Some(true));
-            self.scoring = Group::each("", &Vec::from_iter(0..self.cases.len()), self.scoring.max_score());
-            self.is_whole = false;
-        }
+        let mut chosen = chosen.into_iter();
+        self.keep_cases(|_| chosen.next() == Some(true));
         Ok(())
+    }
+
+    /// Those that remain share the points evenly, as groups make no sense in part.
+    pub fn keep_cases(&mut self, is_kept: impl FnMut(&Case) -> bool) {
+        let before = self.cases.len();
+        self.cases.retain(is_kept);
+        if self.cases.len() < before {
+            self.scoring = Group::each("", &Vec::from_iter(0..self.cases.len()), self.scoring.max_score());
+            (self.is_whole, self.extras.grading) = (false, None);
+        }
     }
 
     pub fn info(&self) -> ProblemInfo {

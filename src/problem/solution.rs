@@ -18,6 +18,8 @@ pub struct Solution {
     pub expectations: Vec<Expectation>,
     /// Where the time limit is inferred, it must leave this solution room.
     pub bounds_time: bool,
+    /// Or only on the cases that match these.
+    pub bounds_time_in: Vec<String>,
 }
 
 #[derive(Debug, Clone)]
@@ -69,7 +71,13 @@ pub fn by_folder(root: &Path) -> Result<Vec<Solution>> {
             "accepted" | "ac" => vec![Accepted],
             "partially_accepted" | "partial" | "pa" => {
                 let expectations = vec![Expectation::PartOfThePoints];
-                return Solution { name, source: Source::at(path), expectations, bounds_time: false };
+                return Solution {
+                    name,
+                    source: Source::at(path),
+                    expectations,
+                    bounds_time: false,
+                    bounds_time_in: Vec::new(),
+                };
             }
             "wrong_answer" | "wa" => vec![WrongAnswer],
             "time_limit_exceeded" | "tle" => vec![TimeLimit],
@@ -83,7 +91,7 @@ pub fn by_folder(root: &Path) -> Result<Vec<Solution>> {
         };
         let bounds_time = verdicts == [Accepted];
         let expectations = (!verdicts.is_empty()).then_some(Expectation::Verdict(verdicts)).into_iter().collect();
-        Solution { name, source: Source::at(path), expectations, bounds_time }
+        Solution { name, source: Source::at(path), expectations, bounds_time, bounds_time_in: Vec::new() }
     };
     Ok(listed(root)?.into_iter().map(solution).collect())
 }

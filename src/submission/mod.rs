@@ -81,6 +81,11 @@ pub enum Unfit {
 }
 
 impl Unfit {
+    /// One unreadable program must not stop the others.
+    pub fn for_one_of_many(self) -> Self {
+        if let Self::Failed(Error::Usage(reason)) = self { Self::Unclear(reason) } else { self }
+    }
+
     pub fn no_source_among<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> Self {
         Self::Unclear(format!("no source file in a known language among {}", crate::text::some_of(names, 4)))
     }

@@ -85,6 +85,14 @@ impl<'a> Reader<'a> {
             Err(Unfit::Empty(_)) if !listed.is_empty() => {
                 Err(Unfit::no_source_among(listed.iter().map(|(name, _)| name)))
             }
+            Ok(Submission::Sources(mut sources)) if !self.is_solution => {
+                // A checker may read a table that lies beside its source.
+                let data = listed.into_iter().filter(|(name, _)| !self.languages().is_code(name.as_ref()));
+                let data = data.filter(|(_, path)| !is_executable(path)).take(MOST_SOURCES);
+                let data = data.filter_map(|(name, path)| source_file(name, &path).ok());
+                sources.files.extend(data.map(|file| SourceFile { is_unit: false, ..file }));
+                Ok(Submission::Sources(sources))
+            }
             read => read,
         }
     }
@@ -96,9 +104,8 @@ impl<'a> Reader<'a> {
         language: Option<&str>,
         entry: Option<&str>,
     ) -> Result<Submission, Unfit> {
-        let is_code =
-            |name: &Path| self.languages().of(name).is_some() || self.languages().iter().any(|it| it.is_header(name));
-        let code: Vec<_> = listed.iter().filter(|(name, _)| !is_foreign(name) && is_code(name.as_ref())).collect();
+        let code: Vec<_> =
+            listed.iter().filter(|(name, _)| !is_foreign(name) && self.languages().is_code(name.as_ref())).collect();
         let size: u64 = code.iter().filter_map(|(_, path)| path.metadata().ok()).map(|found| found.len()).sum();
         if code.len() > MOST_SOURCES || size > LARGEST_PROGRAM {
             return Err(Unfit::Unclear(format!(

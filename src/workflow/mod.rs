@@ -2,6 +2,7 @@
 
 pub mod changes;
 pub mod class;
+mod expectation;
 pub mod generate;
 pub mod regen;
 pub mod scaffold;

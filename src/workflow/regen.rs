@@ -77,8 +77,7 @@ fn refresh(
 ) -> Result<()> {
     if case.expected.is_empty() {
         // With a checker, a case may do without an answer.
-        let is_needed =
-            !only_check || judge.problem.judging.compares() || !judge.passes(trial, answer).unwrap_or(false);
+        let is_needed = !only_check || judge.problem.needs_answers() || !judge.passes(trial, answer).unwrap_or(false);
         return if is_needed { changes.write(&case.expected_slot, answer, None) } else { Ok(()) };
     }
     if only_check && is_current(judge, trial, answer)? {

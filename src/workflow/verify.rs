@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use super::expectation::breach;
 use super::regen::is_current;
 use super::{Counter, Progress};
 use crate::error::{Context, Error, Result};
 use crate::judge::{Judge, Plan};
 use crate::model::results::{CaseResult, Finding, Severity, SubmissionResult};
 use crate::model::{Limits, Time, Verdict};
-use crate::problem::{Case, Expectation, NamePattern, Problem, Solution};
+use crate::problem::{Case, Solution};
 use crate::submission::{Reader, Submission, Unfit};
 use crate::text;
 
@@ -25,6 +26,7 @@ pub fn verify(judge: &Judge<'_>, progress: &dyn Progress) -> Result<(Vec<Submiss
     problem.require_cases()?;
     let mut verifier = Verifier { judge, findings: Vec::new() };
     progress.begin("checking the cases", problem.cases.len());
+    problem.extras.faults.iter().for_each(|fault| verifier.say(Severity::Fault, fault.clone()));
     verifier.inputs()?;
     if !verifier.answers(progress)? {
         return Ok((Vec::new(), verifier.findings));
@@ -38,10 +40,7 @@ pub fn verify(judge: &Judge<'_>, progress: &dyn Progress) -> Result<(Vec<Submiss
     progress.begin("running the solutions", solutions.len() * problem.cases.len());
     let plan = Plan { every_case: true, ..Plan::default() };
     let results = judge.engine.map(&read, |(solution, submission)| {
-        let unreadable = submission.clone().map_err(|unfit| match unfit {
-            Unfit::Failed(Error::Usage(reason)) => Unfit::Unclear(reason),
-            other => other,
-        });
+        let unreadable = submission.clone().map_err(Unfit::for_one_of_many);
         judge.grade(&solution.name, &unreadable, &plan, &Counter(progress))
     })?;
     judge.engine.cancel().check()?;
@@ -101,7 +100,7 @@ impl Verifier<'_> {
             problem
                 .cases
                 .iter()
-                .filter(|case| case.expected.is_empty() && problem.judging.compares())
+                .filter(|case| case.expected.is_empty() && problem.needs_answers())
                 .map(|case| &case.name),
         );
         if !missing.is_empty() {
@@ -110,6 +109,12 @@ impl Verifier<'_> {
                 format!("no expected output for {}; {regen} writes them", text::some_of(missing, 8)),
             );
             return Ok(false);
+        }
+        for sample in problem.cases.iter().filter(|case| case.sample && problem.extras.samples_show_output) {
+            let trial = judge.trial(sample)?;
+            if judge.passes(&trial, &trial.expected).is_ok_and(|passes| !passes) {
+                self.say(Severity::Fault, format!("the output validator rejects the answer of {}", sample.name));
+            }
         }
         // A package's reference is one of its solutions, and is checked with those.
         let Some(source) = problem.reference.as_ref().filter(|_| problem.extras.solutions.is_none()) else {
@@ -232,76 +237,4 @@ impl Verifier<'_> {
         self.say(if is_tight { Severity::Warning } else { Severity::Note }, text);
         Ok(())
     }
-}
-
-/// How a result breaks what was declared for it, if it does.
-fn breach(problem: &Problem, expectation: &Expectation, result: &SubmissionResult) -> Option<String> {
-    let either = |verdicts: &[Verdict]| verdicts.iter().map(Verdict::to_string).collect::<Vec<_>>().join(" or ");
-    let got = |verdict: Verdict, wanted: &[Verdict]| {
-        let place =
-            result.failures().find(|(_, case)| case.verdict == verdict).map(|(_, case)| format!(" on {}", case.name));
-        let errors = result.message.as_ref().map(|errors| format!(":\n{}", text::first_lines(errors, 6, 200)));
-        (!wanted.contains(&verdict)).then(|| {
-            format!("should get {}, but got {verdict}{}", either(wanted), place.or(errors).unwrap_or_default())
-        })
-    };
-    let within = |scope: &Option<NamePattern>| {
-        Vec::from_iter(result.cases.iter().filter(|case| scope.as_ref().is_none_or(|it| it.matches(&case.name))))
-    };
-    match expectation {
-        Expectation::Verdict(wanted) => got(result.verdict, wanted),
-        _ if result.verdict == Verdict::CompileError => {
-            Some(format!("does not compile:\n{}", text::first_lines(result.message.as_ref()?, 6, 200)))
-        }
-        Expectation::Graded(wanted) => got(graded(problem, result), wanted),
-        Expectation::Cases { scope, permitted, required } => {
-            let cases = within(scope);
-            let stray = permitted
-                .as_ref()
-                .and_then(|permitted| Some((cases.iter().find(|case| !permitted.contains(&case.verdict))?, permitted)));
-            let lacking =
-                required.as_ref().filter(|required| !cases.iter().any(|case| required.contains(&case.verdict)));
-            let stray = stray.map(|(case, permitted)| {
-                format!("may only get {}, but got {} on {}", either(permitted), case.verdict, case.name)
-            });
-            stray.or(lacking.map(|required| format!("must get {} on some case, and does not", either(required))))
-        }
-        Expectation::Score { group, least, most } => {
-            let score = group.as_ref().map_or(result.score, |name| {
-                result.groups.iter().find(|group| group.name == *name).map(|group| group.score)
-            });
-            score.is_none_or(|score| score < least - 1e-6 || score > most + 1e-6).then(|| {
-                format!(
-                    "should score from {least} to {most}, but scored {}",
-                    score.map_or("nothing".into(), text::points)
-                )
-            })
-        }
-        Expectation::PartOfThePoints => {
-            let is_part = result.verdict == Verdict::Partial
-                || result.score.is_some_and(|score| score > 0.0 && score < result.max_score);
-            (!is_part).then(|| format!("should get part of the points, but got {}", result.verdict))
-        }
-        Expectation::Message { scope, text } => {
-            let says = |case: &&CaseResult| {
-                case.detail
-                    .as_ref()
-                    .and_then(|detail| detail.staff_message.as_ref())
-                    .is_some_and(|message| message.contains(text))
-            };
-            (!within(scope).iter().any(says)).then(|| format!("never makes the validator say `{text}`"))
-        }
-    }
-}
-
-/// The verdict by a legacy Kattis package's rules: a pass-fail problem stops at its first failure,
-/// and in a scored one the worst failure that counts decides, unless the groups accept.
-fn graded(problem: &Problem, result: &SubmissionResult) -> Verdict {
-    if problem.scoring.subgroups().next().is_none() {
-        return result.verdict;
-    }
-    let marks = problem.scoring.marks(&Vec::from_iter(result.cases.iter().cloned().map(Some)));
-    let counted =
-        result.failures().filter(|(index, _)| marks.counted[*index] && !marks.accepted).map(|(_, case)| case.verdict);
-    counted.max().unwrap_or(Verdict::Accepted)
 }

@@ -194,3 +194,74 @@ fn what_we_lack_is_refused_by_name() {
             .says("does not support");
     }
 }
+
+#[test]
+fn the_time_limit_heeds_a_rule_for_one_group_and_does_without_unknown_languages() {
+    let place = package(&format!("{MODERN}limits: {{time_multipliers: {{ac_to_time_limit: 8}}}}"), &THREE);
+    let slow = c_main("if (getchar() != 'Y') for (;;); while (clock() < CLOCKS_PER_SEC * 0.15) {} puts(\"Yes 1.0\");");
+    place.write_all(&[
+        ("p/submissions/time_limit_exceeded/slow.c", &format!("#include <time.h>\n{slow}")),
+        ("p/submissions/submissions.yaml", "time_limit_exceeded/slow.c: {sample: {permitted: [AC]}}"),
+        ("p/submissions/accepted/a.hs", "main = interact id"),
+    ]);
+    place
+        .write("spin.c", c_main("for (;;);"))
+        .run("run p spin.c --fail-fast")
+        .says("without accepted/a.hs")
+        .says("the limit is 2 s");
+}
+
+#[test]
+fn data_reaches_submissions_and_validators() {
+    let place = package("validation: custom", &[("secret/1", "7\n")]);
+    let reads = |path: &str| format!("fscanf(fopen(\"{path}\", \"r\"), \"%ld\", &a);");
+    place.write_all(&[
+        ("p/include/c/seven.txt", "7"),
+        ("p/output_validators/v/table.txt", "7"),
+        (
+            "p/output_validators/v/v.c",
+            &c_main(&format!("{} scanf(\"%ld\", &b); return a == b ? 42 : 43;", reads("../program/table.txt"))),
+        ),
+    ]);
+    assert_verdict(&place.grade_source("a.c", c_main(&format!("{} printf(\"%ld\", a);", reads("seven.txt")))), "AC");
+    place.remove("p/data/secret/1.ans").run("run p a.c").exits(2).says("has no expected output");
+}
+
+#[test]
+fn a_score_beyond_its_bounds_is_our_failure() {
+    let place = package(
+        &format!("{MODERN}type: scoring\nlimits: {{time_limit: 1}}"),
+        &[("secret/a/1", "1\n"), ("secret/b/1", "1\n")],
+    );
+    place
+        .write("p/data/secret/a/test_group.yaml", "max_score: 60")
+        .write("p/data/secret/b/test_group.yaml", "max_score: 70");
+    assert_mentions(&place.grade("-- cat")["message"], "add up to 130");
+    place.write("p/data/secret/b/test_group.yaml", "max_score: 40");
+    place.write("p/output_validator/run", script("echo 0 > $3score_multiplier.txt; exit 42"));
+    assert_verdict(&place.grade("-- cat"), "JE");
+}
+
+#[test]
+fn a_draft_may_be_scored_by_legacy_keys_and_the_grader_picks_the_failure() {
+    let place = package("problem_format_version: 2023-07-draft\ntype: pass-fail\ntype: scoring", &THREE);
+    place.write("p/data/testdata.yaml", "on_reject: continue\naccept_score: 5");
+    assert_eq!(place.grade("-- cat")["score"], 15.0);
+
+    let place = package("", &THREE);
+    place.write("p/submissions/run_time_error/a.sh", script("read line; [ \"$line\" = b ] && exit 1; echo x"));
+    place.write("p/data/testdata.yaml", "on_reject: continue").run("verify p").exits(0);
+    place.write("p/data/testdata.yaml", "on_reject: continue\ngrader_flags: first_error").run("verify p").exits(1);
+}
+
+#[test]
+fn verify_names_what_breaks_the_format() {
+    let place = package("", &THREE[..1]);
+    place.write("p/data/sample/2.ans", "").write("p/output_validators/v.sh", script("exit 43"));
+    let outcome = place.remove("p/submissions/accepted/cat.sh").run("verify p --time-limit 1").exits(1);
+    outcome.says("2.ans has no input").says("secret has no cases").says("has no solution").says("is not used");
+    place
+        .write("p/problem.yaml", "validation: custom")
+        .run("verify p --time-limit 1")
+        .says("rejects the answer of sample/1");
+}

@@ -53,3 +53,34 @@ fn what_we_lack_or_the_package_lacks_is_named() {
     package(&[("</judging>", "")]).run("run p").exits(2).says("p/problem.xml");
     package(&[]).remove("p/tests/03").run("run p").exits(2).says("download the full");
 }
+
+#[test]
+fn a_missing_answer_is_never_an_empty_one() {
+    package(&[]).remove("p/tests/03.a").run("run p -- true").exits(2).says("tests/03 has no expected output");
+}
+
+#[test]
+fn no_points_on_a_test_that_is_worth_none_loses_its_group() {
+    let place = package(&[]);
+    place.write("p/files/check.sh", script("echo reading >&2; cmp -s $2 $3 && exit; echo points 0 >&2; exit 7"));
+    assert_eq!(verdicts(&place.grade("-- sed s/1/x/")), "WA SKIP SKIP SKIP");
+}
+
+#[test]
+fn validators_and_checkers_are_told_the_group() {
+    let place = package(&[]);
+    place.write("p/files/valid.sh", script("test \"$*\" = '--testset tests --group easy'"));
+    place.run("verify p").exits(1).says("tests/03 is not a valid").never_says("tests/02 is not a valid");
+    place.write("p/files/check.sh", script("# checker.group()\ntest $7 = easy"));
+    assert_eq!(verdicts(&place.grade("-- cat")), "AC AC WA WA");
+}
+
+#[test]
+fn a_contest_stands_for_its_problems() {
+    let place = package(&[]);
+    let files = ["a", "b"].into_iter().flat_map(|name| {
+        place.snapshot("p").into_iter().map(move |(file, content)| (format!("round/problems/{name}/{file}"), content))
+    });
+    place.write("round.zip", zip(files.chain([("round/contest.xml".into(), b"<contest/>".to_vec())])));
+    assert_eq!(each(&place.run("run round.zip --json -").exits(0).json()["results"], "problem"), "a b");
+}

@@ -131,6 +131,8 @@ impl Package<'_> {
         };
         let asset = |path| first(problem, path).map(|node| self.program(node)).transpose();
         let (checker, interactor) = (asset("assets/checker")?, asset("assets/interactor")?);
+        self.tell_groups(testset, &mut cases, checker.as_ref(), interactor.is_some())?;
+        let needs_answers = checker.is_some();
         let mut found = Found {
             layout: "a Polygon package",
             is_package: true,
@@ -154,7 +156,7 @@ impl Package<'_> {
                 found.reference = Some(self.program(node)?);
             }
         }
-        found.extras.solutions = Some(solutions);
+        (found.extras.solutions, found.extras.needs_answers) = (Some(solutions), needs_answers);
         Ok(found)
     }
 
@@ -202,6 +204,33 @@ impl Package<'_> {
             Ok(Case { sample: tests.get(index).is_some_and(|test| test.attribute("sample") == Some("true")), ..case })
         };
         (0..count).map(case).collect()
+    }
+
+    /// Validators are told each test's testset and group. So is a checker that asks for them: an
+    /// older testlib would refuse the arguments.
+    fn tell_groups(
+        &self,
+        testset: Node<'_, '_>,
+        cases: &mut [Case],
+        checker: Option<&Source>,
+        is_interactive: bool,
+    ) -> Result<()> {
+        let text = checker.and_then(Source::path).and_then(|path| files::read_text(path, LARGEST_FILE).ok());
+        let checker_asks =
+            text.is_some_and(|text| text.contains("checker.group()") || text.contains("checker.testset()"));
+        if checker_asks && is_interactive {
+            return Err(unsupported(&self.file, "an interactor with a checker that asks for the group"));
+        }
+        for (case, test) in cases.iter_mut().zip(all(testset, "tests/test")) {
+            let told = [("--testset", testset.attribute("name")), ("--group", test.attribute("group"))];
+            let args = Vec::from_iter(
+                told.iter().filter_map(|(flag, value)| Some([*flag, (*value)?])).flatten().map(String::from),
+            );
+            let options = Arc::make_mut(&mut case.options);
+            options.checker_args = if checker_asks { args.clone() } else { Vec::new() };
+            options.validator_args.insert(String::new(), args);
+        }
+        Ok(())
     }
 
     /// `None` where the package has no points.
@@ -274,7 +303,7 @@ impl Package<'_> {
         let permitted = Some([&[Accepted][..], &failures].concat());
         let bounds_time = failures.is_empty();
         let expectations = vec![Expectation::Cases { scope: None, permitted, required: must_fail.then_some(failures) }];
-        Ok(Solution { name, source, expectations, bounds_time })
+        Ok(Solution { name, source, expectations, bounds_time, bounds_time_in: Vec::new() })
     }
 }
 

@@ -66,13 +66,10 @@ impl<'a> Gatherer<'a> {
     }
 
     fn could_matter(&self, path: &Path) -> bool {
-        let is_code = |problem: &Problem| {
-            problem.languages.of(path).is_some() || problem.languages.iter().any(|it| it.is_header(path))
-        };
         // Executables have no extension, or `.out`; Blackboard's receipts are `.txt`.
         is_zip(path)
             || ["", "out", "txt", "sh"].contains(&extension(&path.to_string_lossy()).as_str())
-            || self.problems.iter().any(is_code)
+            || self.problems.iter().any(|problem| problem.languages.is_code(path))
     }
 
     fn unpack(&mut self, zip: &Path, allowance: &mut Allowance) -> Result<Vec<Item>, UnpackError> {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::{Found, Package, Yaml, flags, unsupported};
 use crate::error::{Result, refuse};
 use crate::files::{children, file_name};
-use crate::problem::{Case, CaseOptions};
+use crate::problem::{Case, CaseOptions, ScoreUnit};
 use crate::score::{Acceptance, Group, Member, Stop, Total};
 
 const DEEPEST: usize = 16;
@@ -50,17 +50,37 @@ struct Reader<'a> {
     compares: bool,
     cases: Vec<Case>,
     linked: Vec<PathBuf>,
+    faults: Vec<String>,
+    /// problemtools scores a 2023-07 draft by the legacy format's keys.
+    has_legacy_groups: bool,
 }
 
 pub fn read(package: &Package<'_>, found: &mut Found) -> Result<()> {
     let data = package.root.join("data");
-    let mut reader = Reader { package, compares: found.judging.compares(), cases: Vec::new(), linked: Vec::new() };
+    let mut reader = Reader {
+        package,
+        compares: found.judging.compares(),
+        cases: Vec::new(),
+        linked: Vec::new(),
+        faults: Vec::new(),
+        has_legacy_groups: package.is_legacy,
+    };
     let tree = reader.folder(&data, "", &Yaml::default())?;
-    found.scoring = match (package.is("scoring"), package.is_legacy) {
+    found.scoring = match (package.is("scoring"), reader.has_legacy_groups) {
         (true, true) => Some(reader.legacy_scoring(&tree)?),
         (true, false) => Some(reader.modern_scoring(&tree)?),
         (false, _) => refuse_graders(&tree).map(|()| None)?,
     };
+    if reader.has_legacy_groups {
+        found.extras.grading = Some(reader.legacy_group(&tree)?);
+        if !package.is_legacy {
+            found.judging.score_unit = ScoreUnit::Forbidden;
+        }
+    }
+    if reader.cases.iter().all(|case| case.sample) {
+        reader.faults.push("data/secret has no cases".into());
+    }
+    found.extras.faults.append(&mut reader.faults);
     found.cases = std::mem::take(&mut reader.cases);
     reader.folder(&data.join("invalid_input"), "invalid_input", &tree.settings)?;
     (found.extras.invalid_inputs, found.extras.linked) = (reader.cases, reader.linked);
@@ -80,6 +100,10 @@ fn refuse_graders(folder: &Folder) -> Result<()> {
     folder.folders().try_for_each(refuse_graders)
 }
 
+fn upper_bound(settings: &Yaml) -> Result<Option<f64>> {
+    Ok(settings.words("range")?.get(1).and_then(|it| it.parse::<f64>().ok()).filter(|it| it.is_finite()))
+}
+
 impl Reader<'_> {
     fn folder(&mut self, path: &Path, name: &str, inherited: &Yaml) -> Result<Folder> {
         if name.matches('/').count() > DEEPEST {
@@ -89,8 +113,11 @@ impl Reader<'_> {
         if let Some(file) = modern_file.as_ref().filter(|_| self.package.is_legacy) {
             refuse!("{} belongs to format 2025-09, but problem.yaml has no `problem_format_version`", file.display());
         }
-        let own = Yaml::read(&modern_file.unwrap_or_else(|| path.join("testdata.yaml")))?;
-        own.allow_only(&if self.package.is_legacy {
+        let own = Yaml::read(&modern_file.clone().unwrap_or_else(|| path.join("testdata.yaml")))?;
+        let has_legacy_keys =
+            ["on_reject", "grader_flags", "accept_score", "range"].iter().any(|key| own.get(key).is_some());
+        self.has_legacy_groups |= modern_file.is_none() && has_legacy_keys;
+        own.allow_only(&if self.has_legacy_groups {
             LEGACY_KEYS.to_owned()
         } else {
             format!("{CASE_KEYS} {GROUP_KEYS}")
@@ -119,6 +146,8 @@ impl Reader<'_> {
                 items.push(Item::Case(self.cases.len()));
                 let case = self.case(inner(&entry.with_extension("")), &entry, &settings, &options)?;
                 self.cases.push(case);
+            } else if extension == "ans" && !entry.with_extension("in").exists() {
+                self.faults.push(format!("data/{} has no input beside it", inner(&entry)));
             }
         }
         Ok(Folder { name: name.to_owned(), own, settings, items })
@@ -163,14 +192,13 @@ impl Reader<'_> {
         })
     }
 
-    fn set_max_points(&mut self, case: usize, points: f64) {
-        Arc::make_mut(&mut self.cases[case].options).max_points = Some(points);
-    }
-
     fn legacy_scoring(&mut self, tree: &Folder) -> Result<Group> {
         let root = self.legacy_group(tree)?;
-        if self.package.is("score") && root.max_score.is_none() {
+        if self.package.is("score") && !root.is_bounded() {
             return Err(unsupported(&tree.own.file, "scores without an upper bound in `range`"));
+        }
+        if let Some(most) = upper_bound(&tree.own)?.filter(|most| root.max_score() > most + 1e-6) {
+            self.faults.push(format!("the groups add up to {}, but `range` ends at {most}", root.max_score()));
         }
         // A submission that the root rejects has no score.
         Ok(Group::new("", vec![Member::Group(root)], Total::SumIfAccepted, Stop::Never))
@@ -188,7 +216,9 @@ impl Reader<'_> {
                 "avg" => group.total = Total::Mean,
                 "min" => group.total = Total::Least,
                 "max" => group.total = Total::Most,
-                "worst_error" | "first_error" | "no_errors" => group.acceptance = Acceptance::All,
+                "worst_error" | "first_error" | "no_errors" => {
+                    (group.acceptance, group.blames_first) = (Acceptance::All, flag == "first_error")
+                }
                 "always_accept" => group.acceptance = Acceptance::Always,
                 "accept_if_any_accepted" => any_will_do = true,
                 "ignore_sample" => ignores_sample = true,
@@ -198,13 +228,8 @@ impl Reader<'_> {
         if any_will_do && group.acceptance == Acceptance::All {
             group.acceptance = Acceptance::Any;
         }
-        let bound = |yaml: &Yaml| {
-            Ok::<_, crate::error::Error>(
-                yaml.words("range")?.get(1).and_then(|it| it.parse::<f64>().ok()).filter(|it| it.is_finite()),
-            )
-        };
         // Without a checker's scores, the tree tells the most that can be reached.
-        group.max_score = bound(&folder.own)?.filter(|_| self.package.is("score"));
+        group.max_score = upper_bound(&folder.own)?.filter(|_| self.package.is("score"));
         let (points, points_if_failed) =
             (settings.number("accept_score")?.unwrap_or(1.0), settings.number("reject_score")?.unwrap_or(0.0));
         for item in &folder.items {
@@ -261,7 +286,8 @@ impl Reader<'_> {
             }
         } else {
             for case in cases {
-                self.set_max_points(case, points);
+                let options = Arc::make_mut(&mut self.cases[case].options);
+                (options.max_points, options.is_pass_fail) = (Some(points), stop == Stop::OnRejection);
                 members.push(Member::case(case, points));
             }
         }

@@ -212,6 +212,16 @@ impl Package<'_> {
         }
         let solutions = submissions::read(self)?;
         found.reference = solutions.iter().find(|solution| solution.is_right()).map(|solution| solution.source.clone());
+        if found.reference.is_none() {
+            found.extras.faults.push("submissions/accepted has no solution".into());
+        }
+        if self.is_legacy && !self.is("custom") && !children(&self.root.join("output_validators"))?.is_empty() {
+            let unused = "output_validators/ is not used, as problem.yaml lacks `validation: custom`";
+            found.warnings.push(unused.into());
+            found.extras.faults.push(unused.into());
+        }
+        found.extras.needs_answers = found.judging.checker.is_some();
+        found.extras.samples_show_output = self.is_legacy && found.judging.checker.is_some();
         found.extras.solutions = Some(solutions);
         Ok(())
     }

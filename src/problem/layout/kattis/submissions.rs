@@ -35,8 +35,13 @@ pub fn read(package: &Package<'_>) -> Result<Vec<Solution>> {
     let rules = Yaml::read(&package.root.join(FOLDER).join("submissions.yaml"))?;
     let mut solutions = Vec::new();
     for (folder, name, path) in solution::listed(package.root)? {
-        let mut solution =
-            Solution { name, source: Source::at(path.clone()), expectations: Vec::new(), bounds_time: false };
+        let mut solution = Solution {
+            name,
+            source: Source::at(path.clone()),
+            expectations: Vec::new(),
+            bounds_time: false,
+            bounds_time_in: Vec::new(),
+        };
         if package.is_legacy {
             solution.bounds_time = folder == "accepted";
             solution.expectations.extend(legacy(&folder));
@@ -100,12 +105,13 @@ fn apply(table: &Yaml, group: Option<&str>, solution: &mut Solution) -> Result<(
     };
     let (permitted, required) = (listed("permitted")?, listed("required")?);
     let scope = group.map(NamePattern::within_folders);
-    solution.bounds_time |= group.is_none()
-        && match table.text("use_for_time_limit").as_deref() {
-            Some("false" | "upper") => false,
-            Some("lower") => true,
-            _ => permitted.as_ref().is_some_and(|permitted| !permitted.contains(&TimeLimit)),
-        };
+    let bounds_time = match table.text("use_for_time_limit").as_deref() {
+        Some("false" | "upper") => false,
+        Some("lower") => true,
+        _ => permitted.as_ref().is_some_and(|permitted| !permitted.contains(&TimeLimit)),
+    };
+    solution.bounds_time |= bounds_time && group.is_none();
+    solution.bounds_time_in.extend(group.filter(|_| bounds_time).map(Into::into));
     if permitted.is_some() || required.is_some() {
         solution.expectations.push(Expectation::Cases { scope: scope.clone(), permitted, required });
     }

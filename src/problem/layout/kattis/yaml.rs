@@ -21,7 +21,12 @@ impl Yaml {
     pub fn read(file: &Path) -> Result<Self> {
         let text = if file.exists() { files::read_text(file, LARGEST_FILE)? } else { String::new() };
         let yaml = Self { file: file.to_owned(), map: Map::new() };
-        yaml.inner("the file", &serde_saphyr::from_str::<Option<Value>>(&text).reading(file)?.unwrap_or_default())
+        // As the format's own tools read it.
+        let options = serde_saphyr::options! { duplicate_keys: serde_saphyr::DuplicateKeyPolicy::LastWins };
+        yaml.inner(
+            "the file",
+            &serde_saphyr::from_str_with_options::<Option<Value>>(&text, options).reading(file)?.unwrap_or_default(),
+        )
     }
 
     pub fn inner(&self, key: &str, value: &Value) -> Result<Self> {
