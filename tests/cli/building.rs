@@ -105,7 +105,7 @@ fn a_missing_or_broken_toolchain_costs_no_marks() {
         .says("install a JDK");
     stamping_compiler(&place, "-lno-such-library");
     let broken = place.run("run p a.c --json -").exits(3).says("cannot compile even a trivial program");
-    place.write("gradekit.toml", "[language.odd]\nextensions = ['odd']\nrun = ['false']\nprobe = ''");
+    place.write("gradekit.toml", "[language.odd]\nextensions = ['odd']\nrun = ['false']\nprobe = 'x'");
     let cannot_run =
         place.write("a.odd", "x").run("run p a.odd --json -").exits(3).says("cannot run even a trivial program");
     for result in [missing, broken, cannot_run].map(|outcome| outcome.result()) {

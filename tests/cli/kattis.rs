@@ -265,3 +265,13 @@ fn verify_names_what_breaks_the_format() {
         .run("verify p --time-limit 1")
         .says("rejects the answer of sample/1");
 }
+
+#[test]
+fn the_legacy_format_has_its_own_order_and_no_output_limit_in_a_dialogue() {
+    let cases = [("secret/a", "1\n"), ("secret/a-big", "2\n")];
+    assert_eq!(each(&package("", &cases).grade("-- cat")["cases"], "name"), "secret/a-big secret/a");
+    assert_eq!(each(&package(MODERN, &cases).grade("-- cat")["cases"], "name"), "secret/a secret/a-big");
+    let place = package("validation: custom interactive\nlimits: {output: 1}", &cases);
+    place.write("p/output_validators/v.sh", script("cat > /dev/null; exit 42"));
+    assert_verdict(&place.grade("--time-limit 10 -- head -c 2000000 /dev/zero"), "AC");
+}

@@ -129,8 +129,13 @@ impl Reader<'_> {
         let options = Arc::new(self.options(&settings)?);
 
         let mut entries = children(path)?;
+        // 2025-09 orders cases by their names, and the legacy tools by their files': `a-b.in` before `a.in`.
         entries.sort_by_key(|entry| {
-            if entry.is_dir() { entry.clone().into_os_string() } else { entry.with_extension("").into_os_string() }
+            if entry.is_dir() || self.package.is_legacy {
+                entry.clone().into_os_string()
+            } else {
+                entry.with_extension("").into_os_string()
+            }
         });
         let mut items = Vec::new();
         for entry in entries {

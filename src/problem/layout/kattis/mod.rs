@@ -127,6 +127,10 @@ impl Package<'_> {
             Ok::<_, crate::error::Error>(Some(Size((limits.positive(key)?.unwrap_or(usual) * MB as f64) as u64)))
         };
         (settings.limits.memory, settings.limits.output) = (megabytes("memory", 2048.0)?, megabytes("output", 8.0)?);
+        // The format's tools do not count what is said in a dialogue.
+        if self.is("interactive") {
+            settings.limits.output = Some(Size(4096 * MB));
+        }
         settings.limits.time = limits.positive("time_limit")?.map(|seconds| Time(Duration::from_secs_f64(seconds)));
 
         settings.limits.tool_time =

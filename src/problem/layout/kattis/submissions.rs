@@ -73,7 +73,9 @@ fn legacy(folder: &str) -> Option<Expectation> {
         "brute_force" => &["TLE", "RTE"],
         _ => return None,
     };
-    Some(Expectation::Graded(codes.iter().filter_map(|code| verdicts(code)).flatten().copied().collect()))
+    // Here OLE is a verdict of its own.
+    let wanted = codes.iter().filter_map(|code| verdicts(code)).flatten().copied();
+    Some(Expectation::Graded(wanted.filter(|verdict| *verdict != OutputLimit || folder == "rejected").collect()))
 }
 
 /// The folder's default, as `submissions.yaml` changes it, and then every other pattern that matches.
