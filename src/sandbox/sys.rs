@@ -206,6 +206,21 @@ mod linux {
         }
     }
 
+    /// Asks for the shortest time slice, with which a process that wakes takes a busy core at once
+    /// (from Linux 6.12 on). Its children get the usual one.
+    pub fn wake_promptly() {
+        const SHORTEST_SLICE_NS: u64 = 100_000;
+        // SAFETY: all zeros is a valid `sched_attr`, and the pointers are to that live local.
+        unsafe {
+            let mut own: libc::sched_attr = std::mem::zeroed();
+            let known = libc::syscall(libc::SYS_sched_getattr, 0, &raw mut own, size_of_val(&own), 0) == 0;
+            if known && own.sched_policy == libc::SCHED_OTHER as u32 {
+                (own.sched_runtime, own.sched_flags) = (SHORTEST_SLICE_NS, libc::SCHED_FLAG_RESET_ON_FORK as u64);
+                libc::syscall(libc::SYS_sched_setattr, 0, &raw const own, 0);
+            }
+        }
+    }
+
     /// The version of Landlock that the kernel offers, or 0.
     pub fn landlock_version() -> i64 {
         // SAFETY: with this flag the call reads no memory and only returns a number.

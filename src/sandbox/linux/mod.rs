@@ -106,6 +106,8 @@ pub struct Confinement {
 
 /// Confines the supervisor, and so every program that it starts, as far as that can be done once.
 pub fn confine(plan: &Plan) -> io::Result<Confinement> {
+    // A runaway takes megabytes in the time that its supervisor would wait for the core.
+    sys::wake_promptly();
     let isolated = plan.level != Isolation::None;
     let mut landlock = None;
     if isolated {
