@@ -36,10 +36,6 @@ pub(super) struct Attempt {
     pub ruling: Ruling,
 }
 
-fn thread_crash(program: &Program, execution: &Execution, limits: &Limits) -> Option<Ruling> {
-    verdict::thread_crash(execution, limits, program, &program.stderr(execution))
-}
-
 impl Judge<'_> {
     fn is_exact(&self, options: &CaseOptions) -> bool {
         self.problem.comparison_for(options).mode == Mode::Exact
@@ -80,7 +76,7 @@ impl Judge<'_> {
             let mut attempt = self.all_passes(program, limits, trial)?;
             // As on judges, the output decides; the crash only explains why it is wrong.
             if attempt.ruling.verdict == Verdict::WrongAnswer
-                && let Some(crash) = thread_crash(program, &attempt.execution, &limits)
+                && let Some(crash) = verdict::thread_crash(&attempt.execution, &limits, program)
             {
                 match crash.verdict {
                     Verdict::MemoryLimit => attempt.ruling = crash,
@@ -97,7 +93,7 @@ impl Judge<'_> {
         self.conclude(program, &limits, trial, || {
             let mut attempt = self.execute(program, limits, trial)?;
             if attempt.ruling.verdict == Verdict::Accepted {
-                attempt.ruling = thread_crash(program, &attempt.execution, &limits).unwrap_or(attempt.ruling);
+                attempt.ruling = verdict::thread_crash(&attempt.execution, &limits, program).unwrap_or(attempt.ruling);
             }
             Ok(attempt)
         })

@@ -165,9 +165,10 @@ impl Evidence<'_> {
                 text.contains(base) || text.contains("Os {") || !text.contains(['"', '\'', '('])
             })
         };
-        let (file, named) = self.files().find_map(|file| {
-            let mut paths = code::paths(file).into_iter().filter(|named| !is_provided(&named.path));
-            Some((file, paths.find(|named| is_named(&named.path) || (ignores_input && named.is_always_opened))?))
+        let paths =
+            Vec::from_iter(self.files().flat_map(|file| code::paths(file).into_iter().map(move |named| (file, named))));
+        let (file, named) = paths.iter().find(|(_, named)| {
+            !is_provided(&named.path) && (is_named(&named.path) || (ignores_input && named.is_always_opened))
         })?;
         let advice = self.problem.input_file.as_ref().map_or("Read from standard input instead".into(), |given| {
             format!("Open {} in the working folder instead", given.display())
@@ -176,8 +177,7 @@ impl Evidence<'_> {
         let text =
             format!("Line {line} of {name} opens the file \"{path}\", which is not there when it is graded. {advice}.");
         // A program that names more than an input and an output could pick one by a secret input.
-        let has_choice = self.files().flat_map(code::paths).nth(2).is_some();
-        let quotes_case = complaint.filter(|_| has_choice).map(|(case, _)| case.name.clone());
+        let quotes_case = complaint.filter(|_| paths.len() > 2).map(|(case, _)| case.name.clone());
         Some(Hint { quotes_case, ..hint("reads-file", text) })
     }
 

@@ -122,9 +122,10 @@ pub fn failure(execution: &Execution, limits: &Limits, program: &Program, stderr
 }
 
 /// Java and Python exit with 0 when a thread other than the first dies.
-pub fn thread_crash(execution: &Execution, limits: &Limits, program: &Program, stderr: &str) -> Option<Ruling> {
-    let has_died = program.language.is_some() && stderr.lines().any(|line| line.starts_with("Exception in thread"));
-    let mut ruling = has_died.then(|| crash(execution, limits, program, stderr))?;
+pub fn thread_crash(execution: &Execution, limits: &Limits, program: &Program) -> Option<Ruling> {
+    let stderr = program.language.is_some().then(|| program.stderr(execution))?;
+    let has_died = stderr.lines().any(|line| line.starts_with("Exception in thread"));
+    let mut ruling = has_died.then(|| crash(execution, limits, program, &stderr))?;
     if ruling.verdict == Verdict::RuntimeError {
         ruling.message = Some("a thread ended with an uncaught exception".into());
     }

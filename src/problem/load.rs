@@ -30,6 +30,7 @@ pub fn load(location: Location, options: &LoadOptions) -> Result<Problem> {
     layers.check()?;
 
     let mut found = layout::read(&location.root, &layers)?;
+    found.extras.needs_answers = found.is_package && found.judging.checker.is_some();
     if let Some(package) = found.settings.take() {
         layers.0.insert(upper.0.len(), package);
     }

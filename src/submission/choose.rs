@@ -43,7 +43,7 @@ pub fn is_worth_a_look(entry: &walkdir::DirEntry) -> bool {
 pub fn is_helper(file: &SourceFile, user: &SourceFile, language: &Language) -> bool {
     let mentions = || user.text.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == file.stem());
     if language.table.main.is_some() {
-        !could_start(file, language) && mentions()
+        mentions() && !could_start(file, language)
     } else {
         is_used(file, user, language)
     }

@@ -50,7 +50,8 @@ pub fn init(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
-/// Where a new case would go: its input and its expected output. Without a name, or with only a folder, it gets the next free number.
+/// Where a new case would go: its input and its expected output.
+/// Without a name, or with only a folder, it gets the next free number.
 pub fn place_for(problem: &Problem, name: Option<&str>) -> Result<[PathBuf; 2]> {
     problem.location.require_writable()?;
     if !problem.takes_new_cases() {

@@ -132,7 +132,6 @@ impl Package<'_> {
         let asset = |path| first(problem, path).map(|node| self.program(node)).transpose();
         let (checker, interactor) = (asset("assets/checker")?, asset("assets/interactor")?);
         self.tell_groups(testset, &mut cases, checker.as_ref(), interactor.is_some())?;
-        let needs_answers = checker.is_some();
         let mut found = Found {
             layout: "a Polygon package",
             is_package: true,
@@ -156,7 +155,7 @@ impl Package<'_> {
                 found.reference = Some(self.program(node)?);
             }
         }
-        (found.extras.solutions, found.extras.needs_answers) = (Some(solutions), needs_answers);
+        found.extras.solutions = Some(solutions);
         Ok(found)
     }
 

@@ -1,7 +1,7 @@
 //! The ways to make an input smaller. They know no problem: they guess at its structure, and the
 //! validator throws out the bad guesses.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 /// Simplifying single tokens is worth its many runs only once an input is this short.
@@ -52,6 +52,11 @@ fn pieces(whole: Range<usize>) -> impl Iterator<Item = Range<usize>> {
     })
 }
 
+/// Roughly how much of the whole a cut takes.
+fn share_of(part: usize, whole: usize) -> u32 {
+    (part * 1024 / whole).max(1).ilog2()
+}
+
 impl Document {
     pub fn parse(input: &[u8]) -> Option<Self> {
         let tokens = |line: &str| line.split(' ').map(String::from).collect();
@@ -91,7 +96,6 @@ impl Document {
             .collect()
     }
 
-    /// Each with roughly how much of the whole it cuts.
     fn line_cuts(&self) -> Vec<(u32, Edit)> {
         let total = self.0.len();
         let mut cuts = Vec::new();
@@ -104,7 +108,7 @@ impl Document {
                 })
             };
             let counters = if exact.is_empty() { [loose(), vec![None]].concat() } else { exact };
-            let share = (lines.len() * 1024 / total).max(1).ilog2();
+            let share = share_of(lines.len(), total);
             cuts.extend(
                 counters
                     .into_iter()
@@ -127,23 +131,25 @@ impl Document {
             let said = said.filter(|lines| *lines < total).flat_map(|lines: usize| [lines, lines + 1, lines + 2]);
             let lengths = BTreeSet::from_iter(said.chain([2, 3, (total - 1) / tests]));
             let fitting = lengths.into_iter().filter(|length| *length > 1 && starts_test(start + length));
-            cuts.extend(
-                fitting.map(|length| ((length * 1024 / total).max(1).ilog2(), Edit::DropTest(start..start + length))),
-            );
+            cuts.extend(fitting.map(|length| (share_of(length, total), Edit::DropTest(start..start + length))));
         }
         cuts
     }
 
     /// Each number that stands more than once, to each of the first few that are not in use.
     fn renumberings(&self) -> Vec<Edit> {
-        let all = Vec::from_iter(self.0.iter().flatten().filter_map(|token| token.parse::<i64>().ok()));
-        let distinct = BTreeSet::from_iter(all.iter().copied());
-        let mut edits = Vec::new();
-        for &old in distinct.iter().filter(|old| all.iter().filter(|number| number == old).count() > 1) {
-            let free = |new: &i64| self.0.iter().skip(1).flatten().all(|token| *token != new.to_string());
-            edits.extend((1..old.min(100)).filter(free).take(2).map(|new| Edit::Renumber(old, new)));
-        }
-        edits
+        let mut uses = BTreeMap::<i64, usize>::new();
+        self.0
+            .iter()
+            .flatten()
+            .filter_map(|token| token.parse().ok())
+            .for_each(|number| *uses.entry(number).or_default() += 1);
+        let taken = BTreeSet::from_iter(self.0.iter().skip(1).flatten());
+        let free = Vec::from_iter((1..100_i64).filter(|new| !taken.contains(&new.to_string())).take(2));
+        let repeated = uses.into_iter().filter(|(_, count)| *count > 1).map(|(old, _)| old);
+        repeated
+            .flat_map(|old| free.iter().filter(move |new| **new < old).map(move |new| Edit::Renumber(old, *new)))
+            .collect()
     }
 
     fn width(&self, line: usize) -> (usize, bool) {
@@ -178,7 +184,7 @@ impl Document {
                 counters.push(None);
             }
             for dropped in pieces(usize::from(counts_itself)..width) {
-                let share = (dropped.len() * 1024 / width).max(1).ilog2();
+                let share = share_of(dropped.len(), width);
                 let square = (block.len() == width).then(|| block.start + dropped.start..block.start + dropped.end);
                 let columns = Some(Columns { block: block.clone(), dropped, are_characters });
                 for lines in [None].into_iter().chain(square.map(Some)) {

@@ -224,7 +224,7 @@ impl Package<'_> {
             found.warnings.push(unused.into());
             found.extras.faults.push(unused.into());
         }
-        found.extras.needs_answers = found.judging.checker.is_some();
+
         found.extras.samples_show_output = self.is_legacy && found.judging.checker.is_some();
         found.extras.solutions = Some(solutions);
         Ok(())
