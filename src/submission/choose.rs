@@ -8,7 +8,7 @@ use super::{SourceFile, Sources, Unfit, code};
 use crate::language::{Language, Languages};
 
 /// What tools download or generate. It is never the program, and can be huge.
-const FOREIGN_NAMES: [&str; 7] = [
+const FOREIGN_NAMES: [&str; 8] = [
     "node_modules",
     "site-packages",
     "CMakeFiles",
@@ -16,6 +16,7 @@ const FOREIGN_NAMES: [&str; 7] = [
     "cmake-build-release",
     "module-info.java",
     "pyvenv.cfg",
+    "lib64",
 ];
 /// These hold the program only if nothing else does.
 const SIDE_FOLDERS: [&str; 14] = [

@@ -309,7 +309,9 @@ fn work_in_an_odd_place_is_found_or_named() {
         ("class/student-02/template.sh", WRONG),
         ("class/student-02/test_1.sh", RIGHT),
     ]);
-    let report = grade_class(&place, "p class").says("student-02: graded template.sh and passed over test_1.sh").json();
+    std::os::unix::fs::symlink("lib", place.path("class/student-01/venv/lib64")).unwrap();
+    let outcome = grade_class(&place, "p class").never_says("lib64");
+    let report = outcome.says("student-02: graded template.sh and passed over test_1.sh").json();
     assert_eq!(marks(&report), ["student-01:AC", "student-02:WA"]);
     place.write("text/Week_student_attempt_2026-03-01-10-00-00.txt", "Name: S (student)\nSubmission Field:\nexec cat");
     assert_eq!(marks(&grade_class(&place, "p text").json()), ["student/student:SKIP"]);
