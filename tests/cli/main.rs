@@ -18,11 +18,13 @@ mod isolation;
 mod kattis;
 mod languages;
 mod polygon;
+mod released;
 #[cfg(target_os = "linux")]
 mod running;
 mod scoring;
 mod setter;
 mod settings;
+mod snapshots;
 mod stress;
 mod support;
 mod terminal;

@@ -1,0 +1,90 @@
+//! What the first release wrote, in `tests/fixtures/format-1`, opened by today's binary.
+
+use crate::support::*;
+
+const CLASS: &str = "class sum download --roster worksheet.csv --isolation none --out graded";
+
+/// The course, with the `--out` folder that the release filled for it.
+fn graded_course() -> Place {
+    let place = Place::new();
+    place.copy_in("tests/fixtures/course", ".");
+    place.copy_in("tests/fixtures/format-1/graded", "graded");
+    place
+}
+
+#[test]
+fn saved_results_are_written_again_with_nothing_lost() {
+    let place = graded_course();
+    place.run("report graded --out again").exits(0);
+    let saved = place.json("graded/results.json");
+    assert_eq!(place.json("again/results.json"), saved);
+    for name in ["gradebook.csv", "moodle-import.csv"] {
+        let again = place.read(&format!("again/{name}"));
+        assert_eq!(again, place.read(&format!("graded/{name}")), "{name}");
+    }
+}
+
+#[test]
+fn saved_notes_and_hints_still_reach_the_summary() {
+    graded_course()
+        .run("report graded")
+        .exits(0)
+        .says("student-08 (108): not on the roster")
+        .says("2 students got the hint")
+        .never_says("not graded: report.md");
+}
+
+#[test]
+fn an_out_folder_is_taken_over_and_no_mark_moves() {
+    let place = graded_course();
+    let gradebook = place.read("graded/gradebook.csv");
+    place.run(CLASS).exits(0).never_says("Marks that moved").never_says("edited by hand");
+    assert_eq!(place.read("graded/gradebook.csv"), gradebook);
+}
+
+#[test]
+fn an_out_folder_still_tells_its_own_files_from_edited_ones() {
+    let place = graded_course();
+    place.write("graded/gradebook.csv", "edited");
+    place.remove("download/student-08_108_assignsubmission_file_");
+    place.run(CLASS).exits(0).says("edited by hand");
+    assert_eq!(place.read("graded/gradebook.csv.edited-1"), "edited");
+    assert!(!place.path("graded/feedback/student-08_108.html").exists());
+}
+
+#[test]
+fn an_old_journal_does_not_hide_a_changed_program() {
+    let place = graded_course();
+    let program = "download/student-02_102_assignsubmission_file_/mine.sh";
+    place.write(program, place.read("sum/submissions/accepted/sum.sh"));
+    place.run(CLASS).exits(0).says("student-02 (102): 40 (WA) → 100 (AC)");
+}
+
+#[test]
+fn a_lock_file_still_tells_generated_cases_from_edited_ones() {
+    let place = Place::new();
+    place.copy_in("tests/fixtures/course", ".");
+    place.copy_in("tests/fixtures/format-1/generated", "sum");
+    let lock = place.read("sum/generated.lock");
+    place.run("gen sum").exits(0).says("up to date");
+    assert_eq!(place.read("sum/generated.lock"), lock);
+
+    let settings = place.read("sum/problem.toml");
+    place.write("sum/problem.toml", settings.replace("size = 9", "size = 6"));
+    place.write("sum/secret/small-2.in", "8 8\n");
+    place.run("gen sum").exits(2).says("small-2.in was not made by gen").never_says("small-1.in");
+}
+
+#[test]
+fn an_old_cache_changes_no_verdict_and_can_be_cleaned() {
+    let place = Place::new();
+    place.copy_in("tests/fixtures/course", ".");
+    place.copy_in("tests/fixtures/format-1/cache", ".cache");
+    for (name, _) in place.snapshot(".cache") {
+        place.set_mode(&format!(".cache/{name}"), 0o777);
+    }
+    let arguments = "run sum sum/submissions/wrong_answer/one-more.sh --isolation none --json -";
+    assert_eq!(verdicts(&place.run(arguments).result()), "WA WA SKIP WA WA");
+    place.run("cache clean").exits(0);
+    assert_eq!(place.snapshot(".cache"), []);
+}
