@@ -23,7 +23,10 @@ impl Problem {
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
         let Ok([location]) = <[_; 1]>::try_from(problem::locate(path, &Cache::open(true))?) else {
-            refuse!("{} holds several problems; load each by its own folder", path.display());
+            refuse!(
+                "{} holds several problems; load each by its own folder",
+                path.display()
+            );
         };
         let problem = problem::load(location, &LoadOptions::default())?;
         problem.require_answers()?;
@@ -67,7 +70,10 @@ impl Grader {
 
     /// Grades a source file, a folder of sources, an executable or `builtin:2178`.
     pub fn grade(&self, problem: &Problem, submission: impl AsRef<Path>) -> Result<Report, Error> {
-        self.grade_source(problem, &Source::named(submission.as_ref().as_os_str(), Path::new(""), Role::Solver)?)
+        self.grade_source(
+            problem,
+            &Source::named(submission.as_ref().as_os_str(), Path::new(""), Role::Solver)?,
+        )
     }
 
     /// Grades a command of your own. It runs in your folder and environment, with limits but no isolation.
@@ -76,12 +82,23 @@ impl Grader {
         problem: &Problem,
         command: impl IntoIterator<Item = impl AsRef<OsStr>>,
     ) -> Result<Report, Error> {
-        self.grade_source(problem, &Source::Command(command.into_iter().map(|word| word.as_ref().to_owned()).collect()))
+        self.grade_source(
+            problem,
+            &Source::Command(
+                command
+                    .into_iter()
+                    .map(|word| word.as_ref().to_owned())
+                    .collect(),
+            ),
+        )
     }
 
     fn grade_source(&self, problem: &Problem, source: &Source) -> Result<Report, Error> {
         let mut problem = problem.0.clone();
-        let options = EngineOptions { private: source.path().map(Into::into).into_iter().collect(), ..self.0.clone() };
+        let options = EngineOptions {
+            private: source.path().map(Into::into).into_iter().collect(),
+            ..self.0.clone()
+        };
         let engine = Engine::new(options, std::slice::from_ref(&problem))?;
         infer_time_limit(&engine, &mut problem)?;
         let judge = Judge::new(&engine, &problem);
@@ -94,7 +111,10 @@ impl Grader {
         if let Some(reason) = result.unusable() {
             refuse!("{}: {reason}", result.submission);
         }
-        Ok(Report(results::Report::new(vec![judge.describe([&result])], vec![result])))
+        Ok(Report(results::Report::new(
+            vec![judge.describe([&result])],
+            vec![result],
+        )))
     }
 }
 

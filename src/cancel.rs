@@ -19,7 +19,10 @@ impl Cancel {
 
     /// A token that is cancelled with this one, or alone.
     pub fn child(&self) -> Self {
-        Self { own: Arc::default(), inherited: self.inherited.iter().chain([&self.own]).cloned().collect() }
+        Self {
+            own: Arc::default(),
+            inherited: self.inherited.iter().chain([&self.own]).cloned().collect(),
+        }
     }
 
     pub fn cancel(&self) {
@@ -27,10 +30,17 @@ impl Cancel {
     }
 
     pub fn is_cancelled(&self) -> bool {
-        self.inherited.iter().chain([&self.own]).any(|flag| flag.load(Ordering::SeqCst))
+        self.inherited
+            .iter()
+            .chain([&self.own])
+            .any(|flag| flag.load(Ordering::SeqCst))
     }
 
     pub fn check(&self) -> Result<()> {
-        if self.is_cancelled() { Err(Error::Interrupted) } else { Ok(()) }
+        if self.is_cancelled() {
+            Err(Error::Interrupted)
+        } else {
+            Ok(())
+        }
     }
 }

@@ -51,9 +51,14 @@ pub fn point_at(path: &Path, source: &str, span: Range<usize>, title: &str, help
     if !help.is_empty() {
         mark = mark.label(help);
     }
-    let snippet = Snippet::source(source).path(path.to_string_lossy()).annotation(mark);
+    let snippet = Snippet::source(source)
+        .path(path.to_string_lossy())
+        .annotation(mark);
     let rendered = Renderer::plain().render(&[Level::ERROR.primary_title(title).element(snippet)]);
-    rendered.strip_prefix("error: ").unwrap_or(&rendered).to_owned()
+    rendered
+        .strip_prefix("error: ")
+        .unwrap_or(&rendered)
+        .to_owned()
 }
 
 /// Says what was being done when a foreign error came up.

@@ -37,7 +37,11 @@ pub enum Member {
 
 impl Member {
     pub fn case(index: usize, points: f64) -> Self {
-        Self::Case { index, points, points_if_failed: 0.0 }
+        Self::Case {
+            index,
+            points,
+            points_if_failed: 0.0,
+        }
     }
 }
 
@@ -105,12 +109,28 @@ impl Group {
     /// `points`, shared evenly by `cases`.
     pub fn each(name: &str, cases: &[usize], points: f64) -> Self {
         let share = points / cases.len() as f64;
-        Self::new(name, cases.iter().map(|case| Member::case(*case, share)).collect(), Total::Sum, Stop::Never)
+        Self::new(
+            name,
+            cases
+                .iter()
+                .map(|case| Member::case(*case, share))
+                .collect(),
+            Total::Sum,
+            Stop::Never,
+        )
     }
 
     /// `points`, which the worst of `cases` decides.
     pub fn all(name: &str, cases: &[usize], points: f64) -> Self {
-        Self::new(name, cases.iter().map(|case| Member::case(*case, points)).collect(), Total::Least, Stop::OnLoss)
+        Self::new(
+            name,
+            cases
+                .iter()
+                .map(|case| Member::case(*case, points))
+                .collect(),
+            Total::Least,
+            Stop::OnLoss,
+        )
     }
 
     pub fn subgroups(&self) -> impl Iterator<Item = &Group> {
@@ -132,7 +152,9 @@ impl Group {
 
     /// Whether a failure can make other cases needless.
     pub fn can_skip(&self) -> bool {
-        self.stop != Stop::Never || !self.requires.is_empty() || self.subgroups().any(Self::can_skip)
+        self.stop != Stop::Never
+            || !self.requires.is_empty()
+            || self.subgroups().any(Self::can_skip)
     }
 
     pub fn max_score(&self) -> f64 {
@@ -141,15 +163,25 @@ impl Group {
             Member::Group(group) => Some(group.max_score()),
             Member::Unscored(_) => None,
         });
-        self.max_score.unwrap_or_else(|| rounded(self.total.of(&scores.collect::<Vec<_>>(), true)))
+        self.max_score
+            .unwrap_or_else(|| rounded(self.total.of(&scores.collect::<Vec<_>>(), true)))
     }
 
     /// A case without a result yet counts as passed, so that `counted` only ever shrinks.
     pub fn marks(&self, results: &[Option<CaseResult>]) -> Marks {
-        let mut tally =
-            Tally { results, counted: vec![false; results.len()], accepted: Vec::new(), groups: Vec::new() };
+        let mut tally = Tally {
+            results,
+            counted: vec![false; results.len()],
+            accepted: Vec::new(),
+            groups: Vec::new(),
+        };
         let outcome = tally.group(self);
-        Marks { score: rounded(outcome.score), verdict: outcome.verdict, groups: tally.groups, counted: tally.counted }
+        Marks {
+            score: rounded(outcome.score),
+            verdict: outcome.verdict,
+            groups: tally.groups,
+            counted: tally.counted,
+        }
     }
 }
 
@@ -181,30 +213,45 @@ struct Tally<'a> {
 
 impl<'a> Tally<'a> {
     fn group(&mut self, group: &'a Group) -> Outcome {
-        let may_run = group.requires.iter().all(|name| self.accepted.contains(&name.as_str()));
+        let may_run = group
+            .requires
+            .iter()
+            .all(|name| self.accepted.contains(&name.as_str()));
         let mut outcomes = Vec::new();
         for member in group.members.iter().filter(|_| may_run) {
             let outcome = match member {
-                Member::Case { index, points, points_if_failed } => {
-                    self.case(group, *index, *points, *points_if_failed)
-                }
+                Member::Case {
+                    index,
+                    points,
+                    points_if_failed,
+                } => self.case(group, *index, *points, *points_if_failed),
                 Member::Group(inner) | Member::Unscored(inner) => self.group(inner),
             };
             if matches!(member, Member::Unscored(_)) {
                 continue;
             }
             outcomes.push(outcome);
-            if (group.stop == Stop::OnRejection && !outcome.accepted) || (group.stop == Stop::OnLoss && outcome.lost) {
+            if (group.stop == Stop::OnRejection && !outcome.accepted)
+                || (group.stop == Stop::OnLoss && outcome.lost)
+            {
                 break;
             }
         }
         let accepted = may_run
             && match group.acceptance {
                 Acceptance::All => outcomes.iter().all(|outcome| outcome.accepted),
-                Acceptance::Any => outcomes.is_empty() || outcomes.iter().any(|outcome| outcome.accepted),
+                Acceptance::Any => {
+                    outcomes.is_empty() || outcomes.iter().any(|outcome| outcome.accepted)
+                }
                 Acceptance::Always => true,
             };
-        let score = group.total.of(&outcomes.iter().map(|outcome| outcome.score).collect::<Vec<_>>(), accepted);
+        let score = group.total.of(
+            &outcomes
+                .iter()
+                .map(|outcome| outcome.score)
+                .collect::<Vec<_>>(),
+            accepted,
+        );
         if accepted {
             self.accepted.push(&group.name);
         }
@@ -215,16 +262,30 @@ impl<'a> Tally<'a> {
                 max_score: group.max_score(),
             });
         }
-        let mut failures =
-            outcomes.iter().filter(|outcome| !accepted && !outcome.accepted).map(|outcome| outcome.verdict);
-        let blamed = if group.blames_first { failures.next() } else { failures.max() };
-        Outcome { accepted, verdict: blamed.unwrap_or(Verdict::Accepted), lost: !accepted, score }
+        let mut failures = outcomes
+            .iter()
+            .filter(|outcome| !accepted && !outcome.accepted)
+            .map(|outcome| outcome.verdict);
+        let blamed = if group.blames_first {
+            failures.next()
+        } else {
+            failures.max()
+        };
+        Outcome {
+            accepted,
+            verdict: blamed.unwrap_or(Verdict::Accepted),
+            lost: !accepted,
+            score,
+        }
     }
 
     fn case(&mut self, group: &Group, index: usize, points: f64, points_if_failed: f64) -> Outcome {
         self.counted[index] = true;
-        let (verdict, credit) =
-            self.results[index].as_ref().map_or((Verdict::Accepted, None), |case| (case.verdict, case.credit));
+        let (verdict, credit) = self.results[index]
+            .as_ref()
+            .map_or((Verdict::Accepted, None), |case| {
+                (case.verdict, case.credit)
+            });
         // Our own failure skips nothing: the rest is still worth knowing.
         let accepted = matches!(verdict, Verdict::Accepted | Verdict::JudgeError)
             || (verdict == Verdict::Partial && group.accepts_partial);
@@ -234,6 +295,11 @@ impl<'a> Tally<'a> {
             None if accepted => points,
             None => points_if_failed,
         };
-        Outcome { accepted, verdict, lost: !accepted && verdict != Verdict::Partial, score }
+        Outcome {
+            accepted,
+            verdict,
+            lost: !accepted && verdict != Verdict::Partial,
+            score,
+        }
     }
 }

@@ -52,7 +52,11 @@ pub fn legacy_encoding(bytes: &[u8]) -> &'static Encoding {
 pub fn name_of(name: impl AsRef<std::ffi::OsStr>) -> String {
     let bytes = name.as_ref().as_encoded_bytes();
     let name = decode(bytes);
-    if name.is_ascii() { name.into_owned() } else { name.nfc().collect() }
+    if name.is_ascii() {
+        name.into_owned()
+    } else {
+        name.nfc().collect()
+    }
 }
 
 /// Untrusted bytes as inert text: whatever could steer a terminal or break a format is spelled
@@ -108,7 +112,11 @@ pub fn fit(text: &str, columns: usize) -> String {
 
 /// The first `most` lines, each clipped, and a note of what was left out.
 pub fn first_lines(text: &str, most: usize, columns: usize) -> String {
-    let mut lines: Vec<_> = text.lines().take(most).map(|line| clip(line, columns)).collect();
+    let mut lines: Vec<_> = text
+        .lines()
+        .take(most)
+        .map(|line| clip(line, columns))
+        .collect();
     let more = text.lines().count().saturating_sub(most);
     if more > 0 {
         lines.push(format!("… {}", count(more, "more line")).into());
@@ -120,7 +128,12 @@ pub fn first_lines(text: &str, most: usize, columns: usize) -> String {
 pub fn last_lines(text: &str, most: usize, columns: usize) -> String {
     let skipped = text.lines().count().saturating_sub(most);
     let kept = text.lines().skip(skipped).map(|line| clip(line, columns));
-    (skipped > 0).then(|| "…".into()).into_iter().chain(kept).collect::<Vec<_>>().join("\n")
+    (skipped > 0)
+        .then(|| "…".into())
+        .into_iter()
+        .chain(kept)
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 /// "1 case", "2 cases".
@@ -131,7 +144,11 @@ pub fn count(number: usize, noun: &str) -> String {
 /// "a, b, c and 4 more".
 pub fn some_of<T: AsRef<str>>(items: impl IntoIterator<Item = T>, most: usize) -> String {
     let mut items = items.into_iter();
-    let shown: Vec<_> = items.by_ref().take(most).map(|item| item.as_ref().to_owned()).collect();
+    let shown: Vec<_> = items
+        .by_ref()
+        .take(most)
+        .map(|item| item.as_ref().to_owned())
+        .collect();
     match items.count() {
         0 => shown.join(", "),
         more => format!("{} and {more} more", shown.join(", ")),
@@ -141,8 +158,13 @@ pub fn some_of<T: AsRef<str>>(items: impl IntoIterator<Item = T>, most: usize) -
 /// The choice that `word` is probably a slip for.
 pub fn nearest<'a>(word: &str, choices: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word = word.to_lowercase();
-    let scored = choices.into_iter().map(|choice| (strsim::jaro_winkler(&word, choice), choice));
-    scored.filter(|(score, _)| *score > 0.75).max_by(|a, b| a.0.total_cmp(&b.0)).map(|best| best.1)
+    let scored = choices
+        .into_iter()
+        .map(|choice| (strsim::jaro_winkler(&word, choice), choice));
+    scored
+        .filter(|(score, _)| *score > 0.75)
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|best| best.1)
 }
 
 /// Orders `2` before `10`.
@@ -165,7 +187,10 @@ pub fn shell_word(word: &str) -> String {
 
 /// A score without needless digits.
 pub fn points(value: f64) -> String {
-    format!("{value:.2}").trim_end_matches('0').trim_end_matches('.').to_owned()
+    format!("{value:.2}")
+        .trim_end_matches('0')
+        .trim_end_matches('.')
+        .to_owned()
 }
 
 #[cfg(test)]

@@ -21,7 +21,11 @@ const PARTS: [(&str, Part); 9] = [
 ];
 
 fn main() {
-    let chosen = Vec::from_iter(std::env::args().skip(1).filter(|argument| !argument.starts_with('-')));
+    let chosen = Vec::from_iter(
+        std::env::args()
+            .skip(1)
+            .filter(|argument| !argument.starts_with('-')),
+    );
     let bench = Bench::new();
     println!("| work | measured | target |\n|---|---|---|");
     PARTS
@@ -42,20 +46,35 @@ fn start(bench: &Bench) {
         at("-j 1"),
         bare(1),
     ];
-    let [bare, full, partial, none, one_job, bare_one] = bench.race(9, "", commands.each_ref().map(String::as_str));
-    row("a static C++ solution on 2,000 mazes at `full`, against its bare start", ratio(full, bare), "1.5×");
+    let [bare, full, partial, none, one_job, bare_one] =
+        bench.race(9, "", commands.each_ref().map(String::as_str));
+    row(
+        "a static C++ solution on 2,000 mazes at `full`, against its bare start",
+        ratio(full, bare),
+        "1.5×",
+    );
     row("the same at `partial`", ratio(partial, bare), "");
     row("the same at `none`", ratio(none, bare), "");
     let linear = |one: f64, all: f64| one / all / bench.cores as f64;
     row(
         "all cores against one job",
-        format!("{:.2} of linear (the bare start: {:.2})", linear(one_job, full), linear(bare_one, bare)),
+        format!(
+            "{:.2} of linear (the bare start: {:.2})",
+            linear(one_job, full),
+            linear(bare_one, bare)
+        ),
         "0.9",
     );
 
     let source = repository("problems/2178/submissions/accepted/bfs.cpp");
-    let [from_source, from_binary] =
-        bench.race(41, "", [&format!("./gradekit run 2178 {source}"), "./gradekit run 2178 solution"]);
+    let [from_source, from_binary] = bench.race(
+        41,
+        "",
+        [
+            &format!("./gradekit run 2178 {source}"),
+            "./gradekit run 2178 solution",
+        ],
+    );
     row(
         "a source file with the cache warm, beyond its binary",
         format!("{:+.1} ms", (from_source - from_binary) * 1000.0),
@@ -71,24 +90,42 @@ fn peers(bench: &Bench) {
         bench.mazes(&format!("{package}/data/sample"), 1, "ans");
         let uuid = format!("5f0c2178-0000-4000-8000-00000000000{number}");
         let metadata = format!("name: {{en: Maze}}\nuuid: {uuid}\nlimits: {{time_limit: 1}}");
-        bench.write(&format!("{package}/problem.yaml"), format!("problem_format_version: {version}\n{metadata}"));
-        bench.write(&format!("{package}/statement/problem.en.tex"), "\\problemname{Maze}");
+        bench.write(
+            &format!("{package}/problem.yaml"),
+            format!("problem_format_version: {version}\n{metadata}"),
+        );
+        bench.write(
+            &format!("{package}/statement/problem.en.tex"),
+            "\\problemname{Maze}",
+        );
         let solution = fs::read(repository("problems/2178/submissions/accepted/bfs.cpp")).unwrap();
         bench.write(&format!("{package}/submissions/accepted/bfs.cpp"), solution);
     }
     let jobs = bench.cores;
     for (peer, command) in [
-        ("oj test", format!("oj test -j {jobs} -t 1 --mle 192 -d 200 -c ./solution")),
+        (
+            "oj test",
+            format!("oj test -j {jobs} -t 1 --mle 192 -d 200 -c ./solution"),
+        ),
         ("bt run", format!("bt run -B -j{jobs} --problem final")),
-        ("verifyproblem", format!("verifyproblem draft -p submissions -j {jobs}")),
+        (
+            "verifyproblem",
+            format!("verifyproblem draft -p submissions -j {jobs}"),
+        ),
     ] {
         let work = format!("`{peer}` on 200 mazes, against gradekit");
         if which::which(peer.split(' ').next().unwrap()).is_err() {
             row(&work, "not installed".into(), "15×");
             continue;
         }
-        let [theirs, ours] =
-            bench.race(5, "", [&command, "./gradekit run 200 solution --no-cache --isolation required"]);
+        let [theirs, ours] = bench.race(
+            5,
+            "",
+            [
+                &command,
+                "./gradekit run 200 solution --no-cache --isolation required",
+            ],
+        );
         row(&work, ratio(theirs, ours), "15×");
     }
 }
@@ -98,10 +135,18 @@ fn builtin(bench: &Bench) {
         .into_iter()
         .flatten()
         .map(|entry| entry.path().display().to_string());
-    let cases = Vec::from_iter(files.filter(|path| path.ends_with(".in") || path.ends_with(".out")));
-    let cat = format!("cat {}", shlex::try_join(cases.iter().map(String::as_str)).unwrap());
+    let cases =
+        Vec::from_iter(files.filter(|path| path.ends_with(".in") || path.ends_with(".out")));
+    let cat = format!(
+        "cat {}",
+        shlex::try_join(cases.iter().map(String::as_str)).unwrap()
+    );
     let [ours, cat] = bench.race(201, "", ["./gradekit run 2178", &cat]);
-    row("`gradekit run 2178`, against `cat` of its cases", ratio(ours, cat), "3×");
+    row(
+        "`gradekit run 2178`, against `cat` of its cases",
+        ratio(ours, cat),
+        "3×",
+    );
 }
 
 fn many_cases(bench: &Bench) {
@@ -109,9 +154,21 @@ fn many_cases(bench: &Bench) {
         bench.mazes(&count.to_string(), count, "out");
         format!("./gradekit run {count} builtin:2178")
     };
-    let [small, middle, large, plain] =
-        bench.race(5, "", [&run(1000), &run(10_000), &run(100_000), "./baselines loop 10000 10000"]);
-    row("10,000 mazes with the built-in solver, against a plain loop in C", ratio(middle, plain), "2×");
+    let [small, middle, large, plain] = bench.race(
+        5,
+        "",
+        [
+            &run(1000),
+            &run(10_000),
+            &run(100_000),
+            "./baselines loop 10000 10000",
+        ],
+    );
+    row(
+        "10,000 mazes with the built-in solver, against a plain loop in C",
+        ratio(middle, plain),
+        "2×",
+    );
     row("10,000 cases against 1,000", ratio(middle, small), "10×");
     row(
         "100,000 cases against 10,000",
@@ -122,12 +179,23 @@ fn many_cases(bench: &Bench) {
 
 fn large_output(bench: &Bench) {
     let problem = |megabytes: usize| {
-        bench.shell(&format!("mkdir -p big && echo {megabytes} > big/1.in && ./baselines < big/1.in > big/1.out"))
+        bench.shell(&format!(
+            "mkdir -p big && echo {megabytes} > big/1.in && ./baselines < big/1.in > big/1.out"
+        ))
     };
-    let run = |mode: &str| format!("./gradekit run big baselines --output-limit 1GB --time-limit 60s --compare {mode}");
+    let run = |mode: &str| {
+        format!("./gradekit run big baselines --output-limit 1GB --time-limit 60s --compare {mode}")
+    };
     problem(200);
     for mode in ["lines", "tokens", "exact"] {
-        let [ours, piped] = bench.race(5, "", [&run(mode), "sh -c './baselines < big/1.in | cmp - big/1.out'"]);
+        let [ours, piped] = bench.race(
+            5,
+            "",
+            [
+                &run(mode),
+                "sh -c './baselines < big/1.in | cmp - big/1.out'",
+            ],
+        );
         row(
             &format!("200 MB of output in `{mode}` mode, against a pipe into `cmp`"),
             format!("{}, in {}", ratio(ours, piped), bench.peak(&run(mode))),
@@ -135,7 +203,11 @@ fn large_output(bench: &Bench) {
         );
     }
     problem(500);
-    row("comparing two outputs of 500 MB", bench.peak(&run("lines")), "50 MB");
+    row(
+        "comparing two outputs of 500 MB",
+        bench.peak(&run("lines")),
+        "50 MB",
+    );
     bench.shell("rm -r big");
 }
 
@@ -151,24 +223,54 @@ const USUAL_WAY: &str = r#"
     rm -r $work"#;
 
 fn mixed_class(bench: &Bench) {
-    bench.shell(&format!("cp -r {} samples", repository("problems/2178/sample")));
+    bench.shell(&format!(
+        "cp -r {} samples",
+        repository("problems/2178/sample")
+    ));
     bench.write("usual.sh", USUAL_WAY);
-    for (index, (file, start)) in [("bfs.cpp", "#include <bits/stdc++.h>\n// "), ("Main.java", "// "), ("bfs.py", "# ")]
-        .iter()
-        .cycle()
-        .take(60)
-        .enumerate()
+    for (index, (file, start)) in [
+        ("bfs.cpp", "#include <bits/stdc++.h>\n// "),
+        ("Main.java", "// "),
+        ("bfs.py", "# "),
+    ]
+    .iter()
+    .cycle()
+    .take(60)
+    .enumerate()
     {
-        let source = fs::read_to_string(repository(&format!("problems/2178/submissions/accepted/{file}"))).unwrap();
-        bench.write(&format!("mixed/student-{index:02}/{file}"), format!("{start}{index}\n{source}"));
+        let source = fs::read_to_string(repository(&format!(
+            "problems/2178/submissions/accepted/{file}"
+        )))
+        .unwrap();
+        bench.write(
+            &format!("mixed/student-{index:02}/{file}"),
+            format!("{start}{index}\n{source}"),
+        );
     }
-    let usual = format!("sh -c 'ls mixed/*/* | xargs -P {} -n 1 sh usual.sh'", bench.cores);
+    let usual = format!(
+        "sh -c 'ls mixed/*/* | xargs -P {} -n 1 sh usual.sh'",
+        bench.cores
+    );
     let class = "./gradekit class samples mixed --out mixed-graded";
     let after_change = |file: &str| format!("sh -c 'echo >> mixed/{file} && exec {class}'");
-    let changes = ["student-00/bfs.cpp", "student-01/Main.java", "student-02/bfs.py"].map(after_change);
-    let [usual, first, cpp, java, python] =
-        bench.race(3, "rm -rf cache mixed-graded", [&usual, class, &changes[0], &changes[1], &changes[2]]);
-    assert_eq!(fs::read_to_string(bench.path("mixed-graded/gradebook.csv")).unwrap().matches(",AC,").count(), 60);
+    let changes = [
+        "student-00/bfs.cpp",
+        "student-01/Main.java",
+        "student-02/bfs.py",
+    ]
+    .map(after_change);
+    let [usual, first, cpp, java, python] = bench.race(
+        3,
+        "rm -rf cache mixed-graded",
+        [&usual, class, &changes[0], &changes[1], &changes[2]],
+    );
+    assert_eq!(
+        fs::read_to_string(bench.path("mixed-graded/gradebook.csv"))
+            .unwrap()
+            .matches(",AC,")
+            .count(),
+        60
+    );
     row(
         "`xargs -P` on 60 programs in C++, Java and Python, against `class` with a cold cache",
         ratio(usual, first),
@@ -184,21 +286,36 @@ fn mixed_class(bench: &Bench) {
 
 fn large_class(bench: &Bench) {
     bench.mazes("50", 50, "out");
-    let programs = ["accepted/bfs", "wrong_answer/never-up", "accepted/bfs", "wrong_answer/counts-steps"].map(|name| {
-        bench.shell(&format!("cc -O2 -o program {}", repository(&format!("problems/2178/submissions/{name}.c"))));
+    let programs = [
+        "accepted/bfs",
+        "wrong_answer/never-up",
+        "accepted/bfs",
+        "wrong_answer/counts-steps",
+    ]
+    .map(|name| {
+        bench.shell(&format!(
+            "cc -O2 -o program {}",
+            repository(&format!("problems/2178/submissions/{name}.c"))
+        ));
         fs::read(bench.path("program")).unwrap()
     });
     // A different ending keeps the programs from being graded as one.
-    for (students, student) in
-        [100, 1000].into_iter().flat_map(|students| (0..students).map(move |student| (students, student)))
+    for (students, student) in [100, 1000]
+        .into_iter()
+        .flat_map(|students| (0..students).map(move |student| (students, student)))
     {
         bench.write(
             &format!("class-{students}/student-{student}"),
             [&programs[student % 4][..], &student.to_le_bytes()].concat(),
         );
     }
-    let class = |students: usize| format!("./gradekit class 50 class-{students} --out graded-{students}");
-    let [small, large, again] = bench.race(3, "rm -rf graded-*", [&class(100), &class(1000), &class(1000)]);
+    let class =
+        |students: usize| format!("./gradekit class 50 class-{students} --out graded-{students}");
+    let [small, large, again] = bench.race(
+        3,
+        "rm -rf graded-*",
+        [&class(100), &class(1000), &class(1000)],
+    );
     bench.shell("rm -r graded-*");
     row(
         "1,000 students × 50 cases, against 100 students",
@@ -232,16 +349,19 @@ fn stress(bench: &Bench) {
     };
     row(
         "`stress` on the wrong solutions in C that fail on a small maze, the slowest",
-        format!("{:.1} s", small_bugs.map(time).into_iter().fold(0.0, f64::max)),
+        format!(
+            "{:.1} s",
+            small_bugs.map(time).into_iter().fold(0.0, f64::max)
+        ),
         "5 s",
     );
 }
 
 fn overshoot(bench: &Bench) {
     let worst = |limit: f64| {
-        let report: serde_json::Value = serde_json::from_str(
-            &bench.output(&format!("./gradekit run 2178 --memory-limit {limit} --json - -- ./baselines grow")),
-        )
+        let report: serde_json::Value = serde_json::from_str(&bench.output(&format!(
+            "./gradekit run 2178 --memory-limit {limit} --json - -- ./baselines grow"
+        )))
         .unwrap();
         assert_eq!(report["results"][0]["verdict"], "MLE");
         let peaks = report["results"][0]["cases"]
@@ -249,7 +369,14 @@ fn overshoot(bench: &Bench) {
             .unwrap()
             .iter()
             .map(|case| case["memory_kib"].as_f64().unwrap() / 1024.0);
-        format!("{:.1}% at {limit} MB", (peaks.fold(0.0, f64::max) / limit - 1.0) * 100.0)
+        format!(
+            "{:.1}% at {limit} MB",
+            (peaks.fold(0.0, f64::max) / limit - 1.0) * 100.0
+        )
     };
-    row("how far a runaway passes the memory limit, the worst of 41 cases", [32.0, 192.0].map(worst).join(", "), "15%");
+    row(
+        "how far a runaway passes the memory limit, the worst of 41 cases",
+        [32.0, 192.0].map(worst).join(", "),
+        "15%",
+    );
 }

@@ -31,7 +31,10 @@ fn share(from: &Path, to: &Path) -> io::Result<()> {
 pub fn store(cache: &Cache, key: &blake3::Hash, outcome: &Outcome, folder: &Path) {
     cache.remove(key);
     cache.put(key, |entry| {
-        let mut record = Record { outcome: outcome.clone(), files: Vec::new() };
+        let mut record = Record {
+            outcome: outcome.clone(),
+            files: Vec::new(),
+        };
         for (index, name) in files::files_under(folder)?.into_iter().enumerate() {
             let path = folder.join(&name);
             share(&path, &entry.join(index.to_string()))?;
@@ -57,5 +60,7 @@ pub fn restore(cache: &Cache, key: &blake3::Hash, folder: &Path) -> Option<Outco
 /// Copies the plain files that a compiler left in its working folder.
 pub fn harvest(working_folder: &Path, folder: &Path) -> io::Result<()> {
     let copy = |name: PathBuf| files::place(folder, &name, File::open(working_folder.join(&name))?);
-    files::files_under(working_folder)?.into_iter().try_for_each(copy)
+    files::files_under(working_folder)?
+        .into_iter()
+        .try_for_each(copy)
 }

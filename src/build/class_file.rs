@@ -26,18 +26,28 @@ struct Parser<'a> {
 }
 
 pub fn parse(bytes: &[u8]) -> Option<Class> {
-    let mut parser = Parser { rest: bytes.strip_prefix(b"\xca\xfe\xba\xbe")?, constants: vec![Constant::Other] };
+    let mut parser = Parser {
+        rest: bytes.strip_prefix(b"\xca\xfe\xba\xbe")?,
+        constants: vec![Constant::Other],
+    };
     parser.take(4)?;
     parser.read_constants()?;
     parser.take(2)?;
     let this = usize::from(parser.number()?);
-    let Constant::Class(name) = *parser.constants.get(this)? else { return None };
+    let Constant::Class(name) = *parser.constants.get(this)? else {
+        return None;
+    };
     let name = String::from_utf8_lossy(parser.text(name)?).replace('/', ".");
     parser.take(2)?;
     let interfaces = parser.number()?;
     parser.take(usize::from(interfaces) * 2)?;
 
-    let mut class = Class { name, source_file: None, has_classic_main: false, has_compact_main: false };
+    let mut class = Class {
+        name,
+        source_file: None,
+        has_classic_main: false,
+        has_compact_main: false,
+    };
     for are_methods in [false, true] {
         for _ in 0..parser.number()? {
             let (flags, name, signature) = (parser.number()?, parser.number()?, parser.number()?);
@@ -49,8 +59,14 @@ pub fn parse(bytes: &[u8]) -> Option<Class> {
             }
         }
     }
-    if let Some((_, &[high, low])) = parser.attributes()?.into_iter().find(|(name, _)| *name == b"SourceFile") {
-        class.source_file = Some(String::from_utf8_lossy(parser.text(u16::from_be_bytes([high, low]))?).into_owned());
+    if let Some((_, &[high, low])) = parser
+        .attributes()?
+        .into_iter()
+        .find(|(name, _)| *name == b"SourceFile")
+    {
+        class.source_file = Some(
+            String::from_utf8_lossy(parser.text(u16::from_be_bytes([high, low]))?).into_owned(),
+        );
     }
     Some(class)
 }
@@ -76,7 +92,10 @@ impl<'a> Parser<'a> {
         let count = usize::from(self.number()?);
         while self.constants.len() < count {
             let constant = match self.take(1)?[0] {
-                1 => self.number().and_then(|length| self.take(length.into())).map(Constant::Text),
+                1 => self
+                    .number()
+                    .and_then(|length| self.take(length.into()))
+                    .map(Constant::Text),
                 7 => self.number().map(Constant::Class),
                 // A long or a double takes two places.
                 5 | 6 => {

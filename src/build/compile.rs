@@ -18,10 +18,20 @@ use crate::submission::{SourceFile, Unfit};
 use crate::text;
 
 /// A language's allowances apply on top.
-pub const LIMITS: Limits = Limits { time: Duration::from_secs(60), wall: None, memory: 1000 * MB, output: 16 * MB };
+pub const LIMITS: Limits = Limits {
+    time: Duration::from_secs(60),
+    wall: None,
+    memory: 1000 * MB,
+    output: 16 * MB,
+};
 const ERROR_LINES: usize = 25;
-const ERROR_SIGNS: [&str; 5] =
-    ["error:", "error[", "undefined reference", "multiple definition", "relocation truncated"];
+const ERROR_SIGNS: [&str; 5] = [
+    "error:",
+    "error[",
+    "undefined reference",
+    "multiple definition",
+    "relocation truncated",
+];
 
 /// What each toolchain's probe showed.
 #[derive(Default)]
@@ -42,7 +52,10 @@ impl Workshop {
 
     /// A compiler that was not shut off may have built answers into the program, so the level counts.
     pub(super) fn cache_key(&self, recipe: &Recipe) -> blake3::Hash {
-        blake3::keyed_hash(recipe.key().as_bytes(), self.sandbox.protection().level.name().as_bytes())
+        blake3::keyed_hash(
+            recipe.key().as_bytes(),
+            self.sandbox.protection().level.name().as_bytes(),
+        )
     }
 
     pub(super) fn cached_or_fresh(&self, recipe: &Recipe) -> Result<(Outcome, Folder), Unfit> {
@@ -57,9 +70,12 @@ impl Workshop {
             Ok(main_class) => Outcome::Built { main_class },
             Err(Unfit::DoesNotCompile(errors)) => {
                 self.probe(&recipe.language, "compile", |probe| {
-                    self.compile_into(probe, self.sandbox.folder()?.path()).map(drop)
+                    self.compile_into(probe, self.sandbox.folder()?.path())
+                        .map(drop)
                 })?;
-                Outcome::Rejected { errors: recipe.names.restore(&errors) }
+                Outcome::Rejected {
+                    errors: recipe.names.restore(&errors),
+                }
             }
             Err(other) => return Err(other),
         };
@@ -71,12 +87,20 @@ impl Workshop {
     fn compile_into(&self, recipe: &Recipe, folder: &Path) -> Result<String, Unfit> {
         if let Some(classes) = self.ahead.take_classes(&recipe.key()) {
             let place = |(name, bytes): &(PathBuf, Vec<u8>)| files::place(folder, name, &bytes[..]);
-            classes.iter().try_for_each(place).trying_to("keep a compiled program")?;
+            classes
+                .iter()
+                .try_for_each(place)
+                .trying_to("keep a compiled program")?;
         } else {
             let sources: Vec<_> = recipe
                 .files
                 .iter()
-                .map(|file| (file.path().to_owned(), file.text.clone().into_bytes().into()))
+                .map(|file| {
+                    (
+                        file.path().to_owned(),
+                        file.text.clone().into_bytes().into(),
+                    )
+                })
                 .collect();
             let mut command = Some(recipe.compile_command()).filter(|command| !command.is_empty());
             let header = self.precompiled_header(recipe);
@@ -84,9 +108,19 @@ impl Workshop {
                 command.insert(1, format!("-I{}", crate::sandbox::PROGRAM_DIR).into());
             }
             let view = recipe.view(header.as_ref().map(|header| header.path()));
-            self.run_compiler(command, view, recipe.language.limits(LIMITS), &sources, folder)?;
+            self.run_compiler(
+                command,
+                view,
+                recipe.language.limits(LIMITS),
+                &sources,
+                folder,
+            )?;
         }
-        if recipe.starts_in_class() { jvm::main_class(folder, recipe) } else { Ok(String::new()) }
+        if recipe.starts_in_class() {
+            jvm::main_class(folder, recipe)
+        } else {
+            Ok(String::new())
+        }
     }
 
     /// Fills `folder` with `sources` and with what `command` makes of them.
@@ -99,16 +133,32 @@ impl Workshop {
         folder: &Path,
     ) -> Result<(), Unfit> {
         let Some(command) = command else {
-            let place = |(name, content): &(PathBuf, Blob)| files::place(folder, name, content.reader());
-            return Ok(sources.iter().try_for_each(place).trying_to("copy a program")?);
+            let place =
+                |(name, content): &(PathBuf, Blob)| files::place(folder, name, content.reader());
+            return Ok(sources
+                .iter()
+                .try_for_each(place)
+                .trying_to("copy a program")?);
         };
-        let compiler = Program { command, view, ..Program::default() };
-        let mut run = compiler.run(self, limits, Call { placed: sources, ..Call::default() })?;
+        let compiler = Program {
+            command,
+            view,
+            ..Program::default()
+        };
+        let mut run = compiler.run(
+            self,
+            limits,
+            Call {
+                placed: sources,
+                ..Call::default()
+            },
+        )?;
         if let Some(errors) = complaint(&run, &limits)? {
             return Err(Unfit::DoesNotCompile(errors));
         }
         for cell in &mut run.cell.iter_mut() {
-            artifact::harvest(cell.working_folder()?, folder).trying_to("keep a compiled program")?;
+            artifact::harvest(cell.working_folder()?, folder)
+                .trying_to("keep a compiled program")?;
         }
         Ok(())
     }
@@ -126,20 +176,45 @@ impl Workshop {
     }
 
     /// Tries the language's own right program, once.
-    fn probe(&self, language: &Language, task: &str, attempt: impl FnOnce(&Recipe) -> Result<(), Unfit>) -> Result<()> {
-        let Some(text) = language.table.probe.clone().filter(|text| !text.is_empty()) else { return Ok(()) };
+    fn probe(
+        &self,
+        language: &Language,
+        task: &str,
+        attempt: impl FnOnce(&Recipe) -> Result<(), Unfit>,
+    ) -> Result<()> {
+        let Some(text) = language.table.probe.clone().filter(|text| !text.is_empty()) else {
+            return Ok(());
+        };
         let key = format!("{task} {language:?}");
-        let slot = self.probes.0.lock().trying_to("check a toolchain")?.entry(key.clone()).or_default().clone();
-        let name = format!("probe.{}", language.extensions().first().map_or("", String::as_str));
-        let outcome =
-            slot.get_or_init(|| match attempt(&self.recipe(language, &[SourceFile { name, text, is_unit: true }])?) {
+        let slot = self
+            .probes
+            .0
+            .lock()
+            .trying_to("check a toolchain")?
+            .entry(key.clone())
+            .or_default()
+            .clone();
+        let name = format!(
+            "probe.{}",
+            language.extensions().first().map_or("", String::as_str)
+        );
+        let outcome = slot.get_or_init(|| {
+            match attempt(&self.recipe(
+                language,
+                &[SourceFile {
+                    name,
+                    text,
+                    is_unit: true,
+                }],
+            )?) {
                 Ok(()) => Ok(()),
                 Err(Unfit::Failed(cause)) => Err(cause),
                 Err(errors) => Err(Error::Internal(format!(
                     "the {} toolchain cannot {task} even a trivial program:\n{errors}",
                     language.title()
                 ))),
-            });
+            }
+        });
         if let (Err(Error::Interrupted), Ok(mut probes)) = (outcome, self.probes.0.lock()) {
             probes.remove(&key);
         }
@@ -153,13 +228,21 @@ fn complaint(run: &Run<'_>, limits: &Limits) -> Result<Option<String>> {
     let ending = match (execution.breach, execution.status) {
         (None, Status::Exited(0)) => return Ok(None),
         (Some(Breach::Starved), _) => {
-            return Err(Error::Internal("the machine was too busy to run the compiler".into()));
+            return Err(Error::Internal(
+                "the machine was too busy to run the compiler".into(),
+            ));
         }
         (None, Status::Signaled(libc::SIGKILL | libc::SIGTERM)) => {
-            return Err(Error::Internal("the compiler was killed from outside; is the machine out of memory?".into()));
+            return Err(Error::Internal(
+                "the compiler was killed from outside; is the machine out of memory?".into(),
+            ));
         }
-        (Some(Breach::Memory), _) => format!("compiling took more than {} of memory", Size(limits.memory)),
-        (Some(Breach::Time | Breach::Wall), _) => format!("compiling took more than {} s", limits.time.as_secs()),
+        (Some(Breach::Memory), _) => {
+            format!("compiling took more than {} of memory", Size(limits.memory))
+        }
+        (Some(Breach::Time | Breach::Wall), _) => {
+            format!("compiling took more than {} s", limits.time.as_secs())
+        }
         (Some(_), _) => "compiling made too much output or too many processes".to_owned(),
         (None, _) if execution.stderr.is_empty() && run.stdout.len() == 0 => {
             format!("the compiler {}", execution.status.describe())
@@ -167,16 +250,31 @@ fn complaint(run: &Run<'_>, limits: &Limits) -> Result<Option<String>> {
         (None, _) => String::new(),
     };
     let said = text::inert(
-        [&execution.stderr[..], &run.stdout.head(16 * 1024).trying_to("read a compiler's output")?].concat(),
+        [
+            &execution.stderr[..],
+            &run.stdout
+                .head(16 * 1024)
+                .trying_to("read a compiler's output")?,
+        ]
+        .concat(),
     );
     // Warnings come first and can crowd the error out; the runtime's own stack helps nobody.
-    let lines: Vec<_> =
-        said.lines().filter(|line| !line.trim_start().starts_with("at ") || !line.contains("node:")).collect();
+    let lines: Vec<_> = said
+        .lines()
+        .filter(|line| !line.trim_start().starts_with("at ") || !line.contains("node:"))
+        .collect();
     let is_error = |line: &&str| ERROR_SIGNS.iter().any(|sign| line.contains(sign));
-    let first_error = lines.iter().position(is_error).filter(|first| *first > 4).unwrap_or(0);
+    let first_error = lines
+        .iter()
+        .position(is_error)
+        .filter(|first| *first > 4)
+        .unwrap_or(0);
     Ok(Some(
-        format!("{}\n{ending}", text::first_lines(&lines[first_error..].join("\n"), ERROR_LINES, 240))
-            .trim()
-            .to_owned(),
+        format!(
+            "{}\n{ending}",
+            text::first_lines(&lines[first_error..].join("\n"), ERROR_LINES, 240)
+        )
+        .trim()
+        .to_owned(),
     ))
 }

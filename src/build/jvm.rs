@@ -11,23 +11,37 @@ use crate::files;
 use crate::model::MB;
 use crate::submission::Unfit;
 
-pub const BATCH_COMPILER: (&str, &str) = ("BatchCompiler.java", include_str!("support/BatchCompiler.java"));
+pub const BATCH_COMPILER: (&str, &str) = (
+    "BatchCompiler.java",
+    include_str!("support/BatchCompiler.java"),
+);
 
 fn classes(folder: &Path) -> io::Result<Vec<Class>> {
     let mut classes = Vec::new();
     let mut add = |content: &mut dyn Read| {
         let mut bytes = Vec::new();
-        content.take(16 * MB).read_to_end(&mut bytes).map(|_| classes.extend(class_file::parse(&bytes)))
+        content
+            .take(16 * MB)
+            .read_to_end(&mut bytes)
+            .map(|_| classes.extend(class_file::parse(&bytes)))
     };
     for name in files::files_under(folder)? {
-        if name.extension().is_some_and(|extension| extension == "class") {
+        if name
+            .extension()
+            .is_some_and(|extension| extension == "class")
+        {
             add(&mut File::open(folder.join(name))?)?;
         } else if name.extension().is_some_and(|extension| extension == "jar") {
             let mut jar = zip::ZipArchive::new(BufReader::new(File::open(folder.join(name))?))?;
             let is_own = |name: &[u8]| name.ends_with(b".class") && !name.starts_with(b"kotlin/");
-            let own: Vec<_> =
-                jar.file_names_raw().enumerate().filter(|(_, name)| is_own(name)).map(|(index, _)| index).collect();
-            own.into_iter().try_for_each(|index| add(&mut jar.by_index(index)?))?;
+            let own: Vec<_> = jar
+                .file_names_raw()
+                .enumerate()
+                .filter(|(_, name)| is_own(name))
+                .map(|(index, _)| index)
+                .collect();
+            own.into_iter()
+                .try_for_each(|index| add(&mut jar.by_index(index)?))?;
         }
     }
     Ok(classes)
@@ -51,12 +65,15 @@ pub fn main_class(folder: &Path, recipe: &Recipe) -> Result<String, Unfit> {
     }
     match &classes[..] {
         [] => Err(Unfit::DoesNotCompile(
-            "no class has a `main` method to start in: `public static void main(String[] args)`".into(),
+            "no class has a `main` method to start in: `public static void main(String[] args)`"
+                .into(),
         )),
         [only] => Ok(only.name.clone()),
         several => {
             let names = crate::text::some_of(several.iter().map(|class| &class.name), 6);
-            Err(Unfit::Unclear(format!("more than one class could be the program: {names}; call the right one `Main`")))
+            Err(Unfit::Unclear(format!(
+                "more than one class could be the program: {names}; call the right one `Main`"
+            )))
         }
     }
 }
@@ -85,8 +102,16 @@ pub fn batch_answer(mut answer: &[u8]) -> Vec<Compiled> {
     }
     fn class(answer: &mut &[u8]) -> Option<(PathBuf, Vec<u8>)> {
         let mut bytes = || number(answer).and_then(|length| answer.split_off(..length));
-        let name = format!("{CLASSES}/{}.class", str::from_utf8(bytes()?).ok()?.replace('.', "/"));
+        let name = format!(
+            "{CLASSES}/{}.class",
+            str::from_utf8(bytes()?).ok()?.replace('.', "/")
+        );
         Some((name.into(), bytes()?.to_vec()))
     }
-    std::iter::from_fn(|| (0..number(&mut answer)?).map(|_| class(&mut answer)).collect()).collect()
+    std::iter::from_fn(|| {
+        (0..number(&mut answer)?)
+            .map(|_| class(&mut answer))
+            .collect()
+    })
+    .collect()
 }

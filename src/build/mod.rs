@@ -40,12 +40,22 @@ pub struct Workshop {
 impl Workshop {
     pub fn new(sandbox: Sandbox, cache: Cache, cancel: Cancel) -> Self {
         let (ahead, probes, toolchains) = Default::default();
-        Self { cancel, ahead, probes, toolchains, cache: Arc::new(cache), sandbox: Arc::new(sandbox) }
+        Self {
+            cancel,
+            ahead,
+            probes,
+            toolchains,
+            cache: Arc::new(cache),
+            sandbox: Arc::new(sandbox),
+        }
     }
 
     pub fn build(&self, submission: &Submission, languages: &Languages) -> Result<Program, Unfit> {
         match submission {
-            Submission::Builtin(role) => Ok(Program { builtin: Some(*role), ..Program::default() }),
+            Submission::Builtin(role) => Ok(Program {
+                builtin: Some(*role),
+                ..Program::default()
+            }),
             Submission::Command(words) => Ok(users_command(words)?),
             Submission::Executable(content) => Ok(self.executable(content)?),
             Submission::Scripted(files) => self.scripted(files),
@@ -53,26 +63,48 @@ impl Workshop {
                 let built = self.build_sources(sources, languages);
                 // Only after a failure, because a program that compiles means what it says.
                 let respelled = is_rejected(&built).then(|| sources.respelled()).flatten();
-                let built = respelled.as_ref().map_or(built, |sources| self.build_sources(sources, languages));
+                let built = respelled
+                    .as_ref()
+                    .map_or(built, |sources| self.build_sources(sources, languages));
                 let program = or_second_try(built, || {
-                    Some(self.build_sources(&respelled.as_ref().unwrap_or(sources).without_drafts()?, languages))
+                    Some(self.build_sources(
+                        &respelled.as_ref().unwrap_or(sources).without_drafts()?,
+                        languages,
+                    ))
                 })?;
-                let data = sources.files[1..].iter().filter(|file| !languages.is_code(file.path()));
-                let data = data.map(|file| (file.path().to_owned(), file.text.clone().into_bytes().into()));
-                Ok(Program { data: data.collect(), ..program })
+                let data = sources.files[1..]
+                    .iter()
+                    .filter(|file| !languages.is_code(file.path()));
+                let data = data.map(|file| {
+                    (
+                        file.path().to_owned(),
+                        file.text.clone().into_bytes().into(),
+                    )
+                });
+                Ok(Program {
+                    data: data.collect(),
+                    ..program
+                })
             }
         }
     }
 
     fn build_sources(&self, sources: &Sources, languages: &Languages) -> Result<Program, Unfit> {
-        or_second_try(self.compile(&self.recipe(&sources.language, &sources.files)?), || {
-            let fallback = languages.get(sources.language.table.fallback.as_deref()?)?;
-            Some(self.compile(&self.recipe(fallback, &sources.files).ok()?))
-        })
+        or_second_try(
+            self.compile(&self.recipe(&sources.language, &sources.files)?),
+            || {
+                let fallback = languages.get(sources.language.table.fallback.as_deref()?)?;
+                Some(self.compile(&self.recipe(fallback, &sources.files).ok()?))
+            },
+        )
     }
 
     /// Changes with anything in a submission or its toolchain that can change its results.
-    pub fn fingerprint(&self, submission: &Submission, languages: &Languages) -> Result<blake3::Hash> {
+    pub fn fingerprint(
+        &self,
+        submission: &Submission,
+        languages: &Languages,
+    ) -> Result<blake3::Hash> {
         let digest = |content: &Blob| content.digest().trying_to("read a program");
         let description = match submission {
             Submission::Builtin(role) => format!("{role:?}"),
@@ -81,14 +113,25 @@ impl Workshop {
             Submission::Scripted(files) => {
                 format!(
                     "{:?}",
-                    files.iter().map(|(name, content)| Ok((name, digest(content)?))).collect::<Result<Vec<_>>>()?
+                    files
+                        .iter()
+                        .map(|(name, content)| Ok((name, digest(content)?)))
+                        .collect::<Result<Vec<_>>>()?
                 )
             }
             Submission::Sources(sources) => {
                 let (language, files) = (&sources.language, &sources.files);
-                let fallback = language.table.fallback.as_deref().and_then(|name| languages.get(name));
-                let second = fallback.and_then(|other| Some((self.recipe(other, files).ok()?.key(), other)));
-                format!("{} {language:?} {second:?}", self.recipe(language, files)?.key())
+                let fallback = language
+                    .table
+                    .fallback
+                    .as_deref()
+                    .and_then(|name| languages.get(name));
+                let second =
+                    fallback.and_then(|other| Some((self.recipe(other, files).ok()?.key(), other)));
+                format!(
+                    "{} {language:?} {second:?}",
+                    self.recipe(language, files)?.key()
+                )
             }
         };
         Ok(blake3::hash(description.as_bytes()))
@@ -97,11 +140,23 @@ impl Workshop {
     /// The compiler and the runtime of a language, where its commands name any.
     pub fn tools(&self, language: &Language) -> Result<(Option<Tool>, Option<Tool>)> {
         let find = |command: &[String], beside: Option<&Tool>| {
-            let Some(name) = command.first().filter(|name| !name.contains('{')) else { return Ok(None) };
-            let found = beside.and_then(|tool| tool.sibling(name)).or_else(|| self.toolchains.find(name, &self.cache));
+            let Some(name) = command.first().filter(|name| !name.contains('{')) else {
+                return Ok(None);
+            };
+            let found = beside
+                .and_then(|tool| tool.sibling(name))
+                .or_else(|| self.toolchains.find(name, &self.cache));
             found.map(Some).ok_or_else(|| {
-                let install = language.table.install.as_deref().filter(|_| language.has_stock_compiler).unwrap_or("it");
-                Error::Internal(format!("{} needs `{name}`, which was not found; install {install}", language.title()))
+                let install = language
+                    .table
+                    .install
+                    .as_deref()
+                    .filter(|_| language.has_stock_compiler)
+                    .unwrap_or("it");
+                Error::Internal(format!(
+                    "{} needs `{name}`, which was not found; install {install}",
+                    language.title()
+                ))
             })
         };
         let compiler = find(language.compile(), None)?;
@@ -117,28 +172,52 @@ impl Workshop {
     /// A copy is run, so that the original may be private, or be rebuilt meanwhile.
     fn executable(&self, content: &Blob) -> Result<Program> {
         let folder = self.sandbox.folder()?;
-        files::place(folder.path(), Path::new(BINARY), content.reader()).trying_to("copy a program")?;
-        Ok(Program::in_folder(folder, vec![format!("{PROGRAM_DIR}/{BINARY}").into()], View::default()))
+        files::place(folder.path(), Path::new(BINARY), content.reader())
+            .trying_to("copy a program")?;
+        Ok(Program::in_folder(
+            folder,
+            vec![format!("{PROGRAM_DIR}/{BINARY}").into()],
+            View::default(),
+        ))
     }
 
     /// Runs `build` if there is one; then `run` is the program.
     fn scripted(&self, files: &[(PathBuf, Blob)]) -> Result<Program, Unfit> {
-        let tools: Vec<_> =
-            ["python3", "cc", "c++"].iter().filter_map(|name| self.toolchains.find(name, &self.cache)).collect();
+        let tools: Vec<_> = ["python3", "cc", "c++"]
+            .iter()
+            .filter_map(|name| self.toolchains.find(name, &self.cache))
+            .collect();
         let view = View {
             toolchain: tools.iter().flat_map(|tool| tool.needs.clone()).collect(),
-            search_path: tools.iter().filter_map(|tool| tool.path.parent()).map(Path::to_owned).collect(),
+            search_path: tools
+                .iter()
+                .filter_map(|tool| tool.path.parent())
+                .map(Path::to_owned)
+                .collect(),
             ..View::default()
         };
         // Through the shell, which also takes a script without a `#!` line.
-        let through_shell = |script: &str| ["/bin/sh", "-c", "exec \"$0\" \"$@\"", script].map(OsString::from).to_vec();
-        let builder = files.iter().any(|(name, _)| name == Path::new("build")).then(|| through_shell("./build"));
+        let through_shell = |script: &str| {
+            ["/bin/sh", "-c", "exec \"$0\" \"$@\"", script]
+                .map(OsString::from)
+                .to_vec()
+        };
+        let builder = files
+            .iter()
+            .any(|(name, _)| name == Path::new("build"))
+            .then(|| through_shell("./build"));
         let folder = self.sandbox.folder()?;
         self.run_compiler(builder, view.clone(), compile::LIMITS, files, folder.path())?;
         if !folder.path().join("run").is_file() {
-            return Err(Unfit::DoesNotCompile("its `build` script left no file named `run`".into()));
+            return Err(Unfit::DoesNotCompile(
+                "its `build` script left no file named `run`".into(),
+            ));
         }
-        Ok(Program::in_folder(folder, through_shell(&format!("{PROGRAM_DIR}/run")), view))
+        Ok(Program::in_folder(
+            folder,
+            through_shell(&format!("{PROGRAM_DIR}/run")),
+            view,
+        ))
     }
 }
 
@@ -151,11 +230,17 @@ fn or_second_try(
     first: Result<Program, Unfit>,
     second: impl FnOnce() -> Option<Result<Program, Unfit>>,
 ) -> Result<Program, Unfit> {
-    is_rejected(&first).then(second).flatten().filter(|second| !is_rejected(second)).unwrap_or(first)
+    is_rejected(&first)
+        .then(second)
+        .flatten()
+        .filter(|second| !is_rejected(second))
+        .unwrap_or(first)
 }
 
 fn users_command(words: &[OsString]) -> Result<Program> {
-    let Some((name, arguments)) = words.split_first() else { refuse!("the command after `--` is empty") };
+    let Some((name, arguments)) = words.split_first() else {
+        refuse!("the command after `--` is empty")
+    };
     let Ok(path) = which::which(name) else {
         let cause = if Path::new(name).exists() {
             "it is not executable, or needs ./ in front"
@@ -164,6 +249,16 @@ fn users_command(words: &[OsString]) -> Result<Program> {
         };
         refuse!("cannot run {}: {cause}", name.display());
     };
-    let command = [path.into()].into_iter().chain(arguments.iter().cloned()).collect();
-    Ok(Program { command, view: View { users_own: true, ..View::default() }, ..Program::default() })
+    let command = [path.into()]
+        .into_iter()
+        .chain(arguments.iter().cloned())
+        .collect();
+    Ok(Program {
+        command,
+        view: View {
+            users_own: true,
+            ..View::default()
+        },
+        ..Program::default()
+    })
 }

@@ -52,8 +52,16 @@ pub struct Run<'a> {
 
 impl Program {
     pub(super) fn in_folder(folder: Folder, command: Vec<OsString>, view: View) -> Self {
-        let view = View { program: Some(folder.path().to_owned()), ..view };
-        Self { command, view, _folder: Some(folder), ..Self::default() }
+        let view = View {
+            program: Some(folder.path().to_owned()),
+            ..view
+        };
+        Self {
+            command,
+            view,
+            _folder: Some(folder),
+            ..Self::default()
+        }
     }
 
     pub fn is_builtin(&self) -> bool {
@@ -67,13 +75,19 @@ impl Program {
 
     /// The limits that hold for this program where the problem says `base`.
     pub fn limits(&self, base: Limits) -> Limits {
-        self.language.as_ref().map_or(base, |language| language.limits(base))
+        self.language
+            .as_ref()
+            .map_or(base, |language| language.limits(base))
     }
 
     /// What it wrote to standard error, under its author's own file names.
     pub fn stderr(&self, execution: &Execution) -> String {
         let text = crate::text::inert(&execution.stderr);
-        if self.language.is_some() && !text.is_empty() { self.names.restore(&text) } else { text }
+        if self.language.is_some() && !text.is_empty() {
+            self.names.restore(&text)
+        } else {
+            text
+        }
     }
 
     /// The names that [`Program::stderr`] may call its source files.
@@ -86,16 +100,25 @@ impl Program {
         // The rest is for the runtime itself, so that a full heap is collected before the limit is met.
         let heap = (megabytes - (megabytes / 4).min(64)).max(16);
         let fill = |word: &OsString| match word.to_str().filter(|_| self.language.is_some()) {
-            Some(word) => word.replace("{memory}", &megabytes.to_string()).replace("{heap}", &heap.to_string()).into(),
+            Some(word) => word
+                .replace("{memory}", &megabytes.to_string())
+                .replace("{heap}", &heap.to_string())
+                .into(),
             None => word.clone(),
         };
-        self.command.iter().map(fill).chain(args.iter().map(Into::into)).collect()
+        self.command
+            .iter()
+            .map(fill)
+            .chain(args.iter().map(Into::into))
+            .collect()
     }
 
     /// A cell with a fresh working folder that holds `placed`.
     pub fn lease(&self, sandbox: &Sandbox, placed: &[(PathBuf, Blob)]) -> Result<Lease<'_>> {
         if self.is_builtin() {
-            return Err(Error::Internal("a built-in program cannot take part in a dialogue".into()));
+            return Err(Error::Internal(
+                "a built-in program cannot take part in a dialogue".into(),
+            ));
         }
         let idle = self.idle.lock().ok().and_then(|mut idle| idle.pop());
         let mut cell = idle.map_or_else(|| sandbox.open(&self.view), Ok)?;
@@ -103,7 +126,10 @@ impl Program {
             files::place(cell.working_folder()?, name, content.reader())
                 .trying_to("fill a program's working folder")?;
         }
-        Ok(Lease { cell: Some(cell), program: self })
+        Ok(Lease {
+            cell: Some(cell),
+            program: self,
+        })
     }
 
     pub fn run(&self, workshop: &Workshop, limits: Limits, call: Call<'_>) -> Result<Run<'_>> {
@@ -113,26 +139,48 @@ impl Program {
         }
         let sandbox = &workshop.sandbox;
         let mut cell = self.lease(sandbox, call.placed)?;
-        let (stdin, stdout) = (sandbox.input_file(&call.stdin)?, sandbox.output_file(limits.output)?);
-        let descriptors: Vec<_> =
-            [&stdin, &stdout].into_iter().chain(call.attached.iter().copied()).map(AsFd::as_fd).collect();
-        cell.start(Launch { command: self.command(&limits, call.args), limits, descriptors: &descriptors })?;
+        let (stdin, stdout) = (
+            sandbox.input_file(&call.stdin)?,
+            sandbox.output_file(limits.output)?,
+        );
+        let descriptors: Vec<_> = [&stdin, &stdout]
+            .into_iter()
+            .chain(call.attached.iter().copied())
+            .map(AsFd::as_fd)
+            .collect();
+        cell.start(Launch {
+            command: self.command(&limits, call.args),
+            limits,
+            descriptors: &descriptors,
+        })?;
         let execution = cell.finish(&workshop.cancel)?;
         sandbox.check_room(&execution, &limits)?;
-        let stdout = Blob::from_file_of_size(stdout, execution.output_bytes).trying_to("read a program's output")?;
-        Ok(Run { execution, stdout, cell: Some(cell) })
+        let stdout = Blob::from_file_of_size(stdout, execution.output_bytes)
+            .trying_to("read a program's output")?;
+        Ok(Run {
+            execution,
+            stdout,
+            cell: Some(cell),
+        })
     }
 }
 
 fn run_builtin<'a>(role: Role, call: &Call<'_>) -> Result<Run<'a>> {
-    let cpu_clock = || Duration::try_from(clock_gettime(ClockId::ThreadCPUTime)).unwrap_or_default();
+    let cpu_clock =
+        || Duration::try_from(clock_gettime(ClockId::ThreadCPUTime)).unwrap_or_default();
     let (started, cpu_before) = (Instant::now(), cpu_clock());
     let answer = match call.stdin.in_memory() {
         Some(input) => builtin::run(role, call.args, input),
-        None => builtin::run(role, call.args, &call.stdin.head(16 * MB).trying_to("read an input")?),
+        None => builtin::run(
+            role,
+            call.args,
+            &call.stdin.head(16 * MB).trying_to("read an input")?,
+        ),
     };
-    let (code, stdout, stderr) =
-        answer.map_or_else(|message| (1, String::new(), message), |stdout| (0, stdout, String::new()));
+    let (code, stdout, stderr) = answer.map_or_else(
+        |message| (1, String::new(), message),
+        |stdout| (0, stdout, String::new()),
+    );
     let execution = Execution {
         status: Status::Exited(code),
         cpu: cpu_clock().saturating_sub(cpu_before),
@@ -141,7 +189,11 @@ fn run_builtin<'a>(role: Role, call: &Call<'_>) -> Result<Run<'a>> {
         stderr: stderr.into_bytes(),
         ..Execution::default()
     };
-    Ok(Run { execution, stdout: stdout.into_bytes().into(), cell: None })
+    Ok(Run {
+        execution,
+        stdout: stdout.into_bytes().into(),
+        cell: None,
+    })
 }
 
 /// A cell on loan. It goes back to its program if the case left nothing in it.
@@ -154,19 +206,26 @@ impl Deref for Lease<'_> {
     type Target = Cell;
 
     fn deref(&self) -> &Cell {
-        self.cell.as_ref().expect("the cell is there until the lease ends")
+        self.cell
+            .as_ref()
+            .expect("the cell is there until the lease ends")
     }
 }
 
 impl DerefMut for Lease<'_> {
     fn deref_mut(&mut self) -> &mut Cell {
-        self.cell.as_mut().expect("the cell is there until the lease ends")
+        self.cell
+            .as_mut()
+            .expect("the cell is there until the lease ends")
     }
 }
 
 impl Drop for Lease<'_> {
     fn drop(&mut self) {
-        if let (Some(cell), Ok(mut idle)) = (self.cell.take().filter(Cell::is_clean), self.program.idle.lock()) {
+        if let (Some(cell), Ok(mut idle)) = (
+            self.cell.take().filter(Cell::is_clean),
+            self.program.idle.lock(),
+        ) {
             idle.push(cell);
         }
     }

@@ -44,52 +44,113 @@ impl Names {
                 .expect("the pattern is valid")
         });
         let plain = OUR_PATHS.replace_all(message, "$1").into_owned();
-        self.changed.iter().fold(plain, |message, (ours, theirs)| message.replace(ours, theirs))
+        self.changed.iter().fold(plain, |message, (ours, theirs)| {
+            message.replace(ours, theirs)
+        })
     }
 }
 
 impl Recipe {
-    pub fn new(language: &Language, originals: &[SourceFile], compiler: Option<Tool>, runtime: Option<Tool>) -> Self {
-        let mut files: Vec<_> =
-            originals.iter().enumerate().map(|(index, file)| staged(language, file, index)).collect();
-        let renamed = files.iter().zip(originals).filter(|(ours, theirs)| ours.name != theirs.name);
+    pub fn new(
+        language: &Language,
+        originals: &[SourceFile],
+        compiler: Option<Tool>,
+        runtime: Option<Tool>,
+    ) -> Self {
+        let mut files: Vec<_> = originals
+            .iter()
+            .enumerate()
+            .map(|(index, file)| staged(language, file, index))
+            .collect();
+        let renamed = files
+            .iter()
+            .zip(originals)
+            .filter(|(ours, theirs)| ours.name != theirs.name);
         let names = renamed.flat_map(|(ours, theirs)| {
-            [(ours.name.clone(), theirs.name.clone()), (ours.base_name().to_owned(), theirs.base_name().to_owned())]
+            [
+                (ours.name.clone(), theirs.name.clone()),
+                (ours.base_name().to_owned(), theirs.base_name().to_owned()),
+            ]
         });
         let names = Names {
-            changed: names.filter(|(ours, theirs)| !theirs.contains(ours.as_str())).collect(),
-            own: originals.iter().flat_map(|file| [file.name.clone(), file.base_name().to_owned()]).collect(),
+            changed: names
+                .filter(|(ours, theirs)| !theirs.contains(ours.as_str()))
+                .collect(),
+            own: originals
+                .iter()
+                .flat_map(|file| [file.name.clone(), file.base_name().to_owned()])
+                .collect(),
         };
         let mut compile = language.compile().to_vec();
         if compiler.as_ref().is_some_and(c_family::takes_gcc_flags) {
             compile.splice(1..1, c_family::accommodate(language, &mut files));
         }
-        Self { language: language.clone(), files, names, compile, compiler, runtime }
+        Self {
+            language: language.clone(),
+            files,
+            names,
+            compile,
+            compiler,
+            runtime,
+        }
     }
 
     /// Covers all that the compiled files depend on.
     pub fn key(&self) -> blake3::Hash {
-        let files: Vec<_> =
-            self.files.iter().map(|file| (&file.name, blake3::hash(file.text.as_bytes()), file.is_unit)).collect();
-        let tools = [&self.compiler, &self.runtime].map(|tool| tool.as_ref().map(|tool| &tool.identity));
+        let files: Vec<_> = self
+            .files
+            .iter()
+            .map(|file| (&file.name, blake3::hash(file.text.as_bytes()), file.is_unit))
+            .collect();
+        let tools =
+            [&self.compiler, &self.runtime].map(|tool| tool.as_ref().map(|tool| &tool.identity));
         let (version, table) = (env!("CARGO_PKG_VERSION"), &self.language.table);
-        let parts = (version, &self.compile, &table.env, self.starts_in_class(), tools, files, &self.names);
+        let parts = (
+            version,
+            &self.compile,
+            &table.env,
+            self.starts_in_class(),
+            tools,
+            files,
+            &self.names,
+        );
         blake3::hash(format!("build {parts:?}").as_bytes())
     }
 
     pub fn starts_in_class(&self) -> bool {
-        self.language.run().iter().any(|word| word.contains("{main_class}"))
+        self.language
+            .run()
+            .iter()
+            .any(|word| word.contains("{main_class}"))
     }
 
     pub fn view(&self, program: Option<&Path>) -> View {
         let tools = || self.compiler.iter().chain(&self.runtime);
-        let named =
-            self.compile.iter().chain(self.language.run()).skip(1).map(PathBuf::from).filter(|path| path.is_absolute());
-        let own = self.language.table.env.iter().flatten().map(|(name, value)| (name.clone(), value.clone()));
+        let named = self
+            .compile
+            .iter()
+            .chain(self.language.run())
+            .skip(1)
+            .map(PathBuf::from)
+            .filter(|path| path.is_absolute());
+        let own = self
+            .language
+            .table
+            .env
+            .iter()
+            .flatten()
+            .map(|(name, value)| (name.clone(), value.clone()));
         View {
             program: program.map(Path::to_owned),
-            toolchain: tools().flat_map(|tool| tool.needs.clone()).chain(named.filter(|path| path.is_file())).collect(),
-            search_path: tools().rev().filter_map(|tool| tool.path.parent()).map(Path::to_owned).collect(),
+            toolchain: tools()
+                .flat_map(|tool| tool.needs.clone())
+                .chain(named.filter(|path| path.is_file()))
+                .collect(),
+            search_path: tools()
+                .rev()
+                .filter_map(|tool| tool.path.parent())
+                .map(Path::to_owned)
+                .collect(),
             env: own.chain(tools().find_map(Tool::environment)).collect(),
             users_own: false,
         }
@@ -101,33 +162,56 @@ impl Recipe {
 
     /// Still with `{memory}` and `{heap}`, which depend on the problem.
     pub fn run_command(&self, main_class: &str) -> Vec<OsString> {
-        self.expand(self.language.run(), self.runtime.as_ref(), PROGRAM_DIR, main_class)
+        self.expand(
+            self.language.run(),
+            self.runtime.as_ref(),
+            PROGRAM_DIR,
+            main_class,
+        )
     }
 
-    fn expand(&self, words: &[String], tool: Option<&Tool>, folder: &str, main_class: &str) -> Vec<OsString> {
+    fn expand(
+        &self,
+        words: &[String],
+        tool: Option<&Tool>,
+        folder: &str,
+        main_class: &str,
+    ) -> Vec<OsString> {
         // With the folder in front, no file name can pass for an option.
         let inside = |name: &str| format!("{folder}/{name}");
         let mut command = Vec::from_iter(tool.map(|tool| tool.path.clone().into()));
         for word in &words[command.len()..] {
             if word == "{sources}" {
-                command.extend(self.files.iter().filter(|file| file.is_unit).map(|file| inside(&file.name).into()));
+                command.extend(
+                    self.files
+                        .iter()
+                        .filter(|file| file.is_unit)
+                        .map(|file| inside(&file.name).into()),
+                );
                 continue;
             }
             let word = word
                 .replace("{binary}", &inside(BINARY))
                 .replace("{classes}", &inside(CLASSES))
                 .replace("{folder}", folder);
-            command
-                .push(word.replace("{main_class}", main_class).replace("{entry}", &inside(&self.files[0].name)).into());
+            command.push(
+                word.replace("{main_class}", main_class)
+                    .replace("{entry}", &inside(&self.files[0].name))
+                    .into(),
+            );
         }
         command
     }
 }
 
 fn staged(language: &Language, file: &SourceFile, index: usize) -> SourceFile {
-    let own_extension = file.path().extension().map(|extension| extension.to_string_lossy().to_lowercase());
-    let extension =
-        own_extension.filter(|own| language.extensions().contains(own)).or(language.extensions().first().cloned());
+    let own_extension = file
+        .path()
+        .extension()
+        .map(|extension| extension.to_string_lossy().to_lowercase());
+    let extension = own_extension
+        .filter(|own| language.extensions().contains(own))
+        .or(language.extensions().first().cloned());
     let name = match language.table.rename {
         Some(Rename::Entry) if index == 0 => file
             .path()
@@ -144,13 +228,23 @@ fn staged(language: &Language, file: &SourceFile, index: usize) -> SourceFile {
         }
         _ => file.name.clone(),
     };
-    SourceFile { name, text: declare_utf8(&file.text), is_unit: file.is_unit }
+    SourceFile {
+        name,
+        text: declare_utf8(&file.text),
+        is_unit: file.is_unit,
+    }
 }
 
 /// The text is UTF-8 now, whatever a `# coding: cp949` line says of the original.
 fn declare_utf8(text: &str) -> String {
-    static DECLARATION: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"\A((?:.*\n)??[ \t]*#.*?coding[:=][ \t]*)[-\w.]+").expect("the pattern is valid"));
+    static DECLARATION: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"\A((?:.*\n)??[ \t]*#.*?coding[:=][ \t]*)[-\w.]+")
+            .expect("the pattern is valid")
+    });
     let is_declared = text.lines().take(2).any(|line| line.contains("coding"));
-    if is_declared { DECLARATION.replace(text, "${1}utf-8").into_owned() } else { text.to_owned() }
+    if is_declared {
+        DECLARATION.replace(text, "${1}utf-8").into_owned()
+    } else {
+        text.to_owned()
+    }
 }

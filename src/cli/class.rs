@@ -53,10 +53,12 @@ pub struct Args {
 }
 
 fn parse_shard(text: &str) -> Result<Shard, String> {
-    let numbers =
-        text.split_once('/').and_then(|(index, count)| index.trim().parse().ok().zip(count.trim().parse().ok()));
-    let shard =
-        numbers.map(|(index, count)| Shard { index, count }).filter(|shard| (1..=shard.count).contains(&shard.index));
+    let numbers = text
+        .split_once('/')
+        .and_then(|(index, count)| index.trim().parse().ok().zip(count.trim().parse().ok()));
+    let shard = numbers
+        .map(|(index, count)| Shard { index, count })
+        .filter(|shard| (1..=shard.count).contains(&shard.index));
     shard.ok_or_else(|| "write K/N with K from 1 to N, such as 2/8".into())
 }
 
@@ -68,16 +70,32 @@ impl Args {
     fn grade(&self, console: &Console) -> Result<Exit> {
         let own_files = Vec::from_iter([&self.out].into_iter().chain(&self.roster).cloned());
         let private = [&own_files[..], std::slice::from_ref(&self.submissions)].concat();
-        let mut session = Session::open(&self.problem, &self.common, Purpose::Grade, private, console)?;
+        let mut session = Session::open(
+            &self.problem,
+            &self.common,
+            Purpose::Grade,
+            private,
+            console,
+        )?;
         let roster = self.roster.as_deref().map(Roster::read).transpose()?;
         session.engine.workshop.sandbox.require_protection()?;
         session.get_ready(&self.common, true, console)?;
 
         let scratch = session.engine.workshop.sandbox.folder()?;
         let ignored = Vec::from_iter(
-            own_files.into_iter().chain(session.problems.iter().map(|problem| problem.root().to_owned())),
+            own_files.into_iter().chain(
+                session
+                    .problems
+                    .iter()
+                    .map(|problem| problem.root().to_owned()),
+            ),
         );
-        let mut intake = intake::receive(&self.submissions, scratch.path(), &session.problems, &ignored)?;
+        let mut intake = intake::receive(
+            &self.submissions,
+            scratch.path(),
+            &session.problems,
+            &ignored,
+        )?;
         let mut page = console.page();
         page.prose(
             "read ",
@@ -102,7 +120,11 @@ impl Args {
             page.gap();
             console.show(&page)?;
         }
-        for problem in session.problems.iter().filter(|problem| self.explain && !stress::is_supported(problem)) {
+        for problem in session
+            .problems
+            .iter()
+            .filter(|problem| self.explain && !stress::is_supported(problem))
+        {
             console.warn(&format!(
                 "--explain does nothing for {}: it needs a reference, and a generator or validator",
                 problem.name()
@@ -122,7 +144,10 @@ impl Args {
         };
         let (graded, earlier) = std::thread::scope(|scope| {
             let earlier = scope.spawn(|| out.earlier_marks());
-            (class.grade(intake, worksheet, &out, console), earlier.join().unwrap_or_default())
+            (
+                class.grade(intake, worksheet, &out, console),
+                earlier.join().unwrap_or_default(),
+            )
         });
         let graded = graded?;
         if graded.report.interrupted {
@@ -130,18 +155,30 @@ impl Args {
             console.warn("what was finished is saved; the same command goes on from there");
             return Err(Error::Interrupted);
         }
-        judges.iter().filter_map(|judge| judge.warning()).for_each(|warning| console.warn(&warning));
+        judges
+            .iter()
+            .filter_map(|judge| judge.warning())
+            .for_each(|warning| console.warn(&warning));
         self.present(graded, &earlier, &out, console)
     }
 
-    fn present(&self, graded: Graded, earlier: &[Mark], out: &OutDir, console: &Console) -> Result<Exit> {
+    fn present(
+        &self,
+        graded: Graded,
+        earlier: &[Mark],
+        out: &OutDir,
+        console: &Console,
+    ) -> Result<Exit> {
         let report = &graded.report;
         let written = write(out, report, console).and(self.exports.write(report, console));
         let mut page = console.page();
         if console.flags.quiet {
             page.class_summary(report);
         } else {
-            page.section("Marks that moved since the last run", moved(earlier, report));
+            page.section(
+                "Marks that moved since the last run",
+                moved(earlier, report),
+            );
             page.class(report, console.flags.verbose);
             let known = report
                 .results
@@ -152,33 +189,57 @@ impl Args {
             let reused = Some(known.saturating_sub(graded.cases_run))
                 .filter(|reused| *reused > 0)
                 .map(|reused| format!("; {reused} more were known"));
-            page.prose("ran ", BOLD, &(text::count(graded.cases_run, "case") + &reused.unwrap_or_default()));
-            written.iter().for_each(|()| describe_folder(out, report, &mut page));
+            page.prose(
+                "ran ",
+                BOLD,
+                &(text::count(graded.cases_run, "case") + &reused.unwrap_or_default()),
+            );
+            written
+                .iter()
+                .for_each(|()| describe_folder(out, report, &mut page));
         }
         console.show(&page)?;
         written?;
-        graded.explain_failure.map_or(Ok(Exit::of(report, false)), |cause| {
-            Err(Error::Internal(format!("the marks are complete, but --explain stopped: {cause}")))
-        })
+        graded
+            .explain_failure
+            .map_or(Ok(Exit::of(report, false)), |cause| {
+                Err(Error::Internal(format!(
+                    "the marks are complete, but --explain stopped: {cause}"
+                )))
+            })
     }
 }
 
 pub fn write(out: &OutDir, report: &Report, console: &Console) -> Result<()> {
     let results = report::render(Format::Json, report)?;
     if !out.is_current(&results) {
-        let kept = out.write(report, &results).map_err(|cause| Error::Internal(cause.to_string()))?;
+        let kept = out
+            .write(report, &results)
+            .map_err(|cause| Error::Internal(cause.to_string()))?;
         kept.iter().for_each(|copy| {
-            console.warn(&format!("a file had been edited by hand; that version is now {}", copy.display()))
+            console.warn(&format!(
+                "a file had been edited by hand; that version is now {}",
+                copy.display()
+            ))
         });
     }
     Ok(())
 }
 
 pub fn describe_folder(out: &OutDir, report: &Report, page: &mut Page) {
-    let canvas = report.class.iter().flat_map(|class| &class.worksheet).find(|sheet| sheet.lms == Lms::Canvas);
-    let column =
-        canvas.map(|sheet| format!(" (for the assignment \"{}\")", report::worksheet::canvas_heading(report, sheet)));
-    let import = report::worksheet::render(report).map(|(name, _)| format!(", {name}{}", column.unwrap_or_default()));
+    let canvas = report
+        .class
+        .iter()
+        .flat_map(|class| &class.worksheet)
+        .find(|sheet| sheet.lms == Lms::Canvas);
+    let column = canvas.map(|sheet| {
+        format!(
+            " (for the assignment \"{}\")",
+            report::worksheet::canvas_heading(report, sheet)
+        )
+    });
+    let import = report::worksheet::render(report)
+        .map(|(name, _)| format!(", {name}{}", column.unwrap_or_default()));
     page.prose(
         "wrote ",
         BOLD,
@@ -192,9 +253,16 @@ pub fn describe_folder(out: &OutDir, report: &Report, page: &mut Page) {
 
 fn moved(earlier: &[Mark], report: &Report) -> Vec<String> {
     let before = HashMap::<_, _>::from_iter(
-        earlier.iter().map(|mark| ((&mark.problem, &mark.submission, &mark.student_id), mark)),
+        earlier
+            .iter()
+            .map(|mark| ((&mark.problem, &mark.submission, &mark.student_id), mark)),
     );
-    let mark = |score: Option<f64>, verdict| format!("{} ({verdict})", score.map_or("no score".into(), text::points));
+    let mark = |score: Option<f64>, verdict| {
+        format!(
+            "{} ({verdict})",
+            score.map_or("no score".into(), text::points)
+        )
+    };
     let change = |result: &crate::model::results::SubmissionResult| {
         let old = before
             .get(&(&result.problem, &result.submission, &result.student_id))
@@ -203,8 +271,13 @@ fn moved(earlier: &[Mark], report: &Report) -> Vec<String> {
             mark(result.score, result.verdict),
             (report.problems.len() > 1).then(|| format!(" on {}", result.problem)),
         );
-        (old != new && !earlier.is_empty())
-            .then(|| format!("{}{}: {old} → {new}", report::student_text(result), problem.unwrap_or_default()))
+        (old != new && !earlier.is_empty()).then(|| {
+            format!(
+                "{}{}: {old} → {new}",
+                report::student_text(result),
+                problem.unwrap_or_default()
+            )
+        })
     };
     report.results.iter().filter_map(change).collect()
 }

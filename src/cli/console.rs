@@ -36,7 +36,11 @@ pub struct Console {
 
 impl Console {
     pub fn new(flags: Flags) -> Self {
-        Self { flags, stdout_is_taken: false, bar: OnceLock::new() }
+        Self {
+            flags,
+            stdout_is_taken: false,
+            bar: OnceLock::new(),
+        }
     }
 
     fn colors(&self) -> anstream::ColorChoice {
@@ -48,8 +52,14 @@ impl Console {
     }
 
     pub fn page(&self) -> Page {
-        let chosen = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok());
-        Page::new(chosen.or_else(|| Some(terminal_size::terminal_size_of(io::stdout())?.0.0.into())).unwrap_or(80))
+        let chosen = std::env::var("COLUMNS")
+            .ok()
+            .and_then(|columns| columns.parse().ok());
+        Page::new(
+            chosen
+                .or_else(|| Some(terminal_size::terminal_size_of(io::stdout())?.0.0.into()))
+                .unwrap_or(80),
+        )
     }
 
     pub fn show(&self, page: &Page) -> Result<()> {
@@ -59,14 +69,21 @@ impl Console {
         }
         self.clear_progress();
         // Stripping colours piece by piece would write piece by piece.
-        let mut text = AutoStream::new(Vec::new(), AutoStream::new(io::stdout(), self.colors()).current_choice());
-        text.write_all(page.text.as_bytes()).trying_to("format the report")?;
+        let mut text = AutoStream::new(
+            Vec::new(),
+            AutoStream::new(io::stdout(), self.colors()).current_choice(),
+        );
+        text.write_all(page.text.as_bytes())
+            .trying_to("format the report")?;
         self.write(&text.into_inner())
     }
 
     /// A reader that has seen enough, such as `head`, is no failure.
     pub fn write(&self, bytes: &[u8]) -> Result<()> {
-        match io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()) {
+        match io::stdout()
+            .write_all(bytes)
+            .and_then(|()| io::stdout().flush())
+        {
             Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => Ok(()),
             written => written.trying_to("write to standard output"),
         }
@@ -85,11 +102,17 @@ impl Console {
 
     pub fn error(&self, error: &Error) {
         let label = paint(RED.bold(), "error:");
-        self.say(&format!("{label} {}\n", text::inert(error.to_string()).replace("\nerror:", &format!("\n{label}"))));
+        self.say(&format!(
+            "{label} {}\n",
+            text::inert(error.to_string()).replace("\nerror:", &format!("\n{label}"))
+        ));
     }
 
     fn clear_progress(&self) {
-        self.bar.get().into_iter().for_each(ProgressBar::finish_and_clear);
+        self.bar
+            .get()
+            .into_iter()
+            .for_each(ProgressBar::finish_and_clear);
     }
 }
 
@@ -98,7 +121,9 @@ impl Progress for Console {
         if self.flags.quiet || !io::stderr().is_terminal() {
             return;
         }
-        let bar = self.bar.get_or_init(|| ProgressBar::with_draw_target(None, ProgressDrawTarget::stderr_with_hz(10)));
+        let bar = self.bar.get_or_init(|| {
+            ProgressBar::with_draw_target(None, ProgressDrawTarget::stderr_with_hz(10))
+        });
         let style = ProgressStyle::with_template("{msg} [{bar:24}] {pos}/{len}, {eta} left")
             .unwrap_or_else(|_| ProgressStyle::default_bar());
         bar.set_style(style.progress_chars("=> "));
@@ -108,6 +133,9 @@ impl Progress for Console {
     }
 
     fn advance(&self, steps: usize) {
-        self.bar.get().into_iter().for_each(|bar| bar.inc(steps as u64));
+        self.bar
+            .get()
+            .into_iter()
+            .for_each(|bar| bar.inc(steps as u64));
     }
 }

@@ -47,14 +47,26 @@ impl CacheArgs {
         let cache = Cache::open(true);
         let root = cache.root().unwrap_or("the cache".as_ref());
         let mut page = console.page();
-        page.prose("freed ", BOLD, &format!("{} in {}", Size(cache.clean().writing(root)?), root.display()));
+        page.prose(
+            "freed ",
+            BOLD,
+            &format!(
+                "{} in {}",
+                Size(cache.clean().writing(root)?),
+                root.display()
+            ),
+        );
         console.show(&page).map(|()| Exit::Passed)
     }
 }
 
 impl Args {
     pub fn run(&self, console: &Console) -> Result<Exit> {
-        let layers = Layers(Layer::of_course(self.config.as_deref(), ".".as_ref())?.into_iter().collect());
+        let layers = Layers(
+            Layer::of_course(self.config.as_deref(), ".".as_ref())?
+                .into_iter()
+                .collect(),
+        );
         layers.check()?;
         let engine = Engine::new(EngineOptions::default(), &[])?;
         let mut page = console.page();
@@ -63,7 +75,11 @@ impl Args {
         page.prose(
             "cache      ",
             BOLD,
-            &engine.workshop.cache.root().map_or("none".into(), |root| root.display().to_string()),
+            &engine
+                .workshop
+                .cache
+                .root()
+                .map_or("none".into(), |root| root.display().to_string()),
         );
         let languages = layers.languages();
         let rows = Vec::from_iter(languages.iter())
@@ -77,10 +93,26 @@ impl Args {
 
 fn toolchain(workshop: &Workshop, language: &Language) -> [String; 3] {
     let name = language.name.clone();
-    match workshop.tools(language).map(|(compiler, runtime)| compiler.or(runtime)) {
-        Ok(Some(tool)) => [name, tool.version().unwrap_or("unknown".into()), tool.path.display().to_string()],
+    match workshop
+        .tools(language)
+        .map(|(compiler, runtime)| compiler.or(runtime))
+    {
+        Ok(Some(tool)) => [
+            name,
+            tool.version().unwrap_or("unknown".into()),
+            tool.path.display().to_string(),
+        ],
         Ok(None) => [name, String::new(), "needs none".into()],
-        Err(missing) => [name, "missing".into(), missing.to_string().rsplit("; ").next().unwrap_or_default().into()],
+        Err(missing) => [
+            name,
+            "missing".into(),
+            missing
+                .to_string()
+                .rsplit("; ")
+                .next()
+                .unwrap_or_default()
+                .into(),
+        ],
     }
 }
 
@@ -93,8 +125,15 @@ fn isolation(page: &mut Page, protection: &Protection) {
         Isolation::Partial => "programs are shut off from the network only",
         Isolation::None => "programs have limits, but run with your own rights",
     };
-    page.prose("isolation  ", BOLD, &format!("{}: {meaning}", protection.level.name()));
-    protection.gaps.iter().for_each(|gap| page.prose("  open     ", DIM, gap));
+    page.prose(
+        "isolation  ",
+        BOLD,
+        &format!("{}: {meaning}", protection.level.name()),
+    );
+    protection
+        .gaps
+        .iter()
+        .for_each(|gap| page.prose("  open     ", DIM, gap));
     if let Some(obstacle) = &protection.obstacle {
         page.prose("  because  ", DIM, obstacle);
         let advice = if cfg!(target_os = "linux") {

@@ -56,19 +56,33 @@ impl Exports {
             (Format::Markdown, &self.markdown),
             (Format::Gradescope, &self.gradescope),
         ];
-        kinds.into_iter().flat_map(|(format, paths)| paths.iter().map(move |path| (format, path.as_path()))).collect()
+        kinds
+            .into_iter()
+            .flat_map(|(format, paths)| paths.iter().map(move |path| (format, path.as_path())))
+            .collect()
     }
 
     /// Runs a command, having checked its destinations first. Gradescope gets its file whatever happens.
-    pub fn around(&self, console: &mut Console, command: impl FnOnce(&Console) -> Result<Exit>) -> Result<Exit> {
+    pub fn around(
+        &self,
+        console: &mut Console,
+        command: impl FnOnce(&Console) -> Result<Exit>,
+    ) -> Result<Exit> {
         let all = self.all();
         for (index, (_, path)) in all.iter().enumerate() {
-            if all[..index].iter().any(|(_, earlier)| earlier == path || (is_stdout(earlier) && is_stdout(path)))
+            if all[..index]
+                .iter()
+                .any(|(_, earlier)| earlier == path || (is_stdout(earlier) && is_stdout(path)))
                 && *path != Path::new("/dev/null")
             {
                 refuse!(
                     "two exports go to {}; give each its own file",
-                    if is_stdout(path) { "standard output".as_ref() } else { *path }.display()
+                    if is_stdout(path) {
+                        "standard output".as_ref()
+                    } else {
+                        *path
+                    }
+                    .display()
                 );
             }
             console.stdout_is_taken |= is_stdout(path);
@@ -77,16 +91,23 @@ impl Exports {
             }
         }
         command(console).inspect_err(|error| {
-            for path in self.gradescope.iter().filter(|_| !matches!(error, Error::Interrupted)) {
-                let _ = report::gradescope_failure().and_then(|content| deliver(path, &content, console));
+            for path in self
+                .gradescope
+                .iter()
+                .filter(|_| !matches!(error, Error::Interrupted))
+            {
+                let _ = report::gradescope_failure()
+                    .and_then(|content| deliver(path, &content, console));
             }
         })
     }
 
     /// One export that fails does not keep the others from being written.
     pub fn write(&self, report: &Report, console: &Console) -> Result<()> {
-        let outcomes =
-            self.all().into_iter().map(|(format, path)| deliver(path, &report::render(format, report)?, console));
+        let outcomes = self
+            .all()
+            .into_iter()
+            .map(|(format, path)| deliver(path, &report::render(format, report)?, console));
         Vec::from_iter(outcomes).into_iter().collect()
     }
 }

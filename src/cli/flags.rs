@@ -66,8 +66,12 @@ impl Common {
     pub fn settings(&self) -> Settings {
         let mut settings = Settings::default();
         let limits = &mut settings.limits;
-        (limits.time, limits.wall, limits.memory, limits.output) =
-            (self.time_limit, self.wall_limit, self.memory_limit, self.output_limit);
+        (limits.time, limits.wall, limits.memory, limits.output) = (
+            self.time_limit,
+            self.wall_limit,
+            self.memory_limit,
+            self.output_limit,
+        );
         (settings.compare.mode, settings.report.diff) = (self.compare, self.diff);
         settings
     }
@@ -75,31 +79,54 @@ impl Common {
     /// The flags that a suggested command must repeat to get the same verdict.
     pub fn verdict_flags(&self) -> Vec<String> {
         let time = |time: Time| format!("{}s", time.0.as_secs_f64());
-        let size =
-            |size: Size| if size.0.is_multiple_of(MB) { format!("{}MB", size.0 / MB) } else { format!("{}B", size.0) };
+        let size = |size: Size| {
+            if size.0.is_multiple_of(MB) {
+                format!("{}MB", size.0 / MB)
+            } else {
+                format!("{}B", size.0)
+            }
+        };
         let flags = [
-            ("config", self.config.as_ref().map(|path| path.display().to_string())),
+            (
+                "config",
+                self.config.as_ref().map(|path| path.display().to_string()),
+            ),
             ("time-limit", self.time_limit.map(time)),
             ("wall-limit", self.wall_limit.map(time)),
             ("memory-limit", self.memory_limit.map(size)),
             ("output-limit", self.output_limit.map(size)),
             ("compare", self.compare.and_then(name_of)),
             ("language", self.language.clone()),
-            ("isolation", Some(self.isolation).filter(|policy| *policy != Policy::Auto).and_then(name_of)),
+            (
+                "isolation",
+                Some(self.isolation)
+                    .filter(|policy| *policy != Policy::Auto)
+                    .and_then(name_of),
+            ),
         ];
-        flags.into_iter().filter_map(|(flag, value)| Some([format!("--{flag}"), value?])).flatten().collect()
+        flags
+            .into_iter()
+            .filter_map(|(flag, value)| Some([format!("--{flag}"), value?]))
+            .flatten()
+            .collect()
     }
 
     /// Fails where a command of the user's own would have to be isolated.
     pub fn allow_command(&self, command: &[OsString]) -> Result<()> {
         if !command.is_empty() && self.isolation == Policy::Required {
-            refuse!("`-- COMMAND` is never isolated; name a file instead, or drop `--isolation required`");
+            refuse!(
+                "`-- COMMAND` is never isolated; name a file instead, or drop `--isolation required`"
+            );
         }
         Ok(())
     }
 
     pub fn plan(&self) -> Plan {
-        Plan { fail_fast: self.fail_fast, max_timeouts: self.max_timeouts.map(Into::into), ..Plan::default() }
+        Plan {
+            fail_fast: self.fail_fast,
+            max_timeouts: self.max_timeouts.map(Into::into),
+            ..Plan::default()
+        }
     }
 }
 
@@ -115,6 +142,9 @@ pub struct Search {
 
 impl Search {
     pub fn options(self) -> stress::Options {
-        stress::Options { seed: (self.seed ^ (self.seed >> 32)) as u32, budget: self.budget.0 }
+        stress::Options {
+            seed: (self.seed ^ (self.seed >> 32)) as u32,
+            budget: self.budget.0,
+        }
     }
 }

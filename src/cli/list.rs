@@ -31,15 +31,31 @@ impl Args {
         let mut page = console.page();
         for problem in session::load(&self.problem, &self.common, Purpose::Inspect, console)?.0 {
             page.gap();
-            let title = problem.title.as_ref().map(|title| format!(" {title}")).unwrap_or_default();
+            let title = problem
+                .title
+                .as_ref()
+                .map(|title| format!(" {title}"))
+                .unwrap_or_default();
             page.prose(
                 &text::one_line(problem.name()),
                 BOLD,
-                &format!("{title}: {}, {}", text::count(problem.cases.len(), "case"), problem.layout),
+                &format!(
+                    "{title}: {}, {}",
+                    text::count(problem.cases.len(), "case"),
+                    problem.layout
+                ),
             );
             if !console.flags.quiet {
-                table(&mut page, ["case", "kind", "input", "expected"], cases(&problem));
-                table(&mut page, ["group", "points", "scoring", "cases"], groups(&problem.scoring));
+                table(
+                    &mut page,
+                    ["case", "kind", "input", "expected"],
+                    cases(&problem),
+                );
+                table(
+                    &mut page,
+                    ["group", "points", "scoring", "cases"],
+                    groups(&problem.scoring),
+                );
                 table(&mut page, ["setting", "value", "from"], settings(&problem));
             }
         }
@@ -53,20 +69,32 @@ pub fn table<const N: usize>(page: &mut Page, headings: [&str; N], rows: Vec<[St
         return;
     }
     let widths: [usize; N] = std::array::from_fn(|column| {
-        rows.iter().map(|row| row[column].width()).fold(headings[column].len(), usize::max)
+        rows.iter()
+            .map(|row| row[column].width())
+            .fold(headings[column].len(), usize::max)
     });
     let line = |cells: [&str; N]| {
-        Vec::from_iter(cells.iter().zip(widths).map(|(cell, width)| text::fit(&text::one_line(cell), width))).join("  ")
+        Vec::from_iter(
+            cells
+                .iter()
+                .zip(widths)
+                .map(|(cell, width)| text::fit(&text::one_line(cell), width)),
+        )
+        .join("  ")
     };
     page.gap();
     page.line(paint(DIM, line(headings).trim_end()));
-    rows.iter().for_each(|row| page.line(line(row.each_ref().map(String::as_str))));
+    rows.iter()
+        .for_each(|row| page.line(line(row.each_ref().map(String::as_str))));
 }
 
 fn cases(problem: &Problem) -> Vec<[String; 4]> {
     let digits = problem.cases.len().max(1).ilog10() as usize + 1;
     let rows = problem.cases.iter().enumerate().map(|(index, case)| {
-        let expected = case.expected.first().map_or("none".into(), |file| Size(file.size).to_string());
+        let expected = case
+            .expected
+            .first()
+            .map_or("none".into(), |file| Size(file.size).to_string());
         [
             format!("{:>digits$} {}", index + 1, case.name),
             if case.sample { "sample" } else { "secret" }.into(),
@@ -78,20 +106,34 @@ fn cases(problem: &Problem) -> Vec<[String; 4]> {
 }
 
 fn groups(group: &Group) -> Vec<[String; 4]> {
-    let cases = group.members.iter().filter(|member| matches!(member, Member::Case { .. })).count();
+    let cases = group
+        .members
+        .iter()
+        .filter(|member| matches!(member, Member::Case { .. }))
+        .count();
     let scoring = match group.total {
         Total::Sum | Total::SumIfAccepted => "each",
         Total::Least | Total::Fixed(_) => "all",
         Total::Most => "best",
         Total::Mean => "mean",
     };
-    let own = (!group.name.is_empty())
-        .then(|| [group.name.clone(), text::points(group.max_score()), scoring.into(), cases.to_string()]);
-    own.into_iter().chain(group.subgroups().flat_map(groups)).collect()
+    let own = (!group.name.is_empty()).then(|| {
+        [
+            group.name.clone(),
+            text::points(group.max_score()),
+            scoring.into(),
+            cases.to_string(),
+        ]
+    });
+    own.into_iter()
+        .chain(group.subgroups().flat_map(groups))
+        .collect()
 }
 
 fn word(value: impl Serialize) -> Option<String> {
-    let value = serde_json::to_value(value).ok().filter(|value| !value.is_null())?;
+    let value = serde_json::to_value(value)
+        .ok()
+        .filter(|value| !value.is_null())?;
     Some(value.as_str().map_or_else(|| value.to_string(), Into::into))
 }
 
@@ -107,11 +149,23 @@ fn settings(problem: &Problem) -> Vec<[String; 3]> {
     let (limits, judging, look) = (&problem.limits, &problem.judging, &problem.presentation);
     let rules = problem.comparison_for(&problem.usual_options());
     let known_time = |time| {
-        Some(if problem.timing.is_some() { "inferred when first graded".into() } else { Time(time).to_string() })
+        Some(if problem.timing.is_some() {
+            "inferred when first graded".into()
+        } else {
+            Time(time).to_string()
+        })
     };
     let all = [
         ("reference", program(problem.reference.as_ref())),
-        ("validator", program(problem.validators.first().map(|validator| &validator.source))),
+        (
+            "validator",
+            program(
+                problem
+                    .validators
+                    .first()
+                    .map(|validator| &validator.source),
+            ),
+        ),
         ("visualizer", program(problem.visualizer.as_ref())),
         ("points", Some(text::points(problem.scoring.max_score()))),
         ("limits.time", known_time(limits.time)),
@@ -121,47 +175,81 @@ fn settings(problem: &Problem) -> Vec<[String; 3]> {
         ("limits.tool_time", word(Time(problem.tool_limits.time))),
         ("compare.mode", word(rules.mode)),
         ("compare.ignore_case", word(rules.ignore_case)),
-        ("compare.float_absolute_tolerance", word(rules.absolute_tolerance)),
-        ("compare.float_relative_tolerance", word(rules.relative_tolerance)),
+        (
+            "compare.float_absolute_tolerance",
+            word(rules.absolute_tolerance),
+        ),
+        (
+            "compare.float_relative_tolerance",
+            word(rules.relative_tolerance),
+        ),
         ("compare.checker", program(judging.checker.as_ref())),
         ("compare.interactor", program(judging.interactor.as_ref())),
-        ("compare.protocol", word(judging.protocol).filter(|_| !judging.compares())),
+        (
+            "compare.protocol",
+            word(judging.protocol).filter(|_| !judging.compares()),
+        ),
         ("report.diff", word(look.diff)),
         ("report.context", word(look.context)),
         ("report.show", word(look.show)),
         ("report.reveal", word(problem.reveal)),
         ("io.input", word(&problem.input_file)),
         ("io.output", word(&problem.output_file)),
-        ("stress.generator", program(problem.stress.as_ref().map(|generator| &generator.source))),
-        ("stress.max_size", word(problem.stress.as_ref().map(|generator| generator.size))),
+        (
+            "stress.generator",
+            program(problem.stress.as_ref().map(|generator| &generator.source)),
+        ),
+        (
+            "stress.max_size",
+            word(problem.stress.as_ref().map(|generator| generator.size)),
+        ),
     ];
     let is_package = problem.extras.solutions.is_some();
     let row = |(key, value): (&str, Option<String>)| {
-        let origin = problem
-            .layers
-            .origin(key)
-            .or_else(|| problem.layers.origin("compare.float_tolerance").filter(|_| key.ends_with("tolerance")));
-        let is_from_package =
-            is_package && !["limits.", "report.", "points"].iter().any(|start| key.starts_with(start));
+        let origin = problem.layers.origin(key).or_else(|| {
+            problem
+                .layers
+                .origin("compare.float_tolerance")
+                .filter(|_| key.ends_with("tolerance"))
+        });
+        let is_from_package = is_package
+            && !["limits.", "report.", "points"]
+                .iter()
+                .any(|start| key.starts_with(start));
         Some([
             key.to_owned(),
             value?,
-            origin.unwrap_or(if is_from_package { "the package" } else { "default" }).to_owned(),
+            origin
+                .unwrap_or(if is_from_package {
+                    "the package"
+                } else {
+                    "default"
+                })
+                .to_owned(),
         ])
     };
     let layers = problem.layers.0.iter().filter(|layer| layer.has_file());
     let languages = layers.flat_map(|layer| {
-        layer
-            .settings
-            .language
-            .iter()
-            .map(move |(name, table)| (layer, name, serde_json::to_value(table).unwrap_or_default()))
+        layer.settings.language.iter().map(move |(name, table)| {
+            (layer, name, serde_json::to_value(table).unwrap_or_default())
+        })
     });
     let language_rows = languages.flat_map(|(layer, name, table)| {
-        let set = table.as_object().into_iter().flatten().filter_map(|(key, value)| {
-            Some([format!("language.{name}.{key}"), text::clip(&word(value)?, 30).into(), layer.origin.clone()])
-        });
+        let set = table
+            .as_object()
+            .into_iter()
+            .flatten()
+            .filter_map(|(key, value)| {
+                Some([
+                    format!("language.{name}.{key}"),
+                    text::clip(&word(value)?, 30).into(),
+                    layer.origin.clone(),
+                ])
+            });
         Vec::from_iter(set)
     });
-    all.into_iter().filter_map(row).chain(language_rows).collect()
+    all.into_iter()
+        .filter_map(row)
+        .chain(language_rows)
+        .collect()
 }

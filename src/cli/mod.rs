@@ -43,7 +43,10 @@ impl Exit {
             (report.has(Verdict::JudgeError), Self::OurFailure),
             (has_failed, Self::Failed),
         ];
-        reasons.into_iter().find(|(holds, _)| *holds).map_or(Self::Passed, |(_, exit)| exit)
+        reasons
+            .into_iter()
+            .find(|(holds, _)| *holds)
+            .map_or(Self::Passed, |(_, exit)| exit)
     }
 }
 

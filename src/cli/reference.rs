@@ -13,7 +13,9 @@ use crate::problem::settings::Settings;
 
 /// Print shell completions
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  gradekit completions bash > ~/.local/share/bash-completion/completions/gradekit")]
+#[command(
+    after_help = "Example:\n  gradekit completions bash > ~/.local/share/bash-completion/completions/gradekit"
+)]
 pub struct CompletionsArgs {
     shell: clap_complete::Shell,
 }
@@ -79,9 +81,13 @@ impl ManArgs {
                     String::from_utf8_lossy(&text).replace(".SH ", ".SS ")
                 )?;
             }
-            Ok(String::from_utf8_lossy(&page).replace(" EXTRA\n", " EXAMPLES\n").into_bytes())
+            Ok(String::from_utf8_lossy(&page)
+                .replace(" EXTRA\n", " EXAMPLES\n")
+                .into_bytes())
         };
-        console.write(&render().trying_to("render the man page")?).map(|()| Exit::Passed)
+        console
+            .write(&render().trying_to("render the man page")?)
+            .map(|()| Exit::Passed)
     }
 }
 
@@ -91,6 +97,8 @@ impl SchemaArgs {
             Document::Problem => schemars::schema_for!(Settings),
             Document::Results => schemars::schema_for!(Report),
         };
-        console.write(format!("{:#}\n", schema.as_value()).as_bytes()).map(|()| Exit::Passed)
+        console
+            .write(format!("{:#}\n", schema.as_value()).as_bytes())
+            .map(|()| Exit::Passed)
     }
 }

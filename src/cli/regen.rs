@@ -52,19 +52,35 @@ pub struct GenArgs {
 
 impl RegenArgs {
     pub fn run(&self, console: &Console) -> Result<Exit> {
-        let mut session =
-            Session::open(&self.problem, &self.common, Purpose::Inspect, self.with.iter().cloned().collect(), console)?;
-        let chosen = self.with.as_ref().map(|name| session::submission(name, &self.common)).transpose()?;
+        let mut session = Session::open(
+            &self.problem,
+            &self.common,
+            Purpose::Inspect,
+            self.with.iter().cloned().collect(),
+            console,
+        )?;
+        let chosen = self
+            .with
+            .as_ref()
+            .map(|name| session::submission(name, &self.common))
+            .transpose()?;
         if chosen.is_some() {
             session.only_judge()?;
         }
         // Timing the solutions would need the very answers that are about to be written.
-        session.problems.iter_mut().for_each(|problem| _ = problem.allow_any_time());
-        session.problems.retain(|problem| !session.is_set || problem.judging.is_batch());
+        session
+            .problems
+            .iter_mut()
+            .for_each(|problem| _ = problem.allow_any_time());
+        session
+            .problems
+            .retain(|problem| !session.is_set || problem.judging.is_batch());
         update(&session, self.check, console, |judge| {
             regen::regenerate(
                 judge,
-                chosen.as_ref().map_or_else(|| judge.problem.require_reference(), Ok)?,
+                chosen
+                    .as_ref()
+                    .map_or_else(|| judge.problem.require_reference(), Ok)?,
                 self.check,
                 console,
             )
@@ -77,11 +93,25 @@ impl GenArgs {
         if !self.common.cases.is_empty() {
             refuse!("gen makes all the cases or none; drop --case");
         }
-        let mut session = Session::open(&self.problem, &self.common, Purpose::Fill, Vec::new(), console)?;
-        if session.problems.iter().any(|problem| !problem.batches.is_empty()) {
-            session.problems.retain(|problem| !problem.batches.is_empty());
+        let mut session = Session::open(
+            &self.problem,
+            &self.common,
+            Purpose::Fill,
+            Vec::new(),
+            console,
+        )?;
+        if session
+            .problems
+            .iter()
+            .any(|problem| !problem.batches.is_empty())
+        {
+            session
+                .problems
+                .retain(|problem| !problem.batches.is_empty());
         }
-        update(&session, self.check, console, |judge| generate::generate(judge, self.check, console))
+        update(&session, self.check, console, |judge| {
+            generate::generate(judge, self.check, console)
+        })
     }
 }
 
@@ -98,7 +128,10 @@ fn update(
             problem.location.require_writable()?;
         }
         let changes = job(&judge)?;
-        judge.warning().iter().for_each(|warning| console.warn(warning));
+        judge
+            .warning()
+            .iter()
+            .for_each(|warning| console.warn(warning));
         let mut page = console.page();
         for (index, change) in changes.iter().enumerate().filter(|_| !console.flags.quiet) {
             let labels = match change.kind {
@@ -109,17 +142,33 @@ fn update(
             page.prose(
                 labels[usize::from(only_check)],
                 YELLOW,
-                &change.path.strip_prefix(problem.root()).unwrap_or(&change.path).to_string_lossy(),
+                &change
+                    .path
+                    .strip_prefix(problem.root())
+                    .unwrap_or(&change.path)
+                    .to_string_lossy(),
             );
-            let difference = change.difference.as_ref().filter(|_| index < MOST_DIFFS || console.flags.verbose);
-            difference.iter().for_each(|difference| page.diff(difference, &problem.presentation, ["old", "new"]));
+            let difference = change
+                .difference
+                .as_ref()
+                .filter(|_| index < MOST_DIFFS || console.flags.verbose);
+            difference.iter().for_each(|difference| {
+                page.diff(difference, &problem.presentation, ["old", "new"])
+            });
         }
         let outcome = match (changes.len(), only_check) {
             (0, _) => "every file is up to date".to_owned(),
-            (count, true) => format!("{} out of date; run this again without --check", text::count(count, "file")),
+            (count, true) => format!(
+                "{} out of date; run this again without --check",
+                text::count(count, "file")
+            ),
             (count, false) => format!("{} changed", text::count(count, "file")),
         };
-        page.prose(&format!("{}: ", text::one_line(problem.name())), BOLD, &outcome);
+        page.prose(
+            &format!("{}: ", text::one_line(problem.name())),
+            BOLD,
+            &outcome,
+        );
         console.show(&page)?;
         if only_check && !changes.is_empty() {
             exit = Exit::Failed;

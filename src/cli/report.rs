@@ -35,13 +35,19 @@ impl Args {
     pub fn run(&self, console: &mut Console) -> Result<Exit> {
         self.exports.around(console, |console| {
             let load = |path: &PathBuf| {
-                let path = if path.is_dir() { path.join("results.json") } else { path.clone() };
+                let path = if path.is_dir() {
+                    path.join("results.json")
+                } else {
+                    path.clone()
+                };
                 let name = path.display().to_string();
-                report::load(&files::read_text(&path, LARGEST_FILE)?, &name).map(|report| (name, report))
+                report::load(&files::read_text(&path, LARGEST_FILE)?, &name)
+                    .map(|report| (name, report))
             };
             let report = merge::merge(self.files.iter().map(load).collect::<Result<_>>()?)?;
             let out = self.out.as_deref().map(OutDir::open).transpose()?;
-            out.iter().try_for_each(|out| class::write(out, &report, console))?;
+            out.iter()
+                .try_for_each(|out| class::write(out, &report, console))?;
             self.exports.write(&report, console)?;
 
             let mut page = console.page();
@@ -50,12 +56,24 @@ impl Args {
                 (Some(_), true) => page.class_summary(&report),
                 (Some(_), false) => page.class(&report, console.flags.verbose),
                 (None, _) => report.results.iter().for_each(|result| {
-                    page.submission(result, report.problem(&result.problem), &look, &Commands::default())
+                    page.submission(
+                        result,
+                        report.problem(&result.problem),
+                        &look,
+                        &Commands::default(),
+                    )
                 }),
             }
-            out.iter().for_each(|out| class::describe_folder(out, &report, &mut page));
+            out.iter()
+                .for_each(|out| class::describe_folder(out, &report, &mut page));
             console.show(&page)?;
-            Ok(Exit::of(&crate::model::results::Report { interrupted: false, ..report }, false))
+            Ok(Exit::of(
+                &crate::model::results::Report {
+                    interrupted: false,
+                    ..report
+                },
+                false,
+            ))
         })
     }
 }

@@ -49,13 +49,24 @@ impl Args {
         self.exports.around(console, |console| {
             self.common.allow_command(&self.command)?;
             let private = self.submission.iter().cloned().collect();
-            let mut session = Session::open(&self.problem, &self.common, Purpose::Grade, private, console)?;
-            let runs_programs = self.source(&session.problems[0])?.path().is_some() || session.is_set;
+            let mut session = Session::open(
+                &self.problem,
+                &self.common,
+                Purpose::Grade,
+                private,
+                console,
+            )?;
+            let runs_programs =
+                self.source(&session.problems[0])?.path().is_some() || session.is_set;
             session.get_ready(&self.common, runs_programs, console)?;
             if self.watch {
                 return super::watch::watch(self, session, console);
             }
-            self.present(&session, &self.grade(&session, &self.common.plan(), console)?, console)
+            self.present(
+                &session,
+                &self.grade(&session, &self.common.plan(), console)?,
+                console,
+            )
         })
     }
 
@@ -73,33 +84,46 @@ impl Args {
     /// For each problem, a label and what is to be graded on it.
     fn submissions(&self, session: &Session) -> Result<Vec<(String, Result<Submission, Unfit>)>> {
         let problems = &session.problems;
-        if let Some(path) =
-            self.submission.as_ref().filter(|path| session.is_set && problems.len() > 1 && path.exists())
+        if let Some(path) = self
+            .submission
+            .as_ref()
+            .filter(|path| session.is_set && problems.len() > 1 && path.exists())
         {
             let hand_in = HandIn::at(path)?;
             let read = shares(&hand_in, problems, true).0.into_iter().zip(problems);
             return Ok(read
-                .map(|(share, problem)| (hand_in.student.clone(), share.read(problem, self.common.language.as_deref())))
+                .map(|(share, problem)| {
+                    (
+                        hand_in.student.clone(),
+                        share.read(problem, self.common.language.as_deref()),
+                    )
+                })
                 .collect());
         }
         problems
             .iter()
             .map(|problem| {
-                self.source(problem).map(|source| (source.label(), Reader::for_solutions(problem).read(&source)))
+                self.source(problem)
+                    .map(|source| (source.label(), Reader::for_solutions(problem).read(&source)))
             })
             .collect()
     }
 
     pub fn grade(&self, session: &Session, plan: &Plan, console: &Console) -> Result<Report> {
         let mut report = Report::new(Vec::new(), Vec::new());
-        let is_one_file = session.is_set && self.submission.as_ref().is_some_and(|path| path.is_file());
-        for (judge, (label, submission)) in session.judges().iter().zip(self.submissions(session)?) {
+        let is_one_file =
+            session.is_set && self.submission.as_ref().is_some_and(|path| path.is_file());
+        for (judge, (label, submission)) in session.judges().iter().zip(self.submissions(session)?)
+        {
             if is_one_file && matches!(submission, Err(Unfit::Empty(_))) {
                 continue;
             }
             console.begin(judge.problem.name(), judge.problem.cases.len());
             let result = judge.grade(&label, &submission, plan, &Counter(console))?;
-            judge.warning().iter().for_each(|warning| console.warn(warning));
+            judge
+                .warning()
+                .iter()
+                .for_each(|warning| console.warn(warning));
             report.problems.push(judge.describe([&result]));
             report.results.push(result);
         }
@@ -119,11 +143,20 @@ impl Args {
             .filter(|_| report.results.iter().all(|it| it.unusable().is_some()))
         {
             // Not an `Err`, which would replace the exports that tell a student what is wrong.
-            console.error(&Error::Usage(format!("{}: {reason}; name the one file to grade", result.submission)));
+            console.error(&Error::Usage(format!(
+                "{}: {reason}; name the one file to grade",
+                result.submission
+            )));
             return Ok(Exit::Usage);
         }
         for (judge, (index, result)) in report.results.iter().enumerate().filter_map(|entry| {
-            Some((session.judges().into_iter().find(|it| it.problem.name() == entry.1.problem)?, entry))
+            Some((
+                session
+                    .judges()
+                    .into_iter()
+                    .find(|it| it.problem.name() == entry.1.problem)?,
+                entry,
+            ))
         }) {
             let mut page = console.page();
             page.submission(
@@ -138,7 +171,13 @@ impl Args {
             console.show(&page)?;
         }
         exported?;
-        Ok(Exit::of(report, report.results.iter().any(|result| result.verdict != Verdict::Accepted)))
+        Ok(Exit::of(
+            report,
+            report
+                .results
+                .iter()
+                .any(|result| result.verdict != Verdict::Accepted),
+        ))
     }
 
     fn commands(&self, judge: &Judge<'_>) -> Commands {
@@ -147,7 +186,15 @@ impl Args {
             String::from_iter(words.map(|word| format!(" {}", shell_word(&word))))
         };
         let as_argument = |path: &PathBuf| {
-            format!("{}{}", if path.to_string_lossy().starts_with('-') { "./" } else { "" }, path.display())
+            format!(
+                "{}{}",
+                if path.to_string_lossy().starts_with('-') {
+                    "./"
+                } else {
+                    ""
+                },
+                path.display()
+            )
         };
         let given = words(
             &mut [problem.location.argument.clone()]
@@ -155,9 +202,19 @@ impl Args {
                 .chain(self.submission.iter().map(as_argument))
                 .chain(self.common.verdict_flags()),
         );
-        let command = words(&mut self.command.iter().map(|word| word.to_string_lossy().into_owned()));
-        let after = if command.is_empty() { command } else { format!(" --{command}") };
-        let can_stress = stress::is_supported(problem) && (self.submission.is_some() || !after.is_empty());
+        let command = words(
+            &mut self
+                .command
+                .iter()
+                .map(|word| word.to_string_lossy().into_owned()),
+        );
+        let after = if command.is_empty() {
+            command
+        } else {
+            format!(" --{command}")
+        };
+        let can_stress =
+            stress::is_supported(problem) && (self.submission.is_some() || !after.is_empty());
         Commands {
             stress: can_stress.then(|| format!("gradekit stress{given}{after}")),
             rerun: Some((format!("gradekit run{given}"), after)),

@@ -60,7 +60,9 @@ impl InitArgs {
             ),
         );
         let folder = text::shell_word(&self.dir.to_string_lossy());
-        ["run", "verify"].iter().for_each(|command| page.line(format!("  gradekit {command} {folder}")));
+        ["run", "verify"]
+            .iter()
+            .for_each(|command| page.line(format!("  gradekit {command} {folder}")));
         console.show(&page).map(|()| Exit::Passed)
     }
 }
@@ -71,21 +73,47 @@ impl AddArgs {
         let (problems, _) = session::load(&self.problem, &self.common, Purpose::Fill, console)?;
         let place = scaffold::place_for(&problems[0], self.name.as_deref())?;
         let is_exact = problems[0].comparison.mode == Mode::Exact;
-        let tidy = |text: Blob, origin: &Path| if is_exact { Ok(text) } else { text.cleaned().reading(origin) };
-        let from_file =
-            self.answer_file.as_ref().map(|file| tidy(Blob::open(file).reading(file)?, file)).transpose()?;
-        let answer = from_file
-            .or(self.answer.as_ref().map(|text| format!("{}\n", text.trim_end_matches('\n')).into_bytes().into()));
+        let tidy = |text: Blob, origin: &Path| {
+            if is_exact {
+                Ok(text)
+            } else {
+                text.cleaned().reading(origin)
+            }
+        };
+        let from_file = self
+            .answer_file
+            .as_ref()
+            .map(|file| tidy(Blob::open(file).reading(file)?, file))
+            .transpose()?;
+        let answer = from_file.or(self.answer.as_ref().map(|text| {
+            format!("{}\n", text.trim_end_matches('\n'))
+                .into_bytes()
+                .into()
+        }));
         let input = tidy(read_input(console)?.into(), "standard input".as_ref())?;
 
-        let session = Session::open(&self.problem, &self.common, Purpose::Fill, Vec::new(), console)?;
+        let session = Session::open(
+            &self.problem,
+            &self.common,
+            Purpose::Fill,
+            Vec::new(),
+            console,
+        )?;
         let judge = session.only_judge()?;
         let answer = scaffold::add_case(&judge, &place, input, answer)?;
         let mut page = console.page();
-        page.prose("saved ", BOLD, &format!("{} and {}", place[0].display(), place[1].display()));
+        page.prose(
+            "saved ",
+            BOLD,
+            &format!("{} and {}", place[0].display(), place[1].display()),
+        );
         page.block(
             "expected",
-            &text::first_lines(&text::inert(answer.head(4096).trying_to("read the answer")?), 5, 200),
+            &text::first_lines(
+                &text::inert(answer.head(4096).trying_to("read the answer")?),
+                5,
+                200,
+            ),
         );
         warn_if_broken(judge.problem, console);
         console.show(&page).map(|()| Exit::Passed)
@@ -97,9 +125,15 @@ fn read_input(console: &Console) -> Result<Vec<u8>> {
         console.write(b"Type or paste the input, then press Ctrl-D.\n")?;
     }
     let mut input = Vec::new();
-    std::io::stdin().take(LARGEST_INPUT + 1).read_to_end(&mut input).reading("standard input".as_ref())?;
+    std::io::stdin()
+        .take(LARGEST_INPUT + 1)
+        .read_to_end(&mut input)
+        .reading("standard input".as_ref())?;
     if input.is_empty() || input.len() as u64 > LARGEST_INPUT {
-        refuse!("standard input must hold the case's input, of at most {}", Size(LARGEST_INPUT));
+        refuse!(
+            "standard input must hold the case's input, of at most {}",
+            Size(LARGEST_INPUT)
+        );
     }
     Ok(input)
 }

@@ -35,10 +35,19 @@ pub enum Purpose {
     Fill,
 }
 
-pub fn load(argument: &Path, common: &Common, purpose: Purpose, console: &Console) -> Result<(Vec<Problem>, bool)> {
+pub fn load(
+    argument: &Path,
+    common: &Common,
+    purpose: Purpose,
+    console: &Console,
+) -> Result<(Vec<Problem>, bool)> {
     let locations = problem::locate(argument, &Cache::open(!common.no_cache))?;
     let is_set = problem::is_set(argument, &locations);
-    for folder in is_set.then_some(argument).into_iter().flat_map(problem::left_out_of) {
+    for folder in is_set
+        .then_some(argument)
+        .into_iter()
+        .flat_map(problem::left_out_of)
+    {
         console.warn(&format!(
             "{} is left out; to count as a problem it needs a problem.toml, even an empty one",
             folder.display()
@@ -51,23 +60,36 @@ pub fn load(argument: &Path, common: &Common, purpose: Purpose, console: &Consol
     };
     let load = |location| {
         let mut problem = problem::load(location, &options)?;
-        problem.warnings.iter().for_each(|warning| console.warn(warning));
-        common.language.iter().try_for_each(|name| problem.languages.named(name).map(drop))?;
+        problem
+            .warnings
+            .iter()
+            .for_each(|warning| console.warn(warning));
+        common
+            .language
+            .iter()
+            .try_for_each(|name| problem.languages.named(name).map(drop))?;
         problem.select(&common.cases)?;
         if purpose == Purpose::Grade {
             problem.require_answers()?;
         }
         Ok(problem)
     };
-    Ok((locations.into_iter().map(load).collect::<Result<_>>()?, is_set))
+    Ok((
+        locations.into_iter().map(load).collect::<Result<_>>()?,
+        is_set,
+    ))
 }
 
 /// The first signal lets the work end tidily, and a second ends it at once.
 fn cancel_on_signals() -> Result<Cancel> {
     let cancel = Cancel::default();
     for signal in [SIGINT, SIGTERM] {
-        signal_hook::flag::register_conditional_shutdown(signal, Exit::Interrupted as i32, cancel.flag())
-            .trying_to("handle Ctrl-C")?;
+        signal_hook::flag::register_conditional_shutdown(
+            signal,
+            Exit::Interrupted as i32,
+            cancel.flag(),
+        )
+        .trying_to("handle Ctrl-C")?;
         signal_hook::flag::register(signal, cancel.flag()).trying_to("handle Ctrl-C")?;
     }
     Ok(cancel)
@@ -85,18 +107,38 @@ impl Session {
         let (problems, is_set) = load(argument, common, purpose, console)?;
         let (jobs, cancel) = (common.jobs.map(Into::into), cancel_on_signals()?);
         let engine = Engine::new(
-            EngineOptions { jobs, isolation: common.isolation, no_cache: common.no_cache, private, cancel },
+            EngineOptions {
+                jobs,
+                isolation: common.isolation,
+                no_cache: common.no_cache,
+                private,
+                cancel,
+            },
             &problems,
         )?;
-        Ok(Self { problems, is_set, engine })
+        Ok(Self {
+            problems,
+            is_set,
+            engine,
+        })
     }
 
     /// To be called before anyone's program runs.
-    pub fn get_ready(&mut self, common: &Common, runs_programs: bool, console: &Console) -> Result<()> {
-        let protection =
-            (runs_programs && common.isolation == Policy::Auto).then(|| self.engine.workshop.sandbox.protection());
-        if let Some(protection) = protection.filter(|protection| protection.level != Isolation::Full) {
-            let (level, obstacle) = (protection.level.name(), protection.obstacle.as_deref().unwrap_or_default());
+    pub fn get_ready(
+        &mut self,
+        common: &Common,
+        runs_programs: bool,
+        console: &Console,
+    ) -> Result<()> {
+        let protection = (runs_programs && common.isolation == Policy::Auto)
+            .then(|| self.engine.workshop.sandbox.protection());
+        if let Some(protection) =
+            protection.filter(|protection| protection.level != Isolation::Full)
+        {
+            let (level, obstacle) = (
+                protection.level.name(),
+                protection.obstacle.as_deref().unwrap_or_default(),
+            );
             console.warn(&format!(
                 "isolation is `{level}` here ({obstacle}); `gradekit doctor` says what that leaves open"
             ));
@@ -105,15 +147,24 @@ impl Session {
     }
 
     pub fn infer_time_limits(&mut self, console: &Console) -> Result<()> {
-        for problem in self.problems.iter_mut().filter(|problem| problem.timing.is_some()) {
+        for problem in self
+            .problems
+            .iter_mut()
+            .filter(|problem| problem.timing.is_some())
+        {
             console.begin("timing the accepted solutions", 1);
-            infer_time_limit(&self.engine, problem)?.iter().for_each(|warning| console.warn(warning));
+            infer_time_limit(&self.engine, problem)?
+                .iter()
+                .for_each(|warning| console.warn(warning));
         }
         Ok(())
     }
 
     pub fn judges(&self) -> Vec<Judge<'_>> {
-        self.problems.iter().map(|problem| Judge::new(&self.engine, problem)).collect()
+        self.problems
+            .iter()
+            .map(|problem| Judge::new(&self.engine, problem))
+            .collect()
     }
 
     pub fn only_judge(&self) -> Result<Judge<'_>> {
@@ -130,12 +181,21 @@ impl Session {
 
 /// A SUBMISSION on the command line.
 pub fn submission(name: &Path, common: &Common) -> Result<Source> {
-    Ok(Source::named(name.as_os_str(), Path::new(""), Role::Solver)?.in_language(common.language.as_deref()))
+    Ok(
+        Source::named(name.as_os_str(), Path::new(""), Role::Solver)?
+            .in_language(common.language.as_deref()),
+    )
 }
 
 pub fn presentation(usual: Presentation, console: &Console) -> Presentation {
-    let chosen = [(console.flags.quiet, Show::Summary), (console.flags.verbose, Show::All)]
-        .into_iter()
-        .find(|(is_set, _)| *is_set);
-    Presentation { show: chosen.map_or(usual.show, |(_, show)| show), ..usual }
+    let chosen = [
+        (console.flags.quiet, Show::Summary),
+        (console.flags.verbose, Show::All),
+    ]
+    .into_iter()
+    .find(|(is_set, _)| *is_set);
+    Presentation {
+        show: chosen.map_or(usual.show, |(_, show)| show),
+        ..usual
+    }
 }

@@ -22,9 +22,16 @@ pub struct Args {
 impl Args {
     pub fn run(&self, console: &Console) -> Result<Exit> {
         let mut input = Vec::new();
-        std::io::stdin().take(LARGEST_INPUT + 1).read_to_end(&mut input).reading("standard input".as_ref())?;
+        std::io::stdin()
+            .take(LARGEST_INPUT + 1)
+            .read_to_end(&mut input)
+            .reading("standard input".as_ref())?;
         if input.len() as u64 > LARGEST_INPUT {
-            refuse!("standard input has more than {}, which is no input of {}", Size(LARGEST_INPUT), self.problem);
+            refuse!(
+                "standard input has more than {}, which is no input of {}",
+                Size(LARGEST_INPUT),
+                self.problem
+            );
         }
         let answer = builtin::run(Role::Solver, &[], &input)
             .map_err(|fault| Error::Usage(format!("standard input, {fault}")))?;

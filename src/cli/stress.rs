@@ -56,7 +56,11 @@ impl Args {
                 self.submission.iter().cloned().collect(),
                 console,
             )?;
-            let named = self.submission.as_ref().map(|name| session::submission(name, &self.common)).transpose()?;
+            let named = self
+                .submission
+                .as_ref()
+                .map(|name| session::submission(name, &self.common))
+                .transpose()?;
             let source = named.unwrap_or_else(|| Source::Command(self.command.clone()));
             session.get_ready(&self.common, source.path().is_some(), console)?;
             let judge = session.only_judge()?;
@@ -78,17 +82,25 @@ impl Args {
         console: &Console,
     ) -> Result<SubmissionResult> {
         let problem = judge.problem;
-        let place = self.save.as_deref().map(|name| scaffold::place_for(problem, Some(name))).transpose()?;
+        let place = self
+            .save
+            .as_deref()
+            .map(|name| scaffold::place_for(problem, Some(name)))
+            .transpose()?;
         console.begin("searching", 1);
         let submission = Reader::for_solutions(problem).read(source);
         let (lab, built) = judge.engine.install(|| {
-            rayon::join(|| Lab::new(judge, false), || submission.clone().and_then(|read| judge.build(&read)))
+            rayon::join(
+                || Lab::new(judge, false),
+                || submission.clone().and_then(|read| judge.build(&read)),
+            )
         });
         let lab = lab?;
         let program = match built {
             Ok(program) => program,
             Err(unfit) => {
-                let result = judge.grade(&source.label(), &Err(unfit), &Plan::default(), &Unobserved)?;
+                let result =
+                    judge.grade(&source.label(), &Err(unfit), &Plan::default(), &Unobserved)?;
                 judge.engine.cancel().check()?;
                 if let Some(reason) = result.unusable() {
                     refuse!("{}: {reason}", result.submission);
@@ -97,7 +109,9 @@ impl Args {
                 return Ok(result);
             }
         };
-        let gradable = |index: &usize| !problem.cases[*index].expected.is_empty() || !problem.judging.compares();
+        let gradable = |index: &usize| {
+            !problem.cases[*index].expected.is_empty() || !problem.judging.compares()
+        };
         let cases = Vec::from_iter((0..problem.cases.len()).filter(gradable));
         let outcome = lab.hunt(&program, self.search.options(), &[], &cases)?;
         if outcome.inputs_tried + outcome.cases_tried == 0 {
@@ -111,7 +125,11 @@ impl Args {
         if let Some(found) = outcome.found {
             if let Some(place) = place {
                 scaffold::add_case(judge, &place, found.input, Some(found.expected))?;
-                page.prose("saved ", BOLD, &format!("{} and {}", place[0].display(), place[1].display()));
+                page.prose(
+                    "saved ",
+                    BOLD,
+                    &format!("{} and {}", place[0].display(), place[1].display()),
+                );
                 super::scaffold::warn_if_broken(problem, console);
             }
             // How many more were tried meanwhile depends on the number of jobs.
@@ -124,22 +142,36 @@ impl Args {
 
 fn describe(outcome: &Outcome, judge: &Judge<'_>, page: &mut Page, is_quiet: bool) {
     let Some(found) = &outcome.found else {
-        let (inputs, cases) =
-            (text::count(outcome.inputs_tried, "generated input"), text::count(judge.problem.cases.len(), "case"));
-        return page.prose("no failure ", GREEN.bold(), &format!("on {inputs} and {} of {cases}", outcome.cases_tried));
+        let (inputs, cases) = (
+            text::count(outcome.inputs_tried, "generated input"),
+            text::count(judge.problem.cases.len(), "case"),
+        );
+        return page.prose(
+            "no failure ",
+            GREEN.bold(),
+            &format!("on {inputs} and {} of {cases}", outcome.cases_tried),
+        );
     };
     if !is_quiet {
         page.counterexample(&found.counterexample);
         page.gap();
     }
     if judge.problem.validators.is_empty() {
-        page.prose("note: ", BOLD, "the problem has no validator, so only smaller generator sizes were tried");
+        page.prose(
+            "note: ",
+            BOLD,
+            "the problem has no validator, so only smaller generator sizes were tried",
+        );
     }
     if outcome.ran_out_of_time {
-        page.prose("note: ", BOLD, "the time ran out; a larger --budget may give a smaller input");
+        page.prose(
+            "note: ",
+            BOLD,
+            "the time ran out; a larger --budget may give a smaller input",
+        );
     }
-    let shrunk =
-        (found.input.len() < found.original_size).then(|| format!(", shrunk from {}", Size(found.original_size)));
+    let shrunk = (found.input.len() < found.original_size)
+        .then(|| format!(", shrunk from {}", Size(found.original_size)));
     page.prose(
         "found ",
         BOLD,

@@ -29,7 +29,13 @@ pub struct Args {
 impl Args {
     pub fn run(&self, console: &mut Console) -> Result<Exit> {
         self.exports.around(console, |console| {
-            let mut session = Session::open(&self.problem, &self.common, Purpose::Inspect, Vec::new(), console)?;
+            let mut session = Session::open(
+                &self.problem,
+                &self.common,
+                Purpose::Inspect,
+                Vec::new(),
+                console,
+            )?;
             session.get_ready(&self.common, true, console)?;
             let mut report = Report::new(Vec::new(), Vec::new());
             for judge in session.judges() {
@@ -44,7 +50,15 @@ impl Args {
                 if !console.flags.quiet {
                     page.solution_table(&results);
                 }
-                page.findings(name, &findings, if console.flags.quiet { Severity::Fault } else { Severity::Note });
+                page.findings(
+                    name,
+                    &findings,
+                    if console.flags.quiet {
+                        Severity::Fault
+                    } else {
+                        Severity::Note
+                    },
+                );
                 if session.is_set && !console.flags.quiet {
                     page.gap();
                 }
@@ -54,7 +68,13 @@ impl Args {
                 report.findings.extend(findings);
             }
             self.exports.write(&report, console)?;
-            Ok(Exit::of(&report, report.findings.iter().any(|finding| finding.severity == Severity::Fault)))
+            Ok(Exit::of(
+                &report,
+                report
+                    .findings
+                    .iter()
+                    .any(|finding| finding.severity == Severity::Fault),
+            ))
         })
     }
 }

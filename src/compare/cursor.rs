@@ -47,7 +47,11 @@ impl<R: BufRead> Cursor<R> {
     pub fn finish_token(&mut self, token: &mut Vec<u8>, limit: usize) -> io::Result<()> {
         loop {
             let chunk = self.chunk()?;
-            let length = chunk.iter().take(limit - token.len()).take_while(|byte| !is_space(**byte)).count();
+            let length = chunk
+                .iter()
+                .take(limit - token.len())
+                .take_while(|byte| !is_space(**byte))
+                .count();
             token.extend_from_slice(&chunk[..length]);
             let done = length < chunk.len() || length == 0;
             self.advance(length);

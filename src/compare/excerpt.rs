@@ -23,7 +23,10 @@ pub fn difference(
     at: Mismatch,
     context: usize,
 ) -> io::Result<Difference> {
-    let (wanted, got) = (Place::find(expected, at.expected)?, Place::find(actual, at.actual)?);
+    let (wanted, got) = (
+        Place::find(expected, at.expected)?,
+        Place::find(actual, at.actual)?,
+    );
     let mut difference = Difference {
         line: got.line,
         column: got.column,
@@ -37,12 +40,25 @@ pub fn difference(
 /// A line that passes under the rules must not show up in the diff.
 fn forgive_lines(rules: &Comparison, difference: &mut Difference, expected_line: u64) {
     let lead = |excerpt: &Excerpt, line: u64| (line - excerpt.first_line) as usize;
-    let (wanted_lead, got_lead) =
-        (lead(&difference.expected, expected_line), lead(&difference.actual, difference.line));
-    let wanted = difference.expected.lines.iter_mut().skip(wanted_lead.saturating_sub(got_lead));
-    let got = difference.actual.lines.iter().skip(got_lead.saturating_sub(wanted_lead));
+    let (wanted_lead, got_lead) = (
+        lead(&difference.expected, expected_line),
+        lead(&difference.actual, difference.line),
+    );
+    let wanted = difference
+        .expected
+        .lines
+        .iter_mut()
+        .skip(wanted_lead.saturating_sub(got_lead));
+    let got = difference
+        .actual
+        .lines
+        .iter()
+        .skip(got_lead.saturating_sub(wanted_lead));
     for (index, (wanted, got)) in wanted.zip(got).enumerate() {
-        let passes = matches!(super::compare_streams(rules, wanted.as_bytes(), got.as_bytes()), Ok(None));
+        let passes = matches!(
+            super::compare_streams(rules, wanted.as_bytes(), got.as_bytes()),
+            Ok(None)
+        );
         if passes && index != wanted_lead.min(got_lead) {
             wanted.clone_from(got);
         }
@@ -58,7 +74,12 @@ struct Place {
 
 impl Place {
     fn find(text: &Blob, offset: u64) -> io::Result<Self> {
-        let mut place = Self { offset, line_start: 0, line: 1, column: 1 };
+        let mut place = Self {
+            offset,
+            line_start: 0,
+            line: 1,
+            column: 1,
+        };
         let (mut reader, mut passed) = (text.buffered().take(offset), 0);
         while let chunk @ [_, ..] = reader.fill_buf()? {
             let mut last_line = chunk;
@@ -67,13 +88,22 @@ impl Place {
                 (place.line_start, place.column) = (passed + end as u64 + 1, 1);
                 last_line = &chunk[end + 1..];
             }
-            place.column += last_line.iter().filter(|byte| !is_continuation(**byte)).count() as u64;
+            place.column += last_line
+                .iter()
+                .filter(|byte| !is_continuation(**byte))
+                .count() as u64;
             let length = chunk.len();
             passed += length as u64;
             reader.consume(length);
         }
         // Two characters may differ only in their last byte.
-        if place.column > 1 && text.skip(offset).head(1)?.first().is_some_and(|byte| is_continuation(*byte)) {
+        if place.column > 1
+            && text
+                .skip(offset)
+                .head(1)?
+                .first()
+                .is_some_and(|byte| is_continuation(*byte))
+        {
             place.column -= 1;
         }
         Ok(place)
@@ -81,24 +111,55 @@ impl Place {
 
     fn excerpt(&self, text: &Blob, mode: Mode, context: usize) -> io::Result<Excerpt> {
         let before_start = self.line_start.saturating_sub(WINDOW_BYTES);
-        let before = text.skip(before_start).head(self.line_start - before_start)?;
-        let whole_lines = before.lines_with_terminator().skip(usize::from(before_start > 0)).collect::<Vec<_>>();
-        let mut lines: Vec<_> = whole_lines.iter().rev().take(context).rev().map(|line| show(line, mode)).collect();
+        let before = text
+            .skip(before_start)
+            .head(self.line_start - before_start)?;
+        let whole_lines = before
+            .lines_with_terminator()
+            .skip(usize::from(before_start > 0))
+            .collect::<Vec<_>>();
+        let mut lines: Vec<_> = whole_lines
+            .iter()
+            .rev()
+            .take(context)
+            .rev()
+            .map(|line| show(line, mode))
+            .collect();
         let first_line = self.line - lines.len() as u64;
 
         let is_far = self.offset - self.line_start > 2 * LEAD_BYTES;
-        let rest = text.skip(if is_far { self.offset - LEAD_BYTES } else { self.line_start });
+        let rest = text.skip(if is_far {
+            self.offset - LEAD_BYTES
+        } else {
+            self.line_start
+        });
         let window = rest.head(WINDOW_BYTES)?;
-        let torn = if is_far { window.iter().take(3).take_while(|byte| is_continuation(**byte)).count() } else { 0 };
+        let torn = if is_far {
+            window
+                .iter()
+                .take(3)
+                .take_while(|byte| is_continuation(**byte))
+                .count()
+        } else {
+            0
+        };
         let mut following = window[torn..].lines_with_terminator();
         for (index, line) in following.by_ref().take(LINES_AFTER).enumerate() {
-            lines.push(format!("{}{}", if is_far && index == 0 { "…" } else { "" }, show(line, mode)));
+            lines.push(format!(
+                "{}{}",
+                if is_far && index == 0 { "…" } else { "" },
+                show(line, mode)
+            ));
         }
         let cut = following.next().is_some() || rest.len() > WINDOW_BYTES;
         while !cut && mode != Mode::Exact && lines.last().is_some_and(String::is_empty) {
             lines.pop();
         }
-        Ok(Excerpt { first_line, lines, cut })
+        Ok(Excerpt {
+            first_line,
+            lines,
+            cut,
+        })
     }
 }
 
@@ -113,7 +174,9 @@ fn show(line: &[u8], mode: Mode) -> String {
         _ => line.trim_end_with(|c| matches!(c, ' ' | '\t' | '\r' | '\n')),
     };
     if content.len() > LINE_BYTES {
-        let end = (LINE_BYTES - 3..=LINE_BYTES).rfind(|end| !is_continuation(content[*end])).unwrap_or(LINE_BYTES);
+        let end = (LINE_BYTES - 3..=LINE_BYTES)
+            .rfind(|end| !is_continuation(content[*end]))
+            .unwrap_or(LINE_BYTES);
         return text::inert(&content[..end]) + "…";
     }
     let unfinished = mode == Mode::Exact && !line.ends_with(b"\n");

@@ -51,7 +51,12 @@ pub fn compare_streams(
     expected: impl BufRead,
     actual: impl BufRead,
 ) -> io::Result<Option<Mismatch>> {
-    let mut pair = Pair { rules, expected: Cursor::new(expected), actual: Cursor::new(actual), token: Vec::new() };
+    let mut pair = Pair {
+        rules,
+        expected: Cursor::new(expected),
+        actual: Cursor::new(actual),
+        token: Vec::new(),
+    };
     loop {
         pair.skip_common()?;
         let here = pair.position();
@@ -59,13 +64,23 @@ pub fn compare_streams(
         if wanted.is_none() && got.is_none() {
             return Ok(None);
         }
-        let tokens_differ =
-            if pair.token.is_empty() { is_word(wanted) && is_word(got) } else { is_word(wanted) || is_word(got) };
-        let forgiven =
-            if tokens_differ { pair.pass_after_nul()? || pair.pass_close_numbers()? } else { pair.pass_white_space()? };
+        let tokens_differ = if pair.token.is_empty() {
+            is_word(wanted) && is_word(got)
+        } else {
+            is_word(wanted) || is_word(got)
+        };
+        let forgiven = if tokens_differ {
+            pair.pass_after_nul()? || pair.pass_close_numbers()?
+        } else {
+            pair.pass_white_space()?
+        };
         if !forgiven {
             // Where white space does not count, the difference lies after it.
-            return Ok(Some(if rules.mode == Mode::Tokens && !tokens_differ { pair.position() } else { here }));
+            return Ok(Some(if rules.mode == Mode::Tokens && !tokens_differ {
+                pair.position()
+            } else {
+                here
+            }));
         }
         pair.token.clear();
     }
@@ -81,20 +96,31 @@ struct Pair<'a, E, A> {
 
 impl<E: BufRead, A: BufRead> Pair<'_, E, A> {
     fn position(&self) -> Mismatch {
-        Mismatch { expected: self.expected.offset(), actual: self.actual.offset() }
+        Mismatch {
+            expected: self.expected.offset(),
+            actual: self.actual.offset(),
+        }
     }
 
     fn skip_common(&mut self) -> io::Result<()> {
         loop {
             let (wanted, got) = (self.expected.chunk()?, self.actual.chunk()?);
             let available = wanted.len().min(got.len());
-            let length = common_length(&wanted[..available], &got[..available], self.rules.ignore_case);
+            let length = common_length(
+                &wanted[..available],
+                &got[..available],
+                self.rules.ignore_case,
+            );
             let end = &wanted[length.saturating_sub(LONGEST_NUMBER + 1)..length];
-            let token_start = end.iter().rposition(|byte| is_space(*byte)).map(|space| space + 1);
+            let token_start = end
+                .iter()
+                .rposition(|byte| is_space(*byte))
+                .map(|space| space + 1);
             if token_start.is_some() {
                 self.token.clear();
             }
-            self.token.extend_from_slice(&end[token_start.unwrap_or(0)..]);
+            self.token
+                .extend_from_slice(&end[token_start.unwrap_or(0)..]);
             self.token.truncate(LONGEST_NUMBER + 1);
             self.expected.advance(length);
             self.actual.advance(length);
@@ -107,7 +133,8 @@ impl<E: BufRead, A: BufRead> Pair<'_, E, A> {
     fn pass_after_nul(&mut self) -> io::Result<bool> {
         let ends = |byte: Option<u8>| !is_word(byte) || byte == Some(0);
         let is_over = self.rules.reads_like_c
-            && (self.token.contains(&0) || (ends(self.expected.peek()?) && ends(self.actual.peek()?)));
+            && (self.token.contains(&0)
+                || (ends(self.expected.peek()?) && ends(self.actual.peek()?)));
         if is_over {
             self.expected.skip_while(|byte| !is_space(byte))?;
             self.actual.skip_while(|byte| !is_space(byte))?;
@@ -120,27 +147,42 @@ impl<E: BufRead, A: BufRead> Pair<'_, E, A> {
         if absolute.is_none() && relative.is_none() {
             return Ok(false);
         }
-        let (shared, read) = (self.token.len(), if self.rules.reads_like_c { number::like_scanf } else { decimal });
-        self.expected.finish_token(&mut self.token, LONGEST_NUMBER + 1)?;
+        let (shared, read) = (
+            self.token.len(),
+            if self.rules.reads_like_c {
+                number::like_scanf
+            } else {
+                decimal
+            },
+        );
+        self.expected
+            .finish_token(&mut self.token, LONGEST_NUMBER + 1)?;
         let wanted = read(&self.token);
         self.token.truncate(shared);
-        self.actual.finish_token(&mut self.token, LONGEST_NUMBER + 1)?;
-        let (Some(wanted), Some(got)) = (wanted, read(&self.token)) else { return Ok(false) };
+        self.actual
+            .finish_token(&mut self.token, LONGEST_NUMBER + 1)?;
+        let (Some(wanted), Some(got)) = (wanted, read(&self.token)) else {
+            return Ok(false);
+        };
         let error = (wanted - got).abs();
-        Ok(absolute.is_some_and(|bound| error <= bound) || relative.is_some_and(|bound| error <= bound * wanted.abs()))
+        Ok(absolute.is_some_and(|bound| error <= bound)
+            || relative.is_some_and(|bound| error <= bound * wanted.abs()))
     }
 
     fn pass_white_space(&mut self) -> io::Result<bool> {
         match self.rules.mode {
             Mode::Exact => Ok(false),
-            Mode::Tokens => {
-                Ok(self.expected.skip_while(is_space)?.is_some() == self.actual.skip_while(is_space)?.is_some())
-            }
-            Mode::Lines => match (self.expected.skip_while(is_blank)?, self.actual.skip_while(is_blank)?) {
+            Mode::Tokens => Ok(self.expected.skip_while(is_space)?.is_some()
+                == self.actual.skip_while(is_space)?.is_some()),
+            Mode::Lines => match (
+                self.expected.skip_while(is_blank)?,
+                self.actual.skip_while(is_blank)?,
+            ) {
                 (Some(b'\n'), Some(b'\n')) => Ok(true),
                 (None, _) | (_, None) => {
                     let is_padding = |byte| is_blank(byte) || byte == b'\n';
-                    Ok(self.expected.skip_while(is_padding)?.is_none() && self.actual.skip_while(is_padding)?.is_none())
+                    Ok(self.expected.skip_while(is_padding)?.is_none()
+                        && self.actual.skip_while(is_padding)?.is_none())
                 }
                 _ => Ok(false),
             },
@@ -151,8 +193,15 @@ impl<E: BufRead, A: BufRead> Pair<'_, E, A> {
 fn common_length(a: &[u8], b: &[u8], ignore_case: bool) -> usize {
     const BLOCK: usize = 32;
     let same = |a: &[u8], b: &[u8]| a == b || (ignore_case && a.eq_ignore_ascii_case(b));
-    let blocks = a.as_chunks::<BLOCK>().0.iter().zip(b.as_chunks::<BLOCK>().0);
+    let blocks = a
+        .as_chunks::<BLOCK>()
+        .0
+        .iter()
+        .zip(b.as_chunks::<BLOCK>().0);
     let start = blocks.take_while(|(a, b)| a == b || same(*a, *b)).count() * BLOCK;
     let bytes = a[start..].iter().zip(&b[start..]);
-    start + bytes.take_while(|(a, b)| a == b || (ignore_case && a.eq_ignore_ascii_case(b))).count()
+    start
+        + bytes
+            .take_while(|(a, b)| a == b || (ignore_case && a.eq_ignore_ascii_case(b)))
+            .count()
 }

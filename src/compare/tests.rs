@@ -11,16 +11,29 @@ fn plainly_equal(rules: &Comparison, expected: &str, actual: &str) -> bool {
         let text = match rules.mode {
             Mode::Exact => text.to_owned(),
             Mode::Tokens => text.split_whitespace().collect::<Vec<_>>().join(" "),
-            Mode::Lines => text.split('\n').map(str::trim_end).collect::<Vec<_>>().join("\n").trim_end().to_owned(),
+            Mode::Lines => text
+                .split('\n')
+                .map(str::trim_end)
+                .collect::<Vec<_>>()
+                .join("\n")
+                .trim_end()
+                .to_owned(),
         };
-        let runs = text.as_bytes().chunk_by(|a, b| is_space(*a) == is_space(*b));
-        runs.map(|run| String::from_utf8(run.to_vec()).unwrap()).collect()
+        let runs = text
+            .as_bytes()
+            .chunk_by(|a, b| is_space(*a) == is_space(*b));
+        runs.map(|run| String::from_utf8(run.to_vec()).unwrap())
+            .collect()
     };
     let same = |a: &String, b: &String| {
         let close = match (a.parse::<f64>(), b.parse::<f64>()) {
             (Ok(a), Ok(b)) if a.is_finite() && b.is_finite() => {
-                rules.absolute_tolerance.is_some_and(|bound| (a - b).abs() <= bound)
-                    || rules.relative_tolerance.is_some_and(|bound| (a - b).abs() <= bound * a.abs())
+                rules
+                    .absolute_tolerance
+                    .is_some_and(|bound| (a - b).abs() <= bound)
+                    || rules
+                        .relative_tolerance
+                        .is_some_and(|bound| (a - b).abs() <= bound * a.abs())
             }
             _ => false,
         };
@@ -32,24 +45,37 @@ fn plainly_equal(rules: &Comparison, expected: &str, actual: &str) -> bool {
 
 fn any_rules() -> impl Strategy<Value = Comparison> {
     let mode = prop::sample::select(vec![Mode::Lines, Mode::Tokens, Mode::Exact]);
-    (mode, any::<bool>(), prop::option::of(Just(0.1)), prop::option::of(Just(0.1))).prop_map(
-        |(mode, ignore_case, absolute_tolerance, relative_tolerance)| Comparison {
-            mode,
-            ignore_case,
-            absolute_tolerance,
-            relative_tolerance,
-            reads_like_c: false,
-        },
+    (
+        mode,
+        any::<bool>(),
+        prop::option::of(Just(0.1)),
+        prop::option::of(Just(0.1)),
     )
+        .prop_map(
+            |(mode, ignore_case, absolute_tolerance, relative_tolerance)| Comparison {
+                mode,
+                ignore_case,
+                absolute_tolerance,
+                relative_tolerance,
+                reads_like_c: false,
+            },
+        )
 }
 
 /// Two texts that mostly agree, so that both outcomes are common.
 fn similar_texts() -> impl Strategy<Value = (String, String)> {
-    let pieces = vec!["", " ", " ", "\n", "\n", "\r\n", "\t", "1", "1.0", "1.05", "0", "-", "a", "A", "e", "nan"];
+    let pieces = vec![
+        "", " ", " ", "\n", "\n", "\r\n", "\t", "1", "1.0", "1.05", "0", "-", "a", "A", "e", "nan",
+    ];
     let piece = prop::sample::select(pieces);
-    prop::collection::vec((piece.clone(), prop::option::weighted(0.12, piece)), 0..30).prop_map(|pairs| {
-        (pairs.iter().map(|pair| pair.0).collect(), pairs.iter().map(|pair| pair.1.unwrap_or(pair.0)).collect())
-    })
+    prop::collection::vec((piece.clone(), prop::option::weighted(0.12, piece)), 0..30).prop_map(
+        |pairs| {
+            (
+                pairs.iter().map(|pair| pair.0).collect(),
+                pairs.iter().map(|pair| pair.1.unwrap_or(pair.0)).collect(),
+            )
+        },
+    )
 }
 
 proptest! {
@@ -76,8 +102,10 @@ proptest! {
 
 #[test]
 fn the_column_counts_characters() {
-    let (expected, actual) =
-        (Blob::from("a\n미로 가\n".as_bytes().to_vec()), Blob::from("a\n미로 각\n".as_bytes().to_vec()));
+    let (expected, actual) = (
+        Blob::from("a\n미로 가\n".as_bytes().to_vec()),
+        Blob::from("a\n미로 각\n".as_bytes().to_vec()),
+    );
     let rules = Comparison::default();
     let at = compare(&rules, &expected, &actual).unwrap().unwrap();
     let shown = difference(&rules, &expected, &actual, at, 3).unwrap();

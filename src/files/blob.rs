@@ -32,7 +32,11 @@ pub struct Blob {
 
 impl From<Vec<u8>> for Blob {
     fn from(bytes: Vec<u8>) -> Self {
-        Self { start: 0, end: bytes.len() as u64, storage: Storage::Memory(Arc::new(bytes)) }
+        Self {
+            start: 0,
+            end: bytes.len() as u64,
+            storage: Storage::Memory(Arc::new(bytes)),
+        }
     }
 }
 
@@ -54,7 +58,11 @@ impl Blob {
 
     pub fn from_file_of_size(file: File, size: u64) -> io::Result<Self> {
         if size > LARGEST_IN_MEMORY {
-            return Ok(Self { storage: Storage::File(Arc::new(file)), start: 0, end: size });
+            return Ok(Self {
+                storage: Storage::File(Arc::new(file)),
+                start: 0,
+                end: size,
+            });
         }
         let mut bytes = vec![0; size as usize];
         file.read_exact_at(&mut bytes, 0)?;
@@ -67,12 +75,18 @@ impl Blob {
 
     /// Everything from `offset` on.
     pub fn skip(&self, offset: u64) -> Self {
-        Self { start: self.end.min(self.start + offset), ..self.clone() }
+        Self {
+            start: self.end.min(self.start + offset),
+            ..self.clone()
+        }
     }
 
     /// With what [`Blob::skip`] left out.
     pub fn unskipped(&self) -> Self {
-        Self { start: 0, ..self.clone() }
+        Self {
+            start: 0,
+            ..self.clone()
+        }
     }
 
     /// The bytes, where they are few enough to be held in memory.
@@ -124,8 +138,9 @@ impl Blob {
             None => Ok(self),
             Some((encoding, bom)) if encoding == UTF_8 => Ok(self.skip(bom as u64)),
             Some((encoding, bom)) => self.rewritten(|out| {
-                let mut reader =
-                    DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(self.skip(bom as u64).reader());
+                let mut reader = DecodeReaderBytesBuilder::new()
+                    .encoding(Some(encoding))
+                    .build(self.skip(bom as u64).reader());
                 io::copy(&mut reader, out).map(drop)
             }),
         }
@@ -159,7 +174,11 @@ impl Blob {
                 }
                 Ok(())
             })?;
-            if last == b'\n' { Ok(()) } else { out.write_all(b"\n") }
+            if last == b'\n' {
+                Ok(())
+            } else {
+                out.write_all(b"\n")
+            }
         })
     }
 
@@ -182,7 +201,9 @@ impl Read for Remaining {
         let blob = &mut self.0;
         let length = blob.len().min(buffer.len() as u64) as usize;
         match &blob.storage {
-            Storage::Memory(bytes) => buffer[..length].copy_from_slice(&bytes[blob.start as usize..][..length]),
+            Storage::Memory(bytes) => {
+                buffer[..length].copy_from_slice(&bytes[blob.start as usize..][..length])
+            }
             // A file that shrinks while it is read is an error, never a shorter text.
             Storage::File(file) => file.read_exact_at(&mut buffer[..length], blob.start)?,
         }
@@ -198,12 +219,23 @@ mod tests {
     fn cleaned(bytes: &[u8]) -> Vec<u8> {
         let mut file = tempfile::tempfile().unwrap();
         file.write_all(bytes).unwrap();
-        Blob::from_file(file).unwrap().cleaned().unwrap().head(u64::MAX).unwrap()
+        Blob::from_file(file)
+            .unwrap()
+            .cleaned()
+            .unwrap()
+            .head(u64::MAX)
+            .unwrap()
     }
 
     #[test]
     fn saved_forms_are_undone() {
-        for form in [&b"1\n2"[..], b"1\r\n2\r\n", b"1\r\r\n2\r", b"\xef\xbb\xbf1\n2\n", b"\xff\xfe1\0\r\0\n\x002\0"] {
+        for form in [
+            &b"1\n2"[..],
+            b"1\r\n2\r\n",
+            b"1\r\r\n2\r",
+            b"\xef\xbb\xbf1\n2\n",
+            b"\xff\xfe1\0\r\0\n\x002\0",
+        ] {
             assert_eq!(cleaned(form), b"1\n2\n", "{form:?}");
         }
         assert_eq!(cleaned(b"a\rb\n"), b"a\rb\n");
@@ -212,6 +244,9 @@ mod tests {
 
     #[test]
     fn a_line_ending_may_straddle_two_chunks() {
-        assert_eq!(cleaned(&b"123\r\n".repeat(400_000)), b"123\n".repeat(400_000));
+        assert_eq!(
+            cleaned(&b"123\r\n".repeat(400_000)),
+            b"123\n".repeat(400_000)
+        );
     }
 }

@@ -26,8 +26,14 @@ impl Cache {
     /// The user's cache. One that is not `enabled` finds and keeps nothing.
     pub fn open(enabled: bool) -> Self {
         let chosen = std::env::var_os("GRADEKIT_CACHE").filter(|path| !path.is_empty());
-        let root = chosen.map(PathBuf::from).or_else(|| Some(dirs::cache_dir()?.join("gradekit")));
-        Self { root: root.and_then(|root| std::path::absolute(root).ok()), enabled, added: AtomicU64::new(0) }
+        let root = chosen
+            .map(PathBuf::from)
+            .or_else(|| Some(dirs::cache_dir()?.join("gradekit")));
+        Self {
+            root: root.and_then(|root| std::path::absolute(root).ok()),
+            enabled,
+            added: AtomicU64::new(0),
+        }
     }
 
     pub fn root(&self) -> Option<&Path> {
@@ -47,12 +53,24 @@ impl Cache {
 
     /// Keeps what `fill` puts in a fresh folder. A cache that cannot be written is only slower,
     /// so callers go on without it.
-    pub fn put(&self, key: &blake3::Hash, fill: impl FnOnce(&Path) -> io::Result<()>) -> Option<PathBuf> {
+    pub fn put(
+        &self,
+        key: &blake3::Hash,
+        fill: impl FnOnce(&Path) -> io::Result<()>,
+    ) -> Option<PathBuf> {
         let entries = self.entries()?;
-        DirBuilder::new().recursive(true).mode(0o700).create(&entries).ok()?;
-        let draft = tempfile::Builder::new().prefix(UNFINISHED).tempdir_in(&entries).ok()?;
+        DirBuilder::new()
+            .recursive(true)
+            .mode(0o700)
+            .create(&entries)
+            .ok()?;
+        let draft = tempfile::Builder::new()
+            .prefix(UNFINISHED)
+            .tempdir_in(&entries)
+            .ok()?;
         fill(draft.path()).ok()?;
-        self.added.fetch_add(size_under(draft.path()), Ordering::Relaxed);
+        self.added
+            .fetch_add(size_under(draft.path()), Ordering::Relaxed);
         // Where this fails, another run has just stored the same thing.
         let _ = fs::rename(draft.path(), entries.join(&key.to_hex()[..32]));
         self.get(key)
@@ -64,7 +82,9 @@ impl Cache {
 
     pub fn put_value(&self, key: &blake3::Hash, value: &impl serde::Serialize) {
         self.remove(key);
-        self.put(key, |folder| fs::write(folder.join("value.json"), serde_json::to_vec(value)?));
+        self.put(key, |folder| {
+            fs::write(folder.join("value.json"), serde_json::to_vec(value)?)
+        });
     }
 
     pub fn remove(&self, key: &blake3::Hash) {
@@ -75,21 +95,40 @@ impl Cache {
 
     /// Empties the cache, and returns the bytes freed. Files that are not ours stay.
     pub fn clean(&self) -> io::Result<u64> {
-        let Some(entries) = self.entries().filter(|entries| entries.exists()) else { return Ok(0) };
+        let Some(entries) = self.entries().filter(|entries| entries.exists()) else {
+            return Ok(0);
+        };
         let size = size_under(&entries);
-        fs::read_dir(&entries)?.flatten().for_each(|entry| evict(&entry.path()));
+        fs::read_dir(&entries)?
+            .flatten()
+            .for_each(|entry| evict(&entry.path()));
         fs::remove_dir(&entries)?;
         Ok(size)
     }
 
     /// Evicts the entries that were used longest ago, until the rest fit.
     fn trim(&self) -> Option<()> {
-        let chosen = std::env::var("GRADEKIT_CACHE_SIZE").ok().and_then(|size| size.parse::<Size>().ok());
+        let chosen = std::env::var("GRADEKIT_CACHE_SIZE")
+            .ok()
+            .and_then(|size| size.parse::<Size>().ok());
         let mut room = chosen.map_or(DEFAULT_CAPACITY, |size| size.0);
         let age = |entry: fs::DirEntry| {
-            Some((entry.metadata().ok()?.modified().ok()?.elapsed().unwrap_or_default(), entry.path()))
+            Some((
+                entry
+                    .metadata()
+                    .ok()?
+                    .modified()
+                    .ok()?
+                    .elapsed()
+                    .unwrap_or_default(),
+                entry.path(),
+            ))
         };
-        let mut entries: Vec<_> = fs::read_dir(self.entries()?).ok()?.flatten().filter_map(age).collect();
+        let mut entries: Vec<_> = fs::read_dir(self.entries()?)
+            .ok()?
+            .flatten()
+            .filter_map(age)
+            .collect();
         entries.sort();
         for (age, path) in entries {
             if super::file_name(&path).starts_with(UNFINISHED) {
@@ -107,8 +146,11 @@ impl Cache {
 }
 
 fn evict(entry: &Path) {
-    let Some(Ok(grave)) = entry.parent().map(|entries| tempfile::Builder::new().prefix(UNFINISHED).tempdir_in(entries))
-    else {
+    let Some(Ok(grave)) = entry.parent().map(|entries| {
+        tempfile::Builder::new()
+            .prefix(UNFINISHED)
+            .tempdir_in(entries)
+    }) else {
         return;
     };
     let _ = fs::rename(entry, grave.path().join("evicted"));

@@ -28,7 +28,11 @@ pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
         file.take(limit + 1).read_to_end(&mut bytes).reading(path)?;
     }
     if size.max(bytes.len() as u64) > limit {
-        refuse!("{} is larger than {}, the limit for this kind of file", path.display(), Size(limit));
+        refuse!(
+            "{} is larger than {}, the limit for this kind of file",
+            path.display(),
+            Size(limit)
+        );
     }
     Ok(bytes)
 }
@@ -43,7 +47,9 @@ pub fn children(folder: &Path) -> Result<Vec<PathBuf>> {
     if !folder.is_dir() {
         return Ok(Vec::new());
     }
-    let entries = fs::read_dir(folder).reading(folder)?.map(|entry| Ok(entry?.path()));
+    let entries = fs::read_dir(folder)
+        .reading(folder)?
+        .map(|entry| Ok(entry?.path()));
     let mut paths = entries.collect::<io::Result<Vec<_>>>().reading(folder)?;
     paths.retain(|path| !is_litter(&file_name(path)));
     paths.sort_by(|a, b| text::natural_order(&a.to_string_lossy(), &b.to_string_lossy()));
@@ -65,7 +71,10 @@ pub fn is_litter(name: &str) -> bool {
 
 /// Whether `path` stays inside whatever folder it is joined to.
 pub fn stays_inside(path: &Path) -> bool {
-    path.file_name().is_some() && path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
+    path.file_name().is_some()
+        && path
+            .components()
+            .all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
 }
 
 /// Opens a plain file that a stranger's program left in `folder`. A link counts as no file.
@@ -124,7 +133,10 @@ pub fn files_under(folder: &Path) -> io::Result<Vec<PathBuf>> {
 /// The bytes that the files under `folder` take.
 pub fn size_under(folder: &Path) -> u64 {
     let entries = walkdir::WalkDir::new(folder).into_iter().flatten();
-    entries.filter_map(|entry| entry.metadata().ok()).map(|metadata| metadata.len().max(4096)).sum()
+    entries
+        .filter_map(|entry| entry.metadata().ok())
+        .map(|metadata| metadata.len().max(4096))
+        .sum()
 }
 
 /// Removes a folder even where a program took away the permission to.
@@ -137,7 +149,9 @@ pub fn remove_tree(folder: &Path) {
         let _ = fs::set_permissions(&folder, Permissions::from_mode(0o700));
         let entries = fs::read_dir(&folder).into_iter().flatten().flatten();
         pending.extend(
-            entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir())).map(|entry| entry.path()),
+            entries
+                .filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()))
+                .map(|entry| entry.path()),
         );
     }
     let _ = fs::remove_dir_all(folder);
@@ -158,15 +172,25 @@ impl Staged {
         if let Ok(old) = fs::metadata(&destination) {
             file.as_file().set_permissions(old.permissions())?;
         }
-        Ok(Self { content: file.into_temp_path(), destination })
+        Ok(Self {
+            content: file.into_temp_path(),
+            destination,
+        })
     }
 
     fn file_beside(destination: &Path) -> io::Result<NamedTempFile> {
-        let folder = destination.parent().filter(|parent| parent != &Path::new("")).unwrap_or(Path::new("."));
+        let folder = destination
+            .parent()
+            .filter(|parent| parent != &Path::new(""))
+            .unwrap_or(Path::new("."));
         let mut builder = tempfile::Builder::new();
-        builder.prefix(".gradekit-").permissions(Permissions::from_mode(0o666));
+        builder
+            .prefix(".gradekit-")
+            .permissions(Permissions::from_mode(0o666));
         // The name of our temporary file would only confuse.
-        builder.tempfile_in(folder).map_err(|error| error.kind().into())
+        builder
+            .tempfile_in(folder)
+            .map_err(|error| error.kind().into())
     }
 
     pub fn commit(self) -> io::Result<()> {
@@ -194,7 +218,14 @@ pub fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
 /// Fails where [`replace`] would.
 pub fn check_writable(path: &Path) -> Result<()> {
     if path.is_dir() {
-        refuse!("cannot write {}: it is a folder; name a file", path.display());
+        refuse!(
+            "cannot write {}: it is a folder; name a file",
+            path.display()
+        );
     }
-    if is_stream(path) { Ok(()) } else { Staged::file_beside(path).map(drop).writing(path) }
+    if is_stream(path) {
+        Ok(())
+    } else {
+        Staged::file_beside(path).map(drop).writing(path)
+    }
 }

@@ -43,17 +43,25 @@ impl Judge<'_> {
 
     /// A case's file as programs see it.
     pub fn text_of(&self, file: &CaseFile, options: &CaseOptions) -> Result<Blob> {
-        if self.is_exact(options) { file.read() } else { file.read()?.cleaned().reading(&file.path) }
+        if self.is_exact(options) {
+            file.read()
+        } else {
+            file.read()?.cleaned().reading(&file.path)
+        }
     }
 
     pub fn trial<'c>(&self, case: &'c Case) -> Result<Trial<'c>> {
         let input = self.text_of(&case.input, &case.options)?;
         let is_untidy = |text: &[u8]| {
             text.ends_with(b"\n\n")
-                || memchr::memchr2_iter(b' ', b'\t', text).any(|blank| text.get(blank + 1) == Some(&b'\n'))
+                || memchr::memchr2_iter(b' ', b'\t', text)
+                    .any(|blank| text.get(blank + 1) == Some(&b'\n'))
         };
         if input.in_memory().is_some_and(is_untidy) {
-            self.untidy.lock().trying_to("note an input")?.insert(case.name.clone());
+            self.untidy
+                .lock()
+                .trying_to("note an input")?
+                .insert(case.name.clone());
         }
         let expected = match case.expected.first() {
             None => Blob::default(),
@@ -63,7 +71,12 @@ impl Judge<'_> {
             }
             Some(file) => self.text_of(file, &case.options)?,
         };
-        Ok(Trial { name: &case.name, input, expected, options: case.options.clone() })
+        Ok(Trial {
+            name: &case.name,
+            input,
+            expected,
+            options: case.options.clone(),
+        })
     }
 
     pub fn judge(&self, program: &Program, trial: &Trial<'_>) -> Result<Judged> {
@@ -71,7 +84,12 @@ impl Judge<'_> {
     }
 
     /// Our own failure comes back as a JE, not as an error.
-    pub fn judge_within(&self, program: &Program, limits: Limits, trial: &Trial<'_>) -> Result<Judged> {
+    pub fn judge_within(
+        &self,
+        program: &Program,
+        limits: Limits,
+        trial: &Trial<'_>,
+    ) -> Result<Judged> {
         self.conclude(program, &limits, trial, || {
             let mut attempt = self.all_passes(program, limits, trial)?;
             // As on judges, the output decides; the crash only explains why it is wrong.
@@ -93,7 +111,8 @@ impl Judge<'_> {
         self.conclude(program, &limits, trial, || {
             let mut attempt = self.execute(program, limits, trial)?;
             if attempt.ruling.verdict == Verdict::Accepted {
-                attempt.ruling = verdict::thread_crash(&attempt.execution, &limits, program).unwrap_or(attempt.ruling);
+                attempt.ruling = verdict::thread_crash(&attempt.execution, &limits, program)
+                    .unwrap_or(attempt.ruling);
             }
             Ok(attempt)
         })
@@ -113,18 +132,32 @@ impl Judge<'_> {
     ) -> Result<Judged> {
         let judge = || -> Result<Judged> {
             let mut last = self.engine.among_others(&attempt)?;
-            let narrowly_over = last.ruling.verdict == Verdict::TimeLimit && last.execution.breach.is_none();
-            let rerun = last.execution.breach == Some(Breach::Starved) || (narrowly_over && self.engine.jobs > 1);
+            let narrowly_over =
+                last.ruling.verdict == Verdict::TimeLimit && last.execution.breach.is_none();
+            let rerun = last.execution.breach == Some(Breach::Starved)
+                || (narrowly_over && self.engine.jobs > 1);
             if rerun {
                 last = self.engine.alone(&attempt)?;
             }
-            let Attempt { execution, output, ruling } = last;
+            let Attempt {
+                execution,
+                output,
+                ruling,
+            } = last;
             if let (Verdict::RuntimeError, Some(language)) = (ruling.verdict, &program.language) {
-                self.engine.among_others(|| self.engine.workshop.check_runtime(language))?;
+                self.engine
+                    .among_others(|| self.engine.workshop.check_runtime(language))?;
             }
-            let stderr = if ruling.verdict.is_failure() { program.stderr(&execution) } else { String::new() };
+            let stderr = if ruling.verdict.is_failure() {
+                program.stderr(&execution)
+            } else {
+                String::new()
+            };
             Ok(Judged {
-                result: CaseResult { rerun, ..ruling.into_result(trial.name, &execution, limits, &stderr) },
+                result: CaseResult {
+                    rerun,
+                    ..ruling.into_result(trial.name, &execution, limits, &stderr)
+                },
                 output,
             })
         };
@@ -139,44 +172,93 @@ impl Judge<'_> {
 
     /// The files that a case puts in the working folder, other than its input.
     pub(super) fn case_files(&self, options: &CaseOptions) -> Result<Vec<(PathBuf, Blob)>> {
-        let Some(folder) = &options.files else { return Ok(Vec::new()) };
+        let Some(folder) = &options.files else {
+            return Ok(Vec::new());
+        };
         let open = |name: PathBuf| Blob::open(&folder.join(&name)).map(|content| (name, content));
-        files::files_under(folder).and_then(|names| names.into_iter().map(open).collect()).reading(folder)
+        files::files_under(folder)
+            .and_then(|names| names.into_iter().map(open).collect())
+            .reading(folder)
     }
 
     /// Those, and the data that a package includes with every submission.
-    pub(super) fn working_files(&self, program: &Program, options: &CaseOptions) -> Result<Vec<(PathBuf, Blob)>> {
+    pub(super) fn working_files(
+        &self,
+        program: &Program,
+        options: &CaseOptions,
+    ) -> Result<Vec<(PathBuf, Blob)>> {
         let mut placed = self.case_files(options)?;
-        let included = program.data.iter().filter(|(name, _)| placed.iter().all(|(own, _)| own != name));
+        let included = program
+            .data
+            .iter()
+            .filter(|(name, _)| placed.iter().all(|(own, _)| own != name));
         placed.extend(Vec::from_iter(included.cloned()));
         Ok(placed)
     }
 
-    pub(super) fn execute(&self, program: &Program, limits: Limits, trial: &Trial<'_>) -> Result<Attempt> {
+    pub(super) fn execute(
+        &self,
+        program: &Program,
+        limits: Limits,
+        trial: &Trial<'_>,
+    ) -> Result<Attempt> {
         let mut placed = self.working_files(program, &trial.options)?;
-        placed.extend(self.problem.input_file.clone().map(|name| (name, trial.input.clone())));
+        placed.extend(
+            self.problem
+                .input_file
+                .clone()
+                .map(|name| (name, trial.input.clone())),
+        );
         // A program may write into a folder that its own project has.
-        let output_folder = self.problem.output_file.as_ref().filter(|name| name.components().count() > 1);
+        let output_folder = self
+            .problem
+            .output_file
+            .as_ref()
+            .filter(|name| name.components().count() > 1);
         placed.extend(output_folder.map(|name| (name.with_file_name(".keep"), Blob::default())));
-        let call = Call { args: &trial.options.args, stdin: trial.input.clone(), placed: &placed, ..Call::default() };
+        let call = Call {
+            args: &trial.options.args,
+            stdin: trial.input.clone(),
+            placed: &placed,
+            ..Call::default()
+        };
         let run = program.run(&self.engine.workshop, limits, call)?;
-        let (mut execution, mut output, mut ruling) = (run.execution, run.stdout, Ruling::accepted());
+        let (mut execution, mut output, mut ruling) =
+            (run.execution, run.stdout, Ruling::accepted());
         if let (Some(name), Some(mut cell)) = (&self.problem.output_file, run.cell) {
             match files::open_left_behind(cell.working_folder()?, name) {
-                Some(file) => output = Blob::from_file(file).trying_to("read a program's output file")?,
+                Some(file) => {
+                    output = Blob::from_file(file).trying_to("read a program's output file")?
+                }
                 None => {
-                    ruling = Ruling::new(Verdict::WrongAnswer, format!("it did not write {}", name.display()))
-                        .with(Some(Clue::NoOutputFile))
+                    ruling = Ruling::new(
+                        Verdict::WrongAnswer,
+                        format!("it did not write {}", name.display()),
+                    )
+                    .with(Some(Clue::NoOutputFile))
                 }
             }
             execution.output_bytes = execution.output_bytes.max(output.len());
         }
         let ruling = self.failure(program, &execution, &limits).unwrap_or(ruling);
-        Ok(Attempt { execution, output, ruling })
+        Ok(Attempt {
+            execution,
+            output,
+            ruling,
+        })
     }
 
-    pub(super) fn failure(&self, program: &Program, execution: &Execution, limits: &Limits) -> Option<Ruling> {
-        let stderr = if execution.status == Default::default() { String::new() } else { program.stderr(execution) };
+    pub(super) fn failure(
+        &self,
+        program: &Program,
+        execution: &Execution,
+        limits: &Limits,
+    ) -> Option<Ruling> {
+        let stderr = if execution.status == Default::default() {
+            String::new()
+        } else {
+            program.stderr(execution)
+        };
         verdict::failure(execution, limits, program, &stderr)
     }
 
@@ -191,7 +273,11 @@ impl Judge<'_> {
             let mut ruling = self.check(checker, trial, output, feedback)?;
             if ruling.verdict.is_failure() {
                 let start = output.head(4096).trying_to("read a program's output")?;
-                ruling.detail.output = Some(crate::text::first_lines(&crate::text::inert(&start), 10, 200));
+                ruling.detail.output = Some(crate::text::first_lines(
+                    &crate::text::inert(&start),
+                    10,
+                    200,
+                ));
                 ruling = ruling.with(start.trim().is_empty().then_some(Clue::NoOutput));
             }
             return Ok(ruling);
@@ -200,23 +286,42 @@ impl Judge<'_> {
         let compare = || -> std::io::Result<Ruling> {
             // A program may print the very BOM that its answer file starts with.
             let prints_bom = output.head(3)? == "\u{feff}".as_bytes();
-            let expected = &if prints_bom { trial.expected.unskipped() } else { trial.expected.clone() };
-            let Some(mismatch) = compare::compare(&rules, expected, output)? else { return Ok(Ruling::accepted()) };
+            let expected = &if prints_bom {
+                trial.expected.unskipped()
+            } else {
+                trial.expected.clone()
+            };
+            let Some(mismatch) = compare::compare(&rules, expected, output)? else {
+                return Ok(Ruling::accepted());
+            };
             // Sources are made UTF-8, so their literals no longer match an answer in their old encoding.
             let is_text = rules.mode != Mode::Exact && !rules.reads_like_c;
-            if let Some(legacy) = expected.in_memory().filter(|bytes| is_text && !bytes.is_utf8())
+            if let Some(legacy) = expected
+                .in_memory()
+                .filter(|bytes| is_text && !bytes.is_utf8())
                 && let decoded = crate::text::decode(legacy)
                 && !decoded.contains(char::REPLACEMENT_CHARACTER)
-                && compare::compare(&rules, &decoded.into_owned().into_bytes().into(), output)?.is_none()
+                && compare::compare(&rules, &decoded.into_owned().into_bytes().into(), output)?
+                    .is_none()
             {
                 return Ok(Ruling::accepted());
             }
-            let difference =
-                compare::difference(&rules, expected, output, mismatch, self.problem.presentation.context)?;
-            let message = format!("first difference at line {}, column {}", difference.line, difference.column);
+            let difference = compare::difference(
+                &rules,
+                expected,
+                output,
+                mismatch,
+                self.problem.presentation.context,
+            )?;
+            let message = format!(
+                "first difference at line {}, column {}",
+                difference.line, difference.column
+            );
             let mut ruling = Ruling::new(Verdict::WrongAnswer, message);
-            (ruling.detail.difference, ruling.detail.clues) =
-                (Some(difference), compare::symptoms(&rules, expected, output)?);
+            (ruling.detail.difference, ruling.detail.clues) = (
+                Some(difference),
+                compare::symptoms(&rules, expected, output)?,
+            );
             Ok(ruling)
         };
         compare().trying_to("compare the outputs")

@@ -20,7 +20,10 @@ use crate::model::{Limits, MB, Verdict};
 use crate::sandbox::{Breach, Execution, Launch};
 use crate::text;
 
-const TICK: Timespec = Timespec { tv_sec: 0, tv_nsec: 20_000_000 };
+const TICK: Timespec = Timespec {
+    tv_sec: 0,
+    tv_nsec: 20_000_000,
+};
 /// A side that is this far behind is not reading, and what else is said to it is dropped.
 const LONGEST_QUEUE: usize = 64 * MB as usize;
 const TRANSCRIPT_BYTES: usize = 4096;
@@ -58,7 +61,11 @@ impl<'a> Party<'a> {
             Ok((stdin, hearing, speech, stdout))
         };
         let (stdin, hearing, speech, stdout) = connect().trying_to("connect an interactor")?;
-        cell.start(Launch { command, limits, descriptors: &[&[stdin.as_fd(), stdout.as_fd()], attached].concat() })?;
+        cell.start(Launch {
+            command,
+            limits,
+            descriptors: &[&[stdin.as_fd(), stdout.as_fd()], attached].concat(),
+        })?;
         Ok(Self {
             cell,
             speech,
@@ -97,14 +104,20 @@ impl<'a> Party<'a> {
             .iter()
             .filter(|_| self.end.is_none() && !self.unheard.is_empty())
             .map(|pipe| PollFd::new(pipe, PollFlags::OUT));
-        let cell = self.end.is_none().then(|| PollFd::new(&*self.cell, PollFlags::IN));
-        cell.into_iter().chain(writable).chain([PollFd::new(&self.speech, PollFlags::IN)])
+        let cell = self
+            .end
+            .is_none()
+            .then(|| PollFd::new(&*self.cell, PollFlags::IN));
+        cell.into_iter()
+            .chain(writable)
+            .chain([PollFd::new(&self.speech, PollFlags::IN)])
     }
 
     fn has_just_ended(&self) -> bool {
         let now = Timespec::default();
         self.end.is_none()
-            && (self.cell.has_finished() || poll(&mut [PollFd::new(&*self.cell, PollFlags::IN)], Some(&now)) == Ok(1))
+            && (self.cell.has_finished()
+                || poll(&mut [PollFd::new(&*self.cell, PollFlags::IN)], Some(&now)) == Ok(1))
     }
 }
 
@@ -117,9 +130,12 @@ struct Transcript {
 
 impl Transcript {
     fn add(&mut self, mark: u8, speech: &[u8]) {
-        for line in speech[speech.len().saturating_sub(TRANSCRIPT_BYTES)..].split_inclusive(|byte| *byte == b'\n') {
+        for line in speech[speech.len().saturating_sub(TRANSCRIPT_BYTES)..]
+            .split_inclusive(|byte| *byte == b'\n')
+        {
             if self.speaker != Some(mark) {
-                self.bytes.extend(self.speaker.map(|_| b'\n').into_iter().chain([mark, b' ']));
+                self.bytes
+                    .extend(self.speaker.map(|_| b'\n').into_iter().chain([mark, b' ']));
             }
             self.bytes.extend(line);
             self.speaker = (!line.ends_with(b"\n")).then_some(mark);
@@ -147,9 +163,15 @@ impl Dialogue<'_> {
     /// Waits for something to happen, and passes on what was said. Tells whether anything was.
     fn exchange(&mut self, judge: &Judge<'_>) -> Result<bool> {
         judge.engine.cancel().check()?;
-        let _ = poll(&mut Vec::from_iter(self.student.waits().chain(self.interactor.waits())), Some(&TICK));
+        let _ = poll(
+            &mut Vec::from_iter(self.student.waits().chain(self.interactor.waits())),
+            Some(&TICK),
+        );
         // Ends are noticed before the last words are read, so that none of those is lost.
-        for party in [&mut self.student, &mut self.interactor].into_iter().filter(|party| party.has_just_ended()) {
+        for party in [&mut self.student, &mut self.interactor]
+            .into_iter()
+            .filter(|party| party.has_just_ended())
+        {
             party.end = Some(party.cell.finish(judge.engine.cancel())?);
         }
         let answer = self.interactor.speak(b'<', &mut self.transcript);
@@ -174,7 +196,10 @@ impl Dialogue<'_> {
         let has_time = self.started.elapsed() < limits.wall() + self.credited;
         let is_excused = has_time || (may_think && !self.interactor.cell.is_reading()?);
         self.overdue = (!is_excused).then(|| self.overdue.unwrap_or_else(Instant::now));
-        Ok(self.overdue.filter(|since| since.elapsed() > CALM).map(|_| Breach::Wall))
+        Ok(self
+            .overdue
+            .filter(|since| since.elapsed() > CALM)
+            .map(|_| Breach::Wall))
     }
 
     /// Lets the interactor finish with what a student said before it crashed: a wrong answer there came first.
@@ -185,8 +210,9 @@ impl Dialogue<'_> {
             && calm_ticks < 3
             && since.elapsed() < Duration::from_secs(1)
         {
-            let is_calm =
-                !self.exchange(judge)? && self.interactor.end.is_none() && self.interactor.cell.is_reading()?;
+            let is_calm = !self.exchange(judge)?
+                && self.interactor.end.is_none()
+                && self.interactor.cell.is_reading()?;
             calm_ticks = if is_calm { calm_ticks + 1 } else { 0 };
         }
         Ok(())
@@ -211,19 +237,28 @@ impl Judge<'_> {
         ];
         // Each may wait for the other, so the supervisors' clocks only back up ours.
         let both = limits.wall() + tool.limits.wall();
-        let command = tool.program.command(&tool.limits, &checker::arguments(self.problem.judging.protocol, trial));
+        let command = tool.program.command(
+            &tool.limits,
+            &checker::arguments(self.problem.judging.protocol, trial),
+        );
         let attached = files.each_ref().map(AsFd::as_fd);
         let interactor = Party::start(
             tool.program.lease(sandbox, feedback)?,
             command,
-            Limits { wall: Some(both), ..tool.limits },
+            Limits {
+                wall: Some(both),
+                ..tool.limits
+            },
             &attached,
         )?;
         let cell = program.lease(sandbox, &self.working_files(program, &trial.options)?)?;
         let student = Party::start(
             cell,
             program.command(&limits, &trial.options.args),
-            Limits { wall: Some(both * 2), ..limits },
+            Limits {
+                wall: Some(both * 2),
+                ..limits
+            },
             &[],
         )?;
         let started = Instant::now();
@@ -238,25 +273,42 @@ impl Judge<'_> {
         };
 
         let student_failure = self.talk(&mut dialogue, program, &limits)?;
-        let Dialogue { mut student, interactor, mut transcript, .. } = dialogue;
+        let Dialogue {
+            mut student,
+            interactor,
+            mut transcript,
+            ..
+        } = dialogue;
         let verdict = interactor.end.map(|execution| {
             self.interpret(
                 tool,
-                Run { execution, stdout: Blob::default(), cell: Some(interactor.cell) },
+                Run {
+                    execution,
+                    stdout: Blob::default(),
+                    cell: Some(interactor.cell),
+                },
                 trial,
                 feedback,
             )
         });
-        let is_accepting =
-            matches!(&verdict, Some(Ok(ruling)) if matches!(ruling.verdict, Verdict::Accepted | Verdict::Partial));
+        let is_accepting = matches!(&verdict, Some(Ok(ruling)) if matches!(ruling.verdict, Verdict::Accepted | Verdict::Partial));
         let execution = match student.end.take() {
             Some(execution) => execution,
             None if is_accepting => self.await_exit(&mut student, &limits, &mut transcript)?,
-            None => student.cell.stop(Breach::Dismissed).and_then(|()| student.cell.finish(self.engine.cancel()))?,
+            None => student
+                .cell
+                .stop(Breach::Dismissed)
+                .and_then(|()| student.cell.finish(self.engine.cancel()))?,
         };
-        let execution = Execution { output_bytes: student.spoken, ..execution };
-        let late_failure =
-            if is_accepting { self.failure(program, &execution, &limits) } else { broken_limit(&execution, &limits) };
+        let execution = Execution {
+            output_bytes: student.spoken,
+            ..execution
+        };
+        let late_failure = if is_accepting {
+            self.failure(program, &execution, &limits)
+        } else {
+            broken_limit(&execution, &limits)
+        };
         let mut ruling = match (student_failure, verdict) {
             (_, Some(Err(fault))) => return Err(fault),
             (_, Some(Ok(ruling))) => late_failure.unwrap_or(ruling),
@@ -267,15 +319,29 @@ impl Judge<'_> {
         }
         ruling.detail.dialogue = Some(text::last_lines(&text::inert(&transcript.bytes), 12, 200));
         let [_, _, written] = files;
-        Ok(Attempt { execution, output: Blob::from_file(written).trying_to("read an interactor's output")?, ruling })
+        Ok(Attempt {
+            execution,
+            output: Blob::from_file(written).trying_to("read an interactor's output")?,
+            ruling,
+        })
     }
 
     /// Returns when the interactor has ended, or the student has failed.
-    fn talk(&self, dialogue: &mut Dialogue<'_>, program: &Program, limits: &Limits) -> Result<Option<Ruling>> {
+    fn talk(
+        &self,
+        dialogue: &mut Dialogue<'_>,
+        program: &Program,
+        limits: &Limits,
+    ) -> Result<Option<Ruling>> {
         let mut is_stopped = false;
         loop {
             dialogue.exchange(self)?;
-            if let Some(failure) = dialogue.student.end.as_ref().and_then(|end| self.failure(program, end, limits)) {
+            if let Some(failure) = dialogue
+                .student
+                .end
+                .as_ref()
+                .and_then(|end| self.failure(program, end, limits))
+            {
                 if failure.verdict == Verdict::RuntimeError {
                     dialogue.settle(self)?;
                 }
@@ -285,7 +351,10 @@ impl Judge<'_> {
                 return Ok(None);
             }
             if dialogue.student.end.is_some() {
-                dialogue.interactor.hearing.take_if(|_| dialogue.interactor.unheard.is_empty());
+                dialogue
+                    .interactor
+                    .hearing
+                    .take_if(|_| dialogue.interactor.unheard.is_empty());
             } else if !is_stopped && let Some(breach) = dialogue.breach(limits)? {
                 dialogue.student.cell.stop(breach)?;
                 is_stopped = true;
@@ -294,7 +363,12 @@ impl Judge<'_> {
     }
 
     /// After the interactor has accepted, the student must still end well.
-    fn await_exit(&self, student: &mut Party<'_>, limits: &Limits, transcript: &mut Transcript) -> Result<Execution> {
+    fn await_exit(
+        &self,
+        student: &mut Party<'_>,
+        limits: &Limits,
+        transcript: &mut Transcript,
+    ) -> Result<Execution> {
         let since = Instant::now();
         while !student.has_just_ended() {
             self.engine.cancel().check()?;
@@ -302,8 +376,10 @@ impl Judge<'_> {
             student.hearing.take_if(|_| student.unheard.is_empty());
             let _ = poll(&mut Vec::from_iter(student.waits()), Some(&TICK));
             student.speak(b'>', transcript);
-            let breaches =
-                [(student.spoken > limits.output, Breach::Output), (since.elapsed() > limits.wall(), Breach::Wall)];
+            let breaches = [
+                (student.spoken > limits.output, Breach::Output),
+                (since.elapsed() > limits.wall(), Breach::Wall),
+            ];
             if let Some((_, breach)) = breaches.into_iter().find(|breach| breach.0) {
                 student.cell.stop(breach)?;
                 break;

@@ -38,13 +38,21 @@ impl Engine {
     pub fn new(options: EngineOptions, problems: &[Problem]) -> Result<Self> {
         let cache = Cache::open(!options.no_cache);
         let mut private = options.private;
-        private.extend(problems.iter().flat_map(Problem::private_paths).chain(cache.root().map(Into::into)));
+        private.extend(
+            problems
+                .iter()
+                .flat_map(Problem::private_paths)
+                .chain(cache.root().map(Into::into)),
+        );
         let sandbox = Sandbox::new(options.isolation, private);
         if options.isolation == Policy::Required {
             sandbox.require_protection()?;
         }
         let jobs = options.jobs.unwrap_or_else(|| default_jobs(problems));
-        let pool = ThreadPoolBuilder::new().num_threads(jobs).build().trying_to("start threads")?;
+        let pool = ThreadPoolBuilder::new()
+            .num_threads(jobs)
+            .build()
+            .trying_to("start threads")?;
         Ok(Self {
             workshop: Workshop::new(sandbox, cache, options.cancel),
             jobs,
@@ -72,7 +80,10 @@ impl Engine {
     pub fn each<T: Sync>(&self, items: &[T], task: impl Fn(&T) -> Result<()> + Sync) -> Result<()> {
         let (next, failure) = (AtomicUsize::new(0), OnceLock::new());
         let lane = || {
-            while let Some(item) = items.get(next.fetch_add(1, Ordering::Relaxed)).filter(|_| failure.get().is_none()) {
+            while let Some(item) = items
+                .get(next.fetch_add(1, Ordering::Relaxed))
+                .filter(|_| failure.get().is_none())
+            {
                 if let Err(cause) = self.cancel().check().and_then(|()| task(item)) {
                     let _ = failure.set(cause);
                 }
@@ -94,9 +105,13 @@ impl Engine {
         sources: impl Fn(&T) -> Option<&Sources> + Sync,
         task: impl Fn(&T) -> Result<()> + Sync,
     ) -> Result<()> {
-        let shared = self.workshop.preparations(items.iter().filter_map(&sources));
+        let shared = self
+            .workshop
+            .preparations(items.iter().filter_map(&sources));
         let done = Vec::from_iter(shared.iter().map(|_| Once::new()));
-        let prepare = |job: usize| done[job].call_once(|| self.among_others(|| self.workshop.prepare(&shared[job])));
+        let prepare = |job: usize| {
+            done[job].call_once(|| self.among_others(|| self.workshop.prepare(&shared[job])))
+        };
         self.each(&Vec::from_iter(0..shared.len() + items.len()), |&step| {
             let Some(item) = step.checked_sub(shared.len()).map(|index| &items[index]) else {
                 prepare(step);
@@ -121,7 +136,10 @@ impl Engine {
             *slot.lock().trying_to("keep a result")? = Some(result);
             Ok(())
         })?;
-        Ok(slots.into_iter().filter_map(|(_, slot)| slot.into_inner().ok().flatten()).collect())
+        Ok(slots
+            .into_iter()
+            .filter_map(|(_, slot)| slot.into_inner().ok().flatten())
+            .collect())
     }
 
     /// `work` must not use the pool: a task that it picked up could wait to be alone, for ever.
@@ -140,7 +158,14 @@ impl Engine {
 fn default_jobs(problems: &[Problem]) -> usize {
     let threads = std::thread::available_parallelism().map_or(1, usize::from);
     // Twice the limit is what most languages are allowed; a compiler needs about 512 MB.
-    let each = problems.iter().map(|problem| problem.limits.memory * 2).fold(512 * MB, u64::max);
+    let each = problems
+        .iter()
+        .map(|problem| problem.limits.memory * 2)
+        .fold(512 * MB, u64::max);
     let by_memory = sandbox::available_memory().map(|free| (free / each) as usize);
-    sandbox::physical_cores().into_iter().chain(by_memory).fold(threads, usize::min).max(1)
+    sandbox::physical_cores()
+        .into_iter()
+        .chain(by_memory)
+        .fold(threads, usize::min)
+        .max(1)
 }

@@ -50,16 +50,28 @@ impl Judge<'_> {
             let message = "this problem's [io] needs a fresh folder for each case, and `-- COMMAND` runs in yours; name a file instead";
             return Err(Error::Usage(message.into()).into());
         }
-        self.engine.among_others(|| self.engine.workshop.build(submission, &problem.languages))
+        self.engine
+            .among_others(|| self.engine.workshop.build(submission, &problem.languages))
     }
 
     /// What is known of a submission before any case has run.
-    pub fn blank_result(&self, label: &str, submission: &Result<Submission, Unfit>) -> SubmissionResult {
+    pub fn blank_result(
+        &self,
+        label: &str,
+        submission: &Result<Submission, Unfit>,
+    ) -> SubmissionResult {
         let mut result = SubmissionResult::new(self.problem.name(), label, Verdict::Skipped);
-        (result.max_score, result.total) = (self.problem.scoring.max_score(), self.problem.cases.len());
-        result.language =
-            submission.as_ref().ok().and_then(Submission::sources).map(|sources| sources.language.name.clone());
-        if matches!(submission, Ok(Submission::Executable(_) | Submission::Sources(_))) {
+        (result.max_score, result.total) =
+            (self.problem.scoring.max_score(), self.problem.cases.len());
+        result.language = submission
+            .as_ref()
+            .ok()
+            .and_then(Submission::sources)
+            .map(|sources| sources.language.name.clone());
+        if matches!(
+            submission,
+            Ok(Submission::Executable(_) | Submission::Sources(_))
+        ) {
             let protection = self.engine.workshop.sandbox.protection();
             (result.isolation, result.isolation_gaps) = (protection.level, protection.gaps.clone());
         }
@@ -77,19 +89,33 @@ impl Judge<'_> {
         let problem = self.problem;
         let mut result = self.blank_result(label, submission);
         let sources = submission.as_ref().ok().and_then(Submission::sources);
-        let known = (0..problem.cases.len()).map(|index| observer.recall_case(index)).collect();
+        let known = (0..problem.cases.len())
+            .map(|index| observer.recall_case(index))
+            .collect();
         let schedule = Mutex::new(Schedule::new(problem, plan, known));
         let outcome = submission
             .as_ref()
             .map_err(Unfit::clone)
             .and_then(|submission| self.run_all(submission, &schedule, observer));
-        let cases = schedule.into_inner().trying_to("collect the results")?.finish();
+        let cases = schedule
+            .into_inner()
+            .trying_to("collect the results")?
+            .finish();
         let marks = problem.scoring.marks(&cases);
         result.cases = cases.into_iter().flatten().collect();
-        result.passed = result.cases.iter().filter(|case| case.verdict == Verdict::Accepted).count();
+        result.passed = result
+            .cases
+            .iter()
+            .filter(|case| case.verdict == Verdict::Accepted)
+            .count();
         let first_failure = result.failures().next().map(|(_, case)| case.verdict);
         (result.verdict, result.score, result.message) = match outcome {
-            Ok(_) if result.cases.iter().any(|case| case.verdict == Verdict::JudgeError) => {
+            Ok(_)
+                if result
+                    .cases
+                    .iter()
+                    .any(|case| case.verdict == Verdict::JudgeError) =>
+            {
                 (Verdict::JudgeError, None, None)
             }
             Ok(_) if problem.is_whole && marks.score > result.max_score + 1e-6 => {
@@ -97,30 +123,44 @@ impl Judge<'_> {
                 (
                     Verdict::JudgeError,
                     None,
-                    Some(format!("the points add up to {score}, but the problem allows {most}")),
+                    Some(format!(
+                        "the points add up to {score}, but the problem allows {most}"
+                    )),
                 )
             }
             Ok(built_as) => {
-                if let Some((from, to)) =
-                    sources.zip(built_as.as_ref()).filter(|(sources, name)| sources.language.name != **name)
+                if let Some((from, to)) = sources
+                    .zip(built_as.as_ref())
+                    .filter(|(sources, name)| sources.language.name != **name)
                 {
                     let title = problem.languages.named(to)?.title();
-                    result
-                        .notes
-                        .push(format!("does not compile as {}, so it was built as {title}", from.language.title()));
+                    result.notes.push(format!(
+                        "does not compile as {}, so it was built as {title}",
+                        from.language.title()
+                    ));
                     result.language = built_as;
                 }
                 result.groups = marks.groups;
-                (first_failure.unwrap_or(Verdict::Accepted), Some(marks.score), None)
+                (
+                    first_failure.unwrap_or(Verdict::Accepted),
+                    Some(marks.score),
+                    None,
+                )
             }
             Err(Unfit::DoesNotCompile(errors)) => (Verdict::CompileError, Some(0.0), Some(errors)),
             Err(Unfit::Empty(reason)) => (Verdict::Missing, Some(0.0), Some(reason)),
             Err(Unfit::Unclear(reason)) => (Verdict::Skipped, None, Some(reason)),
             Err(Unfit::Failed(Error::Internal(cause))) => (Verdict::JudgeError, None, Some(cause)),
-            Err(Unfit::Failed(Error::Interrupted)) => (first_failure.unwrap_or(Verdict::Skipped), None, None),
+            Err(Unfit::Failed(Error::Interrupted)) => {
+                (first_failure.unwrap_or(Verdict::Skipped), None, None)
+            }
             Err(Unfit::Failed(cause)) => return Err(cause),
         };
-        let cut_short = result.cases.iter().filter(|case| case.message.as_deref() == Some(AFTER_TIMEOUTS)).count();
+        let cut_short = result
+            .cases
+            .iter()
+            .filter(|case| case.message.as_deref() == Some(AFTER_TIMEOUTS))
+            .count();
         if let Some(most) = plan.max_timeouts.filter(|_| cut_short > 0) {
             result.notes.push(format!(
                 "{} skipped after {}",
@@ -141,22 +181,39 @@ impl Judge<'_> {
     ) -> Result<Option<String>, Unfit> {
         let schedule = || schedule.lock().trying_to("collect the results");
         match observer.recall_build() {
-            Some(BuildFacts { errors: Some(errors), .. }) => return Err(Unfit::DoesNotCompile(errors)),
+            Some(BuildFacts {
+                errors: Some(errors),
+                ..
+            }) => return Err(Unfit::DoesNotCompile(errors)),
             Some(facts) if schedule()?.pending().is_empty() => return Ok(facts.language),
             _ => {}
         }
-        let tools = || self.engine.among_others(|| self.checker().and(self.interactor()).map(drop));
+        let tools = || {
+            self.engine
+                .among_others(|| self.checker().and(self.interactor()).map(drop))
+        };
         let (program, tools) = match self.problem.judging.compares() {
             true => (self.build(submission), Ok(())),
-            false => self.engine.install(|| rayon::join(|| self.build(submission), tools)),
+            false => self
+                .engine
+                .install(|| rayon::join(|| self.build(submission), tools)),
         };
         if let Err(Unfit::DoesNotCompile(errors)) = &program {
-            observer.built(&BuildFacts { language: None, errors: Some(errors.clone()) });
+            observer.built(&BuildFacts {
+                language: None,
+                errors: Some(errors.clone()),
+            });
         }
         let program = program?;
         tools?;
-        let language = program.language.as_ref().map(|language| language.name.clone());
-        observer.built(&BuildFacts { language: language.clone(), errors: None });
+        let language = program
+            .language
+            .as_ref()
+            .map(|language| language.name.clone());
+        observer.built(&BuildFacts {
+            language: language.clone(),
+            errors: None,
+        });
         // A failure can also bring a case back, by taking away the timeout that it was skipped for.
         loop {
             let pending = schedule()?.pending();
@@ -165,7 +222,9 @@ impl Judge<'_> {
             }
             self.engine.each(&pending, |&index| {
                 if schedule()?.is_wanted(index) {
-                    let result = self.judge(&program, &self.trial(&self.problem.cases[index])?)?.result;
+                    let result = self
+                        .judge(&program, &self.trial(&self.problem.cases[index])?)?
+                        .result;
                     observer.case_done(index, &result);
                     schedule()?.record(index, result);
                 }
@@ -175,23 +234,39 @@ impl Judge<'_> {
     }
 
     /// The problem as a report describes it, with the inputs that `results` failed on.
-    pub fn describe<'r>(&self, results: impl IntoIterator<Item = &'r SubmissionResult>) -> ProblemInfo {
+    pub fn describe<'r>(
+        &self,
+        results: impl IntoIterator<Item = &'r SubmissionResult>,
+    ) -> ProblemInfo {
         let (mut info, cases) = (self.problem.info(), &self.problem.cases);
         let mut has_failed = vec![false; cases.len()];
-        results.into_iter().flat_map(SubmissionResult::failures).for_each(|(index, _)| has_failed[index] = true);
+        results
+            .into_iter()
+            .flat_map(SubmissionResult::failures)
+            .for_each(|(index, _)| has_failed[index] = true);
         let mut failed = Vec::from_iter((0..cases.len()).filter(|index| has_failed[*index]));
         failed.sort_by_key(|index| (!cases[*index].sample, cases[*index].input.size));
         for (rank, index) in failed.into_iter().take(MOST_PREVIEWS).enumerate() {
-            let input = self.text_of(&cases[index].input, &cases[index].options).ok();
-            info.cases[index].input = input.and_then(|input| self.preview(&input, rank < MOST_PICTURES));
+            let input = self
+                .text_of(&cases[index].input, &cases[index].options)
+                .ok();
+            info.cases[index].input =
+                input.and_then(|input| self.preview(&input, rank < MOST_PICTURES));
         }
         info
     }
 
     fn preview(&self, input: &Blob, with_picture: bool) -> Option<InputPreview> {
         let start = text::inert(input.head(16 * 1024).ok()?);
-        let lines = start.lines().take(24).map(|line| text::clip(line, 120) + "\n");
+        let lines = start
+            .lines()
+            .take(24)
+            .map(|line| text::clip(line, 120) + "\n");
         let picture = with_picture.then(|| self.picture(input)).flatten();
-        Some(InputPreview { text: lines.collect(), bytes: input.len(), picture })
+        Some(InputPreview {
+            text: lines.collect(),
+            bytes: input.len(),
+            picture,
+        })
     }
 }

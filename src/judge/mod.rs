@@ -44,24 +44,56 @@ impl<'a> Judge<'a> {
     pub fn new(engine: &'a Engine, problem: &'a Problem) -> Self {
         let (checker, interactor, visualizer, untidy) = Default::default();
         let validators = problem.validators.iter().map(|_| Lazy::default()).collect();
-        Self { engine, problem, checker, interactor, visualizer, validators, untidy }
+        Self {
+            engine,
+            problem,
+            checker,
+            interactor,
+            visualizer,
+            validators,
+            untidy,
+        }
     }
 
-    fn lazy<'s>(&self, slot: &'s Lazy, role: &'static str, source: Option<&Source>) -> Result<Option<&'s Tool>> {
-        source.map(|source| slot.0.get_or_init(|| self.tool(role, source)).as_ref().map_err(Error::clone)).transpose()
+    fn lazy<'s>(
+        &self,
+        slot: &'s Lazy,
+        role: &'static str,
+        source: Option<&Source>,
+    ) -> Result<Option<&'s Tool>> {
+        source
+            .map(|source| {
+                slot.0
+                    .get_or_init(|| self.tool(role, source))
+                    .as_ref()
+                    .map_err(Error::clone)
+            })
+            .transpose()
     }
 
     fn checker(&self) -> Result<Option<&Tool>> {
-        self.lazy(&self.checker, "checker", self.problem.judging.checker.as_ref())
+        self.lazy(
+            &self.checker,
+            "checker",
+            self.problem.judging.checker.as_ref(),
+        )
     }
 
     fn interactor(&self) -> Result<Option<&Tool>> {
-        self.lazy(&self.interactor, "interactor", self.problem.judging.interactor.as_ref())
+        self.lazy(
+            &self.interactor,
+            "interactor",
+            self.problem.judging.interactor.as_ref(),
+        )
     }
 
     /// For the problem's owner, about the inputs that were read.
     pub fn warning(&self) -> Option<String> {
-        let untidy = self.untidy.lock().ok().filter(|untidy| !untidy.is_empty())?;
+        let untidy = self
+            .untidy
+            .lock()
+            .ok()
+            .filter(|untidy| !untidy.is_empty())?;
         Some(format!(
             "{} of {} with trailing blanks or empty last lines, on which many right programs fail: {}",
             text::count(untidy.len(), "input"),

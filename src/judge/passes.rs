@@ -11,14 +11,21 @@ use crate::model::{Limits, Verdict};
 pub const NEXT_PASS: &str = "nextpass.in";
 
 impl Judge<'_> {
-    pub(super) fn all_passes(&self, program: &Program, limits: Limits, trial: &Trial<'_>) -> Result<Attempt> {
+    pub(super) fn all_passes(
+        &self,
+        program: &Program,
+        limits: Limits,
+        trial: &Trial<'_>,
+    ) -> Result<Attempt> {
         let mut trial = trial.clone();
         let mut feedback = Vec::new();
         let (mut cpu, mut memory) = Default::default();
         let most = self.problem.judging.passes;
         for _ in 0..most.unwrap_or(1) {
             let mut attempt = match self.interactor()? {
-                Some(interactor) => self.converse(program, limits, interactor, &trial, &mut feedback)?,
+                Some(interactor) => {
+                    self.converse(program, limits, interactor, &trial, &mut feedback)?
+                }
                 None => self.execute(program, limits, &trial)?,
             };
             let judging = &self.problem.judging;
@@ -33,15 +40,24 @@ impl Judge<'_> {
                 attempt.ruling.detail.dialogue = None;
             }
             // The limits hold for each pass, so the report shows the largest.
-            (cpu, memory) = (attempt.execution.cpu.max(cpu), attempt.execution.memory.max(memory));
+            (cpu, memory) = (
+                attempt.execution.cpu.max(cpu),
+                attempt.execution.memory.max(memory),
+            );
             (attempt.execution.cpu, attempt.execution.memory) = (cpu, memory);
-            match feedback.iter().position(|(name, _)| name == Path::new(NEXT_PASS)) {
+            match feedback
+                .iter()
+                .position(|(name, _)| name == Path::new(NEXT_PASS))
+            {
                 Some(next) if most.is_some() && attempt.ruling.verdict == Verdict::Accepted => {
                     trial.input = feedback.remove(next).1
                 }
                 _ => return Ok(attempt),
             }
         }
-        Err(Error::Internal(format!("the validator asked for more than {} passes", most.unwrap_or(1))))
+        Err(Error::Internal(format!(
+            "the validator asked for more than {} passes",
+            most.unwrap_or(1)
+        )))
     }
 }

@@ -32,22 +32,41 @@ pub const AFTER_TIMEOUTS: &str = "skipped by --max-timeouts";
 
 impl<'a> Schedule<'a> {
     pub fn new(problem: &'a Problem, plan: &'a Plan, results: Vec<Option<CaseResult>>) -> Self {
-        let can_skip =
-            plan.fail_fast || plan.max_timeouts.is_some() || (!plan.every_case && problem.scoring.can_skip());
+        let can_skip = plan.fail_fast
+            || plan.max_timeouts.is_some()
+            || (!plan.every_case && problem.scoring.can_skip());
         let mut order = Vec::from_iter(0..results.len());
         // Where all will be run anyway, the longest go first, so that no core ends up waiting for one.
         order.sort_by_cached_key(|index| {
             let case = &problem.cases[*index];
-            (!plan.first.contains(&case.name), Reverse(if can_skip { 0 } else { case.input.size.max(1).ilog2() }))
+            (
+                !plan.first.contains(&case.name),
+                Reverse(if can_skip {
+                    0
+                } else {
+                    case.input.size.max(1).ilog2()
+                }),
+            )
         });
-        let mut schedule = Self { problem, plan, order, can_skip, skipped: vec![None; results.len()], results };
+        let mut schedule = Self {
+            problem,
+            plan,
+            order,
+            can_skip,
+            skipped: vec![None; results.len()],
+            results,
+        };
         schedule.reconsider();
         schedule
     }
 
     /// The wanted cases that have no result yet.
     pub fn pending(&self) -> Vec<usize> {
-        self.order.iter().copied().filter(|index| self.is_wanted(*index) && self.results[*index].is_none()).collect()
+        self.order
+            .iter()
+            .copied()
+            .filter(|index| self.is_wanted(*index) && self.results[*index].is_none())
+            .collect()
     }
 
     pub fn is_wanted(&self, index: usize) -> bool {
@@ -71,13 +90,21 @@ impl<'a> Schedule<'a> {
         for &index in &self.order {
             let is_lost = !counted[index] && !self.plan.every_case;
             self.skipped[index] = stopped.or(is_lost.then_some("its group is already lost"));
-            match self.results[index].as_ref().filter(|_| self.skipped[index].is_none()).map(|result| result.verdict) {
+            match self.results[index]
+                .as_ref()
+                .filter(|_| self.skipped[index].is_none())
+                .map(|result| result.verdict)
+            {
                 Some(verdict) if self.plan.fail_fast && verdict.is_failure() => {
                     stopped = Some("skipped by --fail-fast")
                 }
                 Some(Verdict::TimeLimit) => {
                     timeouts += 1;
-                    stopped = self.plan.max_timeouts.filter(|most| timeouts >= *most).map(|_| AFTER_TIMEOUTS);
+                    stopped = self
+                        .plan
+                        .max_timeouts
+                        .filter(|most| timeouts >= *most)
+                        .map(|_| AFTER_TIMEOUTS);
                 }
                 _ => {}
             }
@@ -86,9 +113,17 @@ impl<'a> Schedule<'a> {
 
     /// A result for every case. One that was run only because a thread got ahead is dropped.
     pub fn finish(self) -> Vec<Option<CaseResult>> {
-        let cases = self.results.into_iter().zip(self.skipped).zip(&self.problem.cases);
-        let settle = |((result, skipped), case): ((Option<CaseResult>, Option<&str>), &crate::problem::Case)| {
-            let not_run = || CaseResult::not_run(&case.name, Verdict::Skipped, skipped.map(Into::into));
+        let cases = self
+            .results
+            .into_iter()
+            .zip(self.skipped)
+            .zip(&self.problem.cases);
+        let settle = |((result, skipped), case): (
+            (Option<CaseResult>, Option<&str>),
+            &crate::problem::Case,
+        )| {
+            let not_run =
+                || CaseResult::not_run(&case.name, Verdict::Skipped, skipped.map(Into::into));
             Some(result.filter(|_| skipped.is_none()).unwrap_or_else(not_run))
         };
         cases.map(settle).collect()

@@ -26,7 +26,13 @@ pub struct Tool {
 impl Tool {
     pub fn fault(&self, what: &str, stderr: &str) -> Error {
         Error::Internal(
-            format!("{} {what}\n{}", self.title, text::last_lines(stderr.trim(), 10, 240)).trim_end().to_owned(),
+            format!(
+                "{} {what}\n{}",
+                self.title,
+                text::last_lines(stderr.trim(), 10, 240)
+            )
+            .trim_end()
+            .to_owned(),
         )
     }
 
@@ -34,7 +40,10 @@ impl Tool {
     pub fn exit_code(&self, execution: &Execution) -> Result<i32> {
         let stderr = || self.program.stderr(execution);
         if let Some(ruling) = broken_limit(execution, &self.limits) {
-            return Err(self.fault(&format!("broke its limits: {}", ruling.message.unwrap_or_default()), &stderr()));
+            return Err(self.fault(
+                &format!("broke its limits: {}", ruling.message.unwrap_or_default()),
+                &stderr(),
+            ));
         }
         match execution.status {
             Status::Exited(code) if code == 0 || !self.has_crashed(&stderr()) => Ok(code),
@@ -44,8 +53,13 @@ impl Tool {
 
     /// An uncaught exception exits with a code that most protocols read as "wrong answer".
     fn has_crashed(&self, stderr: &str) -> bool {
-        stderr.lines().any(|line| line == "Traceback (most recent call last):")
-            || matches!(exception(&self.program, stderr), Some(Clue::Exception(_, Some(_))))
+        stderr
+            .lines()
+            .any(|line| line == "Traceback (most recent call last):")
+            || matches!(
+                exception(&self.program, stderr),
+                Some(Clue::Exception(_, Some(_)))
+            )
     }
 }
 
@@ -61,16 +75,23 @@ impl Judge<'_> {
 
     fn built(&self, role: &str, source: &Source, reader: Reader<'_>) -> Result<Tool> {
         let title = format!("the {role} {}", source.label());
-        match reader
-            .read(source)
-            .and_then(|submission| self.engine.workshop.build(&submission, &self.problem.languages))
-        {
-            Ok(program) => Ok(Tool { limits: program.limits(self.problem.tool_limits), program, title }),
+        match reader.read(source).and_then(|submission| {
+            self.engine
+                .workshop
+                .build(&submission, &self.problem.languages)
+        }) {
+            Ok(program) => Ok(Tool {
+                limits: program.limits(self.problem.tool_limits),
+                program,
+                title,
+            }),
             Err(Unfit::Failed(Error::Internal(cause))) => {
                 Err(Error::Internal(format!("{title} cannot be built: {cause}")))
             }
             Err(Unfit::Failed(cause)) => Err(cause),
-            Err(Unfit::DoesNotCompile(errors)) => Err(Error::Internal(format!("{title} does not compile\n{errors}"))),
+            Err(Unfit::DoesNotCompile(errors)) => Err(Error::Internal(format!(
+                "{title} does not compile\n{errors}"
+            ))),
             Err(other) => Err(Error::Usage(format!("{title} cannot be used: {other}"))),
         }
     }
@@ -82,41 +103,79 @@ impl Judge<'_> {
         if result.verdict == Verdict::Accepted {
             return Ok(judged.output);
         }
-        let stderr = result.detail.as_ref().and_then(|detail| detail.stderr.as_deref()).unwrap_or_default();
+        let stderr = result
+            .detail
+            .as_ref()
+            .and_then(|detail| detail.stderr.as_deref())
+            .unwrap_or_default();
         Err(reference.fault(
-            &format!("got {} on {}: {}", result.verdict, trial.name, result.message.unwrap_or_default()),
+            &format!(
+                "got {} on {}: {}",
+                result.verdict,
+                trial.name,
+                result.message.unwrap_or_default()
+            ),
             stderr,
         ))
     }
 
     /// Runs a generator for one input.
     pub fn generate(&self, generator: &Tool, args: &[String]) -> Result<Blob> {
-        let (execution, input) = self.run_tool(generator, Call { args, ..Call::default() })?;
+        let (execution, input) = self.run_tool(
+            generator,
+            Call {
+                args,
+                ..Call::default()
+            },
+        )?;
         match generator.exit_code(&execution)? {
             0 => Ok(input),
-            _ => Err(generator.fault(&execution.status.describe(), &generator.program.stderr(&execution))),
+            _ => Err(generator.fault(
+                &execution.status.describe(),
+                &generator.program.stderr(&execution),
+            )),
         }
     }
 
     fn run_tool(&self, tool: &Tool, call: Call<'_>) -> Result<(Execution, Blob)> {
-        let run = self.engine.among_others(|| tool.program.run(&self.engine.workshop, tool.limits, call))?;
+        let run = self
+            .engine
+            .among_others(|| tool.program.run(&self.engine.workshop, tool.limits, call))?;
         Ok((run.execution, run.stdout))
     }
 
     /// Why an input is not valid, if it is not. `raw` is the file before its line endings were mended.
-    pub fn objection(&self, input: &Blob, raw: &Blob, options: &CaseOptions) -> Result<Option<String>> {
+    pub fn objection(
+        &self,
+        input: &Blob,
+        raw: &Blob,
+        options: &CaseOptions,
+    ) -> Result<Option<String>> {
         for (validator, slot) in self.problem.validators.iter().zip(&self.validators) {
-            let Some(tool) = self.lazy(slot, "validator", Some(&validator.source))? else { continue };
-            let own = options.validator_args.get(&validator.name).or(options.validator_args.get(""));
+            let Some(tool) = self.lazy(slot, "validator", Some(&validator.source))? else {
+                continue;
+            };
+            let own = options
+                .validator_args
+                .get(&validator.name)
+                .or(options.validator_args.get(""));
             let args = [own.map_or(&[][..], Vec::as_slice), &options.args].concat();
             let stdin = if validator.is_kattis { raw } else { input }.clone();
-            let (execution, stdout) = self
-                .run_tool(tool, Call { args: &args, stdin, placed: &self.case_files(options)?, ..Call::default() })?;
+            let (execution, stdout) = self.run_tool(
+                tool,
+                Call {
+                    args: &args,
+                    stdin,
+                    placed: &self.case_files(options)?,
+                    ..Call::default()
+                },
+            )?;
             // A failed assertion is how most validators say no.
             if broken_limit(&execution, &tool.limits).is_some() {
                 tool.exit_code(&execution)?;
             }
-            if execution.status != Status::Exited(42) && (validator.is_kattis || execution.status != Status::Exited(0))
+            if execution.status != Status::Exited(42)
+                && (validator.is_kattis || execution.status != Status::Exited(0))
             {
                 let said = text::inert(stdout.head(1024).trying_to("read a validator's output")?)
                     + &tool.program.stderr(&execution);
@@ -138,12 +197,31 @@ impl Judge<'_> {
         if lines.clone().count() > PICTURE_LINES || lines.any(|line| line.len() > PICTURE_COLUMNS) {
             return None;
         }
-        let tool = self.lazy(&self.visualizer, "visualizer", self.problem.visualizer.as_ref()).ok()??;
-        let (execution, stdout) = self.run_tool(tool, Call { stdin: input.clone(), ..Call::default() }).ok()?;
-        tool.exit_code(&execution).ok().filter(|code| *code == 0 && stdout.len() <= 64 * 1024)?;
+        let tool = self
+            .lazy(
+                &self.visualizer,
+                "visualizer",
+                self.problem.visualizer.as_ref(),
+            )
+            .ok()??;
+        let (execution, stdout) = self
+            .run_tool(
+                tool,
+                Call {
+                    stdin: input.clone(),
+                    ..Call::default()
+                },
+            )
+            .ok()?;
+        tool.exit_code(&execution)
+            .ok()
+            .filter(|code| *code == 0 && stdout.len() <= 64 * 1024)?;
         let drawn = text::inert(stdout.in_memory()?);
         Some(match drawn.trim_start().starts_with("<svg") {
-            true => Picture { text: None, svg: Some(drawn) },
+            true => Picture {
+                text: None,
+                svg: Some(drawn),
+            },
             false => Picture {
                 text: Some(text::first_lines(&drawn, 60, 200)),
                 svg: builtin::draw_svg(bytes).filter(|_| tool.program.is_builtin()),

@@ -73,12 +73,15 @@ impl LanguageTable {
 
     /// Makes a command such as `./tools/cc` relative to the settings file in `folder`.
     pub fn anchored_at(mut self, folder: &Path) -> Self {
-        for program in
-            [&mut self.compile, &mut self.run].into_iter().filter_map(|command| command.as_mut()?.first_mut())
+        for program in [&mut self.compile, &mut self.run]
+            .into_iter()
+            .filter_map(|command| command.as_mut()?.first_mut())
         {
             if program.contains('/') && !program.contains('{') {
-                *program =
-                    std::path::absolute(folder.join(&*program)).unwrap_or_default().to_string_lossy().into_owned();
+                *program = std::path::absolute(folder.join(&*program))
+                    .unwrap_or_default()
+                    .to_string_lossy()
+                    .into_owned();
             }
         }
         self
@@ -87,7 +90,13 @@ impl LanguageTable {
     /// For formats whose limits are the same in every language.
     pub fn without_allowances() -> Self {
         let (time_bonus, memory_bonus) = (Some(Time::default()), Some(Size::default()));
-        Self { time_factor: Some(1.0), memory_factor: Some(1.0), time_bonus, memory_bonus, ..Self::default() }
+        Self {
+            time_factor: Some(1.0),
+            memory_factor: Some(1.0),
+            time_bonus,
+            memory_bonus,
+            ..Self::default()
+        }
     }
 }
 
@@ -117,27 +126,44 @@ impl Language {
     }
 
     pub fn has_headers(&self) -> bool {
-        self.table.headers.as_ref().is_some_and(|headers| !headers.is_empty())
+        self.table
+            .headers
+            .as_ref()
+            .is_some_and(|headers| !headers.is_empty())
     }
 
     pub fn is_header(&self, path: &Path) -> bool {
-        has_extension(path, self.table.headers.as_deref().unwrap_or_default(), str::eq_ignore_ascii_case)
+        has_extension(
+            path,
+            self.table.headers.as_deref().unwrap_or_default(),
+            str::eq_ignore_ascii_case,
+        )
     }
 
     /// The problem's limits with this language's allowances.
     pub fn limits(&self, base: Limits) -> Limits {
         let table = &self.table;
-        let allow =
-            |time: Duration| time.mul_f64(table.time_factor.unwrap_or(1.0)) + table.time_bonus.unwrap_or_default().0;
-        let memory =
-            (base.memory as f64 * table.memory_factor.unwrap_or(1.0)) as u64 + table.memory_bonus.unwrap_or_default().0;
-        Limits { time: allow(base.time), wall: base.wall.map(allow), memory, ..base }
+        let allow = |time: Duration| {
+            time.mul_f64(table.time_factor.unwrap_or(1.0)) + table.time_bonus.unwrap_or_default().0
+        };
+        let memory = (base.memory as f64 * table.memory_factor.unwrap_or(1.0)) as u64
+            + table.memory_bonus.unwrap_or_default().0;
+        Limits {
+            time: allow(base.time),
+            wall: base.wall.map(allow),
+            memory,
+            ..base
+        }
     }
 }
 
 fn has_extension(path: &Path, known: &[String], same: fn(&str, &str) -> bool) -> bool {
     let extension = path.extension().and_then(|extension| extension.to_str());
-    extension.is_some_and(|extension| known.iter().any(|known| same(known.trim_start_matches('.'), extension)))
+    extension.is_some_and(|extension| {
+        known
+            .iter()
+            .any(|known| same(known.trim_start_matches('.'), extension))
+    })
 }
 
 /// Those whose extensions the user set come first, so that they win.
@@ -147,13 +173,18 @@ pub struct Languages(Vec<Language>);
 impl Languages {
     pub fn built_in() -> Self {
         let tables: BTreeMap<String, LanguageTable> =
-            toml::from_str(include_str!("languages.toml")).expect("the built-in languages are valid");
+            toml::from_str(include_str!("languages.toml"))
+                .expect("the built-in languages are valid");
         let mut languages = Self(Vec::new());
-        let (plain, derived): (Vec<_>, Vec<_>) = tables.iter().partition(|(_, table)| table.like.is_none());
+        let (plain, derived): (Vec<_>, Vec<_>) =
+            tables.iter().partition(|(_, table)| table.like.is_none());
         for (name, table) in plain.into_iter().chain(derived) {
             languages.apply(name, table);
         }
-        languages.0.iter_mut().for_each(|language| language.has_stock_compiler = true);
+        languages
+            .0
+            .iter_mut()
+            .for_each(|language| language.has_stock_compiler = true);
         languages.0.sort_by(|a, b| a.name.cmp(&b.name));
         languages
     }
@@ -161,10 +192,18 @@ impl Languages {
     /// Changes the language `name`, or adds it.
     pub fn apply(&mut self, name: &str, upper: &LanguageTable) {
         let position = self.0.iter().position(|language| language.name == name);
-        let fresh = || Language { name: name.to_owned(), table: LanguageTable::default(), has_stock_compiler: false };
+        let fresh = || Language {
+            name: name.to_owned(),
+            table: LanguageTable::default(),
+            has_stock_compiler: false,
+        };
         let mut language = position.map_or_else(fresh, |position| self.0.remove(position));
         if let Some(model) = upper.like.as_deref().and_then(|like| self.get(like)) {
-            language.table.overlay(&LanguageTable { title: None, extensions: None, ..model.table.clone() });
+            language.table.overlay(&LanguageTable {
+                title: None,
+                extensions: None,
+                ..model.table.clone()
+            });
             language.has_stock_compiler = false;
         }
         if upper.compile.is_some() {
@@ -172,7 +211,10 @@ impl Languages {
             (language.table.fallback, language.has_stock_compiler) = (None, false);
         }
         language.table.overlay(upper);
-        self.0.insert(position.filter(|_| upper.extensions.is_none()).unwrap_or(0), language);
+        self.0.insert(
+            position.filter(|_| upper.extensions.is_none()).unwrap_or(0),
+            language,
+        );
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Language> {
@@ -189,7 +231,10 @@ impl Languages {
 
     /// By any name that a user might give it.
     pub fn named(&self, name: &str) -> Result<&Language> {
-        let plain = name.trim_end_matches('3').to_lowercase().replace("node", "js");
+        let plain = name
+            .trim_end_matches('3')
+            .to_lowercase()
+            .replace("node", "js");
         let is_alias = |language: &&Language| {
             language.name == plain
                 || language.title().eq_ignore_ascii_case(name)
@@ -197,7 +242,10 @@ impl Languages {
         };
         match self.get(name).or_else(|| self.iter().find(is_alias)) {
             Some(language) => Ok(language),
-            None => refuse!("there is no language `{name}`; the languages are {}", text::some_of(self.names(), 30)),
+            None => refuse!(
+                "there is no language `{name}`; the languages are {}",
+                text::some_of(self.names(), 30)
+            ),
         }
     }
 
@@ -208,7 +256,10 @@ impl Languages {
 
     /// By extension. Its letter case counts only where it tells two languages apart.
     pub fn of(&self, path: &Path) -> Option<&Language> {
-        let find = |same| self.iter().find(|language| has_extension(path, language.extensions(), same));
+        let find = |same| {
+            self.iter()
+                .find(|language| has_extension(path, language.extensions(), same))
+        };
         find(|a, b| a == b).or_else(|| find(str::eq_ignore_ascii_case))
     }
 }

@@ -36,7 +36,14 @@ pub struct Report {
 
 impl Report {
     pub fn new(problems: Vec<ProblemInfo>, results: Vec<SubmissionResult>) -> Self {
-        Self { format: FORMAT, results, problems, class: None, findings: Vec::new(), interrupted: false }
+        Self {
+            format: FORMAT,
+            results,
+            problems,
+            class: None,
+            findings: Vec::new(),
+            interrupted: false,
+        }
     }
 
     pub fn problem(&self, name: &str) -> Option<&ProblemInfo> {
@@ -150,23 +157,42 @@ impl SubmissionResult {
 
     /// The failing cases, each with its position.
     pub fn failures(&self) -> impl Iterator<Item = (usize, &CaseResult)> {
-        self.cases.iter().enumerate().filter(|(_, case)| case.verdict.is_failure())
+        self.cases
+            .iter()
+            .enumerate()
+            .filter(|(_, case)| case.verdict.is_failure())
     }
 
     pub fn slowest(&self) -> Option<&CaseResult> {
-        let run = self.cases.iter().filter(|case| !matches!(case.verdict, Verdict::Skipped | Verdict::JudgeError));
+        let run = self
+            .cases
+            .iter()
+            .filter(|case| !matches!(case.verdict, Verdict::Skipped | Verdict::JudgeError));
         run.max_by(|a, b| a.cpu_ms.total_cmp(&b.cpu_ms))
     }
 
     /// Why there is no mark, in one line.
     pub fn judge_error(&self) -> Option<&str> {
-        let of_case = || self.cases.iter().find(|case| case.verdict == Verdict::JudgeError)?.message.as_deref();
-        self.message.as_deref().or_else(of_case).filter(|_| self.verdict == Verdict::JudgeError)?.lines().next()
+        let of_case = || {
+            self.cases
+                .iter()
+                .find(|case| case.verdict == Verdict::JudgeError)?
+                .message
+                .as_deref()
+        };
+        self.message
+            .as_deref()
+            .or_else(of_case)
+            .filter(|_| self.verdict == Verdict::JudgeError)?
+            .lines()
+            .next()
     }
 
     /// Why there was no one program to grade.
     pub fn unusable(&self) -> Option<&str> {
-        self.message.as_deref().filter(|_| matches!(self.verdict, Verdict::Skipped | Verdict::Missing))
+        self.message
+            .as_deref()
+            .filter(|_| matches!(self.verdict, Verdict::Skipped | Verdict::Missing))
     }
 
     /// What tells this student from any other.
@@ -387,7 +413,9 @@ pub struct Finding {
     pub text: String,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
     Note,

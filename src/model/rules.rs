@@ -28,7 +28,9 @@ impl Limits {
     }
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, ValueEnum)]
+#[derive(
+    Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, ValueEnum,
+)]
 #[serde(rename_all = "lowercase")]
 pub enum Mode {
     /// Trailing blanks, trailing empty lines and CRLF do not count
@@ -61,7 +63,9 @@ pub enum Reveal {
 }
 
 /// How far a program was shut off from the machine.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "lowercase")]
 pub enum Isolation {
     None,
@@ -109,6 +113,10 @@ pub struct Presentation {
 
 impl Default for Presentation {
     fn default() -> Self {
-        Self { diff: DiffStyle::Unified, context: 3, show: Show::Failures }
+        Self {
+            diff: DiffStyle::Unified,
+            context: 3,
+            show: Show::Failures,
+        }
     }
 }

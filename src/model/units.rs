@@ -19,7 +19,10 @@ pub struct Size(pub u64);
 /// The number in `text`, times the factor of its unit.
 fn quantity(text: &str, factor: impl Fn(&str) -> Option<f64>) -> Option<f64> {
     let text = text.trim();
-    let (number, unit) = text.split_at(text.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(text.len()));
+    let (number, unit) = text.split_at(
+        text.find(|c: char| !c.is_ascii_digit() && c != '.')
+            .unwrap_or(text.len()),
+    );
     Some(number.parse::<f64>().ok()? * factor(&unit.trim().to_lowercase())?)
 }
 
@@ -36,8 +39,12 @@ impl FromStr for Time {
         });
         match seconds {
             Some(seconds) if seconds <= 86_400.0 => Ok(Self(Duration::from_secs_f64(seconds))),
-            Some(_) => Err(format!("`{text}` is more than a day; write a time such as 2s or 500ms")),
-            None => Err(format!("`{text}` is not a time; write one such as 2s, 1.5s or 500ms")),
+            Some(_) => Err(format!(
+                "`{text}` is more than a day; write a time such as 2s or 500ms"
+            )),
+            None => Err(format!(
+                "`{text}` is not a time; write one such as 2s, 1.5s or 500ms"
+            )),
         }
     }
 }
@@ -55,8 +62,12 @@ impl FromStr for Size {
         });
         match bytes {
             Some(bytes) if bytes <= (MB * MB) as f64 => Ok(Self(bytes as u64)),
-            Some(_) => Err(format!("`{text}` is more than 1024GB; a bare number counts MB")),
-            None => Err(format!("`{text}` is not a size; write one such as 256MB, 64KB or 1GB")),
+            Some(_) => Err(format!(
+                "`{text}` is more than 1024GB; a bare number counts MB"
+            )),
+            None => Err(format!(
+                "`{text}` is not a size; write one such as 256MB, 64KB or 1GB"
+            )),
         }
     }
 }
@@ -144,8 +155,19 @@ mod tests {
 
     #[test]
     fn nonsense_is_refused() {
-        for text in ["", "-1", "1,5s", "nan", "1e400", "1..2", "99999999999999999999999"] {
-            assert!(text.parse::<Time>().is_err() && text.parse::<Size>().is_err(), "{text}");
+        for text in [
+            "",
+            "-1",
+            "1,5s",
+            "nan",
+            "1e400",
+            "1..2",
+            "99999999999999999999999",
+        ] {
+            assert!(
+                text.parse::<Time>().is_err() && text.parse::<Size>().is_err(),
+                "{text}"
+            );
         }
     }
 }

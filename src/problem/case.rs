@@ -60,9 +60,17 @@ impl CaseFile {
             refuse!("{} is not a plain file", path.display());
         }
         if found.len() > LARGEST_FILE {
-            refuse!("{} is larger than {}, the limit for a case", path.display(), Size(LARGEST_FILE));
+            refuse!(
+                "{} is larger than {}, the limit for a case",
+                path.display(),
+                Size(LARGEST_FILE)
+            );
         }
-        Ok(Self { path, size: found.len(), modified: modified(&found) })
+        Ok(Self {
+            path,
+            size: found.len(),
+            modified: modified(&found),
+        })
     }
 
     /// Refuses a file that has changed since, so that no result mixes two versions of a problem.
@@ -70,7 +78,10 @@ impl CaseFile {
         let file = File::open(&self.path).reading(&self.path)?;
         let found = file.metadata().reading(&self.path)?;
         if (found.len(), modified(&found)) != (self.size, self.modified) {
-            refuse!("{} changed while gradekit was running; run the command again", self.path.display());
+            refuse!(
+                "{} changed while gradekit was running; run the command again",
+                self.path.display()
+            );
         }
         Blob::from_file_of_size(file, self.size).reading(&self.path)
     }
@@ -82,10 +93,21 @@ fn modified(found: &Metadata) -> (i64, i64) {
 
 impl Case {
     pub fn new(name: String, input: CaseFile, expected_slot: PathBuf) -> Self {
-        let starts_with =
-            |part: &str, word: &str| part.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word));
-        let sample = name.split('/').any(|part| starts_with(part, "sample") || starts_with(part, "example"));
-        Self { name, sample, input, expected: Vec::new(), expected_slot, options: Arc::default() }
+        let starts_with = |part: &str, word: &str| {
+            part.get(..word.len())
+                .is_some_and(|start| start.eq_ignore_ascii_case(word))
+        };
+        let sample = name
+            .split('/')
+            .any(|part| starts_with(part, "sample") || starts_with(part, "example"));
+        Self {
+            name,
+            sample,
+            input,
+            expected: Vec::new(),
+            expected_slot,
+            options: Arc::default(),
+        }
     }
 
     /// For layouts that name both files: the expected one may be missing.
@@ -118,8 +140,13 @@ impl NamePattern {
 
     fn build(text: &str, literal_separator: bool) -> Self {
         let text = crate::text::name_of(text.trim_end_matches('/'));
-        let glob = GlobBuilder::new(&text).literal_separator(literal_separator).build();
-        Self { glob: glob.ok().map(|glob| glob.compile_matcher()), text }
+        let glob = GlobBuilder::new(&text)
+            .literal_separator(literal_separator)
+            .build();
+        Self {
+            glob: glob.ok().map(|glob| glob.compile_matcher()),
+            text,
+        }
     }
 
     pub fn text(&self) -> &str {
@@ -127,8 +154,10 @@ impl NamePattern {
     }
 
     pub fn matches(&self, name: &str) -> bool {
-        let matches =
-            |path: &Path| path == Path::new(&self.text) || self.glob.as_ref().is_some_and(|glob| glob.is_match(path));
+        let matches = |path: &Path| {
+            path == Path::new(&self.text)
+                || self.glob.as_ref().is_some_and(|glob| glob.is_match(path))
+        };
         Path::new(name).ancestors().any(matches)
     }
 }

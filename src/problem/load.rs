@@ -23,10 +23,22 @@ pub struct LoadOptions {
 
 pub fn load(location: Location, options: &LoadOptions) -> Result<Problem> {
     let own_file = location.root.join("problem.toml");
-    let own = own_file.symlink_metadata().is_ok().then(|| Layer::read(&own_file)).transpose()?;
-    let upper = Layers([Layer::new("the command line", options.flags.clone())].into_iter().chain(own).collect());
+    let own = own_file
+        .symlink_metadata()
+        .is_ok()
+        .then(|| Layer::read(&own_file))
+        .transpose()?;
+    let upper = Layers(
+        [Layer::new("the command line", options.flags.clone())]
+            .into_iter()
+            .chain(own)
+            .collect(),
+    );
     let mut layers = upper.clone();
-    layers.0.extend(Layer::of_course(options.course_file.as_deref(), &location.home)?);
+    layers.0.extend(Layer::of_course(
+        options.course_file.as_deref(),
+        &location.home,
+    )?);
     layers.check()?;
 
     let mut found = layout::read(&location.root, &layers)?;
@@ -34,14 +46,21 @@ pub fn load(location: Location, options: &LoadOptions) -> Result<Problem> {
     if let Some(package) = found.settings.take() {
         layers.0.insert(upper.0.len(), package);
     }
-    for case in found.cases.iter_mut().filter(|case| case.options.comparison.is_some()) {
+    for case in found
+        .cases
+        .iter_mut()
+        .filter(|case| case.options.comparison.is_some())
+    {
         let chosen = case.options.comparison.map(|own| upper.comparison(own));
         if chosen != case.options.comparison {
             Arc::make_mut(&mut case.options).comparison = chosen;
         }
     }
     if options.ignore_groups {
-        layers.0.iter_mut().for_each(|layer| layer.settings.group = None);
+        layers
+            .0
+            .iter_mut()
+            .for_each(|layer| layer.settings.group = None);
     }
     assemble(location, found, layers, &upper)
 }
@@ -50,15 +69,28 @@ fn assemble(location: Location, found: Found, layers: Layers, upper: &Layers) ->
     // A package speaks for itself, and only what lies above it can overrule it.
     let overruling = if found.is_package { upper } else { &layers };
     let validator = overruling.program(Role::Validator, |it| &it.validator)?;
-    let validator = validator.map(|source| vec![Validator { name: source.label(), source, is_kattis: false }]);
-    let batches = layers.find(|it| it.generate.as_ref());
-    let batches = batches.iter().flat_map(|(tables, layer)| tables.iter().map(|table| batch(table, layer)));
-    let stress = layers.program(Role::Generator, |it| &it.stress.generator)?.map(|source| Generator {
-        source,
-        size: layers.get(|it| it.stress.max_size).unwrap_or(USUAL_SIZE),
-        args: layers.get(|it| it.stress.args.clone()).unwrap_or_default(),
+    let validator = validator.map(|source| {
+        vec![Validator {
+            name: source.label(),
+            source,
+            is_kattis: false,
+        }]
     });
-    let scoring = match found.scoring.filter(|_| overruling.get(|it| it.group.as_ref()).is_none()) {
+    let batches = layers.find(|it| it.generate.as_ref());
+    let batches = batches
+        .iter()
+        .flat_map(|(tables, layer)| tables.iter().map(|table| batch(table, layer)));
+    let stress = layers
+        .program(Role::Generator, |it| &it.stress.generator)?
+        .map(|source| Generator {
+            source,
+            size: layers.get(|it| it.stress.max_size).unwrap_or(USUAL_SIZE),
+            args: layers.get(|it| it.stress.args.clone()).unwrap_or_default(),
+        });
+    let scoring = match found
+        .scoring
+        .filter(|_| overruling.get(|it| it.group.as_ref()).is_none())
+    {
         Some(_) if overruling.get(|it| it.points).is_some() => {
             refuse!(
                 "{} is a package with scores of its own; remove `points`, or add [[group]] tables",
@@ -76,7 +108,9 @@ fn assemble(location: Location, found: Found, layers: Layers, upper: &Layers) ->
         scoring,
         limits: layers.limits(),
         tool_limits: layers.tool_limits(),
-        timing: found.timing.filter(|_| upper.get(|it| it.limits.time).is_none()),
+        timing: found
+            .timing
+            .filter(|_| upper.get(|it| it.limits.time).is_none()),
         comparison: layers.comparison(Comparison::default()),
         judging: judging(overruling)?.unwrap_or(found.judging),
         input_file: layers.get(|it| it.io.input.as_ref()).map(Into::into),
@@ -84,7 +118,9 @@ fn assemble(location: Location, found: Found, layers: Layers, upper: &Layers) ->
         presentation: layers.presentation(),
         reveal: layers.get(|it| it.report.reveal).unwrap_or_default(),
         languages: layers.languages(),
-        reference: overruling.program(Role::Solver, |it| &it.reference)?.or(found.reference),
+        reference: overruling
+            .program(Role::Solver, |it| &it.reference)?
+            .or(found.reference),
         validators: validator.unwrap_or(found.validators),
         visualizer: layers.program(Role::Visualizer, |it| &it.visualizer)?,
         batches: batches.collect::<Result<_>>()?,
@@ -111,12 +147,22 @@ fn batch(table: &GenerateTable, layer: &Layer) -> Result<Batch> {
     // below 2^31, which any language reads as an int. Stored cases depend on this never changing.
     let [a, b, c, d, ..] = *blake3::hash(table.name.as_bytes()).as_bytes();
     let first = table.seed.unwrap_or(u32::from_le_bytes([a, b, c, d]) >> 2);
-    let numbered = |index: usize| (format!("{}-{}", table.name, index + 1), first.wrapping_add(index as u32));
+    let numbered = |index: usize| {
+        (
+            format!("{}-{}", table.name, index + 1),
+            first.wrapping_add(index as u32),
+        )
+    };
     let source = layer.program(&table.generator, Role::Generator)?;
     Ok(Batch {
-        generator: Generator { source, size: table.size.unwrap_or(USUAL_SIZE), args: table.args.clone() },
-        cases: table
-            .count
-            .map_or_else(|| vec![(table.name.clone(), first)], |count| (0..count).map(numbered).collect()),
+        generator: Generator {
+            source,
+            size: table.size.unwrap_or(USUAL_SIZE),
+            args: table.args.clone(),
+        },
+        cases: table.count.map_or_else(
+            || vec![(table.name.clone(), first)],
+            |count| (0..count).map(numbered).collect(),
+        ),
     })
 }

@@ -15,7 +15,12 @@ use crate::text;
 
 static BUNDLED: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/problems/2178");
 const CONTEST_FILE: &str = "contest.xml";
-const PROBLEM_FILES: [&str; 4] = ["problem.toml", "problem.yaml", "problem.xml", "domjudge-problem.ini"];
+const PROBLEM_FILES: [&str; 4] = [
+    "problem.toml",
+    "problem.yaml",
+    "problem.xml",
+    "domjudge-problem.ini",
+];
 
 #[derive(Debug, Clone)]
 pub struct Location {
@@ -33,7 +38,11 @@ pub struct Location {
 impl Location {
     fn folder(root: &Path) -> Self {
         let real = std::fs::canonicalize(root).unwrap_or_default();
-        let name = files::file_name(if root.file_name().is_some() { root } else { &real });
+        let name = files::file_name(if root.file_name().is_some() {
+            root
+        } else {
+            &real
+        });
         Self {
             name,
             root: root.to_owned(),
@@ -46,7 +55,10 @@ impl Location {
 
     pub fn require_writable(&self) -> Result<()> {
         if self.is_copy {
-            refuse!("{} is bundled or zipped, so it cannot be changed; work on a folder of your own", self.argument);
+            refuse!(
+                "{} is bundled or zipped, so it cannot be changed; work on a folder of your own",
+                self.argument
+            );
         }
         Ok(())
     }
@@ -58,17 +70,34 @@ fn has_problem_file(folder: &Path) -> bool {
 
 /// Whether `locations` came from a folder of problems.
 pub fn is_set(argument: &Path, locations: &[Location]) -> bool {
-    locations.len() > 1 || locations.iter().any(|location| location.root.parent() == Some(argument))
+    locations.len() > 1
+        || locations
+            .iter()
+            .any(|location| location.root.parent() == Some(argument))
 }
 
 /// The folders with cases that a folder of problems leaves out, as they have no problem file.
 pub fn left_out_of(set: &Path) -> Vec<PathBuf> {
     let has_cases = |folder: &PathBuf| {
-        let mut entries = walkdir::WalkDir::new(folder).max_depth(3).into_iter().flatten();
-        entries.any(|entry| entry.path().extension().is_some_and(|extension| extension == "in"))
+        let mut entries = walkdir::WalkDir::new(folder)
+            .max_depth(3)
+            .into_iter()
+            .flatten();
+        entries.any(|entry| {
+            entry
+                .path()
+                .extension()
+                .is_some_and(|extension| extension == "in")
+        })
     };
-    let folders = files::children(set).unwrap_or_default().into_iter().filter(|folder| folder.is_dir());
-    folders.filter(|folder| !has_problem_file(folder)).filter(has_cases).collect()
+    let folders = files::children(set)
+        .unwrap_or_default()
+        .into_iter()
+        .filter(|folder| folder.is_dir());
+    folders
+        .filter(|folder| !has_problem_file(folder))
+        .filter(has_cases)
+        .collect()
 }
 
 /// A path; else a name under `problems/`; else the bundled problem.
@@ -81,7 +110,10 @@ pub fn locate(argument: &Path, cache: &Cache) -> Result<Vec<Location>> {
         if is_bundled {
             return Ok(vec![bundled(cache)?]);
         }
-        refuse!("there is no problem {}: no such folder here or under problems/", argument.display());
+        refuse!(
+            "there is no problem {}: no such folder here or under problems/",
+            argument.display()
+        );
     };
     if path.is_dir() {
         return expand(Location::folder(path));
@@ -89,8 +121,15 @@ pub fn locate(argument: &Path, cache: &Cache) -> Result<Vec<Location>> {
     if archive::is_zip(path) {
         return expand(unzipped(path, cache)?);
     }
-    match path.parent().filter(|_| PROBLEM_FILES.contains(&files::file_name(path).as_str())) {
-        Some(folder) => Ok(vec![Location::folder(if folder == Path::new("") { Path::new(".") } else { folder })]),
+    match path
+        .parent()
+        .filter(|_| PROBLEM_FILES.contains(&files::file_name(path).as_str()))
+    {
+        Some(folder) => Ok(vec![Location::folder(if folder == Path::new("") {
+            Path::new(".")
+        } else {
+            folder
+        })]),
         None => refuse!(
             "{} is a file, but a problem is a folder or a zip; the problem comes first, then the submission",
             path.display()
@@ -103,10 +142,22 @@ fn expand(location: Location) -> Result<Vec<Location>> {
         return Ok(vec![location]);
     }
     // A Polygon contest keeps its problems one level further down.
-    let holder = location.root.join(if location.root.join(CONTEST_FILE).is_file() { "problems" } else { "" });
-    let inner = files::children(&holder)?.into_iter().filter(|folder| has_problem_file(folder));
+    let holder = location
+        .root
+        .join(if location.root.join(CONTEST_FILE).is_file() {
+            "problems"
+        } else {
+            ""
+        });
+    let inner = files::children(&holder)?
+        .into_iter()
+        .filter(|folder| has_problem_file(folder));
     let place = |root: PathBuf| match location.is_copy {
-        true => Location { name: files::file_name(&root), root, ..location.clone() },
+        true => Location {
+            name: files::file_name(&root),
+            root,
+            ..location.clone()
+        },
         false => Location::folder(&root),
     };
     let set: Vec<_> = inner.map(place).collect();
@@ -125,13 +176,23 @@ fn bundled(cache: &Cache) -> Result<Location> {
     }
     let mut hasher = blake3::Hasher::new();
     digest(&BUNDLED, &mut hasher);
-    let copy =
-        copied(&hasher.finalize(), cache, |folder| BUNDLED.extract(folder).trying_to("unpack the bundled problem"))?;
-    Ok(Location { name: builtin::NAME.into(), argument: builtin::NAME.into(), home: ".".into(), ..copy })
+    let copy = copied(&hasher.finalize(), cache, |folder| {
+        BUNDLED
+            .extract(folder)
+            .trying_to("unpack the bundled problem")
+    })?;
+    Ok(Location {
+        name: builtin::NAME.into(),
+        argument: builtin::NAME.into(),
+        home: ".".into(),
+        ..copy
+    })
 }
 
 fn unzipped(zip: &Path, cache: &Cache) -> Result<Location> {
-    let key = Blob::open(zip).and_then(|blob| blob.digest()).reading(zip)?;
+    let key = Blob::open(zip)
+        .and_then(|blob| blob.digest())
+        .reading(zip)?;
     let mut copy = copied(&key, cache, |folder| unzip(zip, folder))?;
     if let [only] = &files::children(&copy.root)?[..]
         && (has_problem_file(only) || only.join(CONTEST_FILE).is_file())
@@ -139,42 +200,74 @@ fn unzipped(zip: &Path, cache: &Cache) -> Result<Location> {
         copy.root = only.clone();
     }
     let name = files::file_name(&zip.with_extension(""));
-    Ok(Location { name, argument: text::name_of(zip), home: zip.to_owned(), ..copy })
+    Ok(Location {
+        name,
+        argument: text::name_of(zip),
+        home: zip.to_owned(),
+        ..copy
+    })
 }
 
 /// Packages share cases between groups through links, which become second names of the same file.
 fn unzip(zip: &Path, folder: &Path) -> Result<()> {
-    let left_out = match archive::unpack(zip, folder, &mut Allowance::DOWNLOAD.clone(), |_, _| Ok(true)) {
-        Err(cause @ UnpackError::Disk(_)) => return Err(cause).trying_to(&format!("open {}", zip.display())),
+    let left_out = match archive::unpack(zip, folder, &mut Allowance::DOWNLOAD.clone(), |_, _| {
+        Ok(true)
+    }) {
+        Err(cause @ UnpackError::Disk(_)) => {
+            return Err(cause).trying_to(&format!("open {}", zip.display()));
+        }
         unpacked => unpacked.reading(zip)?,
     };
     let inside = std::fs::canonicalize(folder).reading(folder)?;
     for entry in left_out {
         let link = |target: &PathBuf| -> Option<()> {
             let path = files::make_parents(folder, Path::new(&entry.name)).ok()?;
-            let target =
-                std::fs::canonicalize(path.parent()?.join(target)).ok().filter(|target| target.starts_with(&inside))?;
+            let target = std::fs::canonicalize(path.parent()?.join(target))
+                .ok()
+                .filter(|target| target.starts_with(&inside))?;
             std::fs::hard_link(target, path).ok()
         };
         if entry.link.as_ref().and_then(link).is_none() {
-            refuse!("cannot use {} in {}: {}", text::one_line(&entry.name), zip.display(), entry.reason);
+            refuse!(
+                "cannot use {} in {}: {}",
+                text::one_line(&entry.name),
+                zip.display(),
+                entry.reason
+            );
         }
     }
     Ok(())
 }
 
 /// A folder that `fill` has filled: in the cache if that can be written, else a temporary one.
-fn copied(key: &blake3::Hash, cache: &Cache, fill: impl Fn(&Path) -> Result<()>) -> Result<Location> {
+fn copied(
+    key: &blake3::Hash,
+    cache: &Cache,
+    fill: impl Fn(&Path) -> Result<()>,
+) -> Result<Location> {
     let mut refusal = None;
     let remember = |cause: Error| io::Error::other(refusal.insert(cause).to_string());
-    if let Some(root) = cache.get(key).or_else(|| cache.put(key, |folder| fill(folder).map_err(remember))) {
-        return Ok(Location { is_copy: true, ..Location::folder(&root) });
+    if let Some(root) = cache
+        .get(key)
+        .or_else(|| cache.put(key, |folder| fill(folder).map_err(remember)))
+    {
+        return Ok(Location {
+            is_copy: true,
+            ..Location::folder(&root)
+        });
     }
     if let Some(cause @ Error::Usage(_)) = refusal {
         return Err(cause);
     }
-    let temporary = tempfile::Builder::new().prefix("gradekit-").tempdir().trying_to("make a temporary folder")?;
+    let temporary = tempfile::Builder::new()
+        .prefix("gradekit-")
+        .tempdir()
+        .trying_to("make a temporary folder")?;
     fill(temporary.path())?;
     let location = Location::folder(temporary.path());
-    Ok(Location { is_copy: true, _temporary: Some(Arc::new(temporary)), ..location })
+    Ok(Location {
+        is_copy: true,
+        _temporary: Some(Arc::new(temporary)),
+        ..location
+    })
 }

@@ -163,7 +163,10 @@ impl Problem {
     }
 
     pub fn solutions(&self) -> Result<Vec<Solution>> {
-        self.extras.solutions.clone().map_or_else(|| solution::by_folder(self.root()), Ok)
+        self.extras
+            .solutions
+            .clone()
+            .map_or_else(|| solution::by_folder(self.root()), Ok)
     }
 
     /// Whether `NAME.in` with `NAME.out` would be found as a case.
@@ -173,7 +176,9 @@ impl Problem {
 
     /// Where the time limit is yet to be inferred, sets one that any right solution meets.
     pub fn allow_any_time(&mut self) -> Option<Timing> {
-        self.timing.take().inspect(|_| self.limits.time = Duration::from_secs(60))
+        self.timing
+            .take()
+            .inspect(|_| self.limits.time = Duration::from_secs(60))
     }
 
     pub fn comparison_for(&self, options: &CaseOptions) -> Comparison {
@@ -182,7 +187,10 @@ impl Problem {
 
     /// For an input that is not one of the cases.
     pub fn usual_options(&self) -> Arc<CaseOptions> {
-        self.cases.last().map(|case| case.options.clone()).unwrap_or_default()
+        self.cases
+            .last()
+            .map(|case| case.options.clone())
+            .unwrap_or_default()
     }
 
     pub fn require_reference(&self) -> Result<&Source> {
@@ -197,7 +205,9 @@ impl Problem {
 
     pub fn require_cases(&self) -> Result<()> {
         if self.cases.is_empty() {
-            let fix = if self.judging.protocol == Protocol::Kattis && self.extras.solutions.is_some() {
+            let fix = if self.judging.protocol == Protocol::Kattis
+                && self.extras.solutions.is_some()
+            {
                 "a package keeps them in data/sample and data/secret, as pairs such as 1.in and 1.ans"
             } else if self.batches.is_empty() {
                 "a case is a pair such as 1.in and 1.out"
@@ -216,7 +226,10 @@ impl Problem {
     /// Fails unless every case can be graded.
     pub fn require_answers(&self) -> Result<()> {
         self.require_cases()?;
-        let missing = self.cases.iter().filter(|case| case.expected.is_empty() && self.needs_answers());
+        let missing = self
+            .cases
+            .iter()
+            .filter(|case| case.expected.is_empty() && self.needs_answers());
         let fault = |case: &Case| {
             let (input, slot) = (case.input.path.display(), case.expected_slot.display());
             format!(
@@ -237,12 +250,24 @@ impl Problem {
         for pattern in patterns {
             let exact = self.cases.iter().any(|case| case.name == *pattern);
             let wide = NamePattern::new(pattern.strip_suffix(".in").unwrap_or(pattern));
-            let matches = |case: &Case| if exact { case.name == *pattern } else { wide.matches(&case.name) };
+            let matches = |case: &Case| {
+                if exact {
+                    case.name == *pattern
+                } else {
+                    wide.matches(&case.name)
+                }
+            };
             if !self.cases.iter().any(matches) {
                 let names = text::some_of(self.cases.iter().map(|case| &case.name), 6);
-                refuse!("--case `{pattern}` matches no case of {}; the cases are {names}", self.name());
+                refuse!(
+                    "--case `{pattern}` matches no case of {}; the cases are {names}",
+                    self.name()
+                );
             }
-            chosen.iter_mut().zip(&self.cases).for_each(|(chosen, case)| *chosen |= matches(case));
+            chosen
+                .iter_mut()
+                .zip(&self.cases)
+                .for_each(|(chosen, case)| *chosen |= matches(case));
         }
         let mut chosen = chosen.into_iter();
         self.keep_cases(|_| chosen.next() == Some(true));
@@ -254,13 +279,21 @@ impl Problem {
         let before = self.cases.len();
         self.cases.retain(is_kept);
         if self.cases.len() < before {
-            self.scoring = Group::each("", &Vec::from_iter(0..self.cases.len()), self.scoring.max_score());
+            self.scoring = Group::each(
+                "",
+                &Vec::from_iter(0..self.cases.len()),
+                self.scoring.max_score(),
+            );
             (self.is_whole, self.extras.grading) = (false, None);
         }
     }
 
     pub fn info(&self) -> ProblemInfo {
-        let case = |case: &Case| CaseInfo { name: case.name.clone(), sample: case.sample, input: None };
+        let case = |case: &Case| CaseInfo {
+            name: case.name.clone(),
+            sample: case.sample,
+            input: None,
+        };
         ProblemInfo {
             name: self.name().to_owned(),
             title: self.title.clone(),
@@ -272,6 +305,8 @@ impl Problem {
 
     /// What no judged program may see.
     pub fn private_paths(&self) -> impl Iterator<Item = PathBuf> {
-        [self.root().to_owned()].into_iter().chain(self.extras.linked.iter().cloned())
+        [self.root().to_owned()]
+            .into_iter()
+            .chain(self.extras.linked.iter().cloned())
     }
 }

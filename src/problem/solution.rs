@@ -48,16 +48,29 @@ pub enum Expectation {
     },
 }
 
-pub const FAILURES: [Verdict; 6] = [WrongAnswer, Partial, TimeLimit, MemoryLimit, OutputLimit, RuntimeError];
+pub const FAILURES: [Verdict; 6] = [
+    WrongAnswer,
+    Partial,
+    TimeLimit,
+    MemoryLimit,
+    OutputLimit,
+    RuntimeError,
+];
 
 /// The name and path of everything under `submissions/*/`.
 pub fn listed(root: &Path) -> Result<Vec<(String, String, PathBuf)>> {
     let mut found = Vec::new();
     for folder in children(&root.join(FOLDER))? {
         for path in children(&folder)? {
-            let is_note = path.extension().is_some_and(|extension| extension == "md" || extension == "txt");
+            let is_note = path
+                .extension()
+                .is_some_and(|extension| extension == "md" || extension == "txt");
             if !is_note {
-                found.push((file_name(&folder), format!("{}/{}", file_name(&folder), file_name(&path)), path));
+                found.push((
+                    file_name(&folder),
+                    format!("{}/{}", file_name(&folder), file_name(&path)),
+                    path,
+                ));
             }
         }
     }
@@ -90,8 +103,17 @@ pub fn by_folder(root: &Path) -> Result<Vec<Solution>> {
             _ => Vec::new(),
         };
         let bounds_time = verdicts == [Accepted];
-        let expectations = (!verdicts.is_empty()).then_some(Expectation::Verdict(verdicts)).into_iter().collect();
-        Solution { name, source: Source::at(path), expectations, bounds_time, bounds_time_in: Vec::new() }
+        let expectations = (!verdicts.is_empty())
+            .then_some(Expectation::Verdict(verdicts))
+            .into_iter()
+            .collect();
+        Solution {
+            name,
+            source: Source::at(path),
+            expectations,
+            bounds_time,
+            bounds_time_in: Vec::new(),
+        }
     };
     Ok(listed(root)?.into_iter().map(solution).collect())
 }
@@ -99,13 +121,22 @@ pub fn by_folder(root: &Path) -> Result<Vec<Solution>> {
 impl Solution {
     /// Whether it is declared to pass every case.
     pub fn is_right(&self) -> bool {
-        let passes = |verdicts: &[Verdict]| verdicts.iter().all(|verdict| matches!(verdict, Accepted | Partial));
-        self.expectations.iter().any(|expectation| match expectation {
-            Expectation::Verdict(verdicts) | Expectation::Cases { scope: None, permitted: Some(verdicts), .. } => {
-                passes(verdicts)
-            }
-            Expectation::Graded(verdicts) => passes(verdicts) && self.bounds_time,
-            _ => false,
-        })
+        let passes = |verdicts: &[Verdict]| {
+            verdicts
+                .iter()
+                .all(|verdict| matches!(verdict, Accepted | Partial))
+        };
+        self.expectations
+            .iter()
+            .any(|expectation| match expectation {
+                Expectation::Verdict(verdicts)
+                | Expectation::Cases {
+                    scope: None,
+                    permitted: Some(verdicts),
+                    ..
+                } => passes(verdicts),
+                Expectation::Graded(verdicts) => passes(verdicts) && self.bounds_time,
+                _ => false,
+            })
     }
 }

@@ -32,7 +32,10 @@ impl Source {
     pub fn named(name: &OsStr, folder: &Path, role: Role) -> Result<Self> {
         match name.to_str().and_then(|name| name.strip_prefix("builtin:")) {
             Some(builtin::NAME) => Ok(Self::Builtin(role)),
-            Some(other) => refuse!("there is no built-in program `{other}`; the only one is builtin:{}", builtin::NAME),
+            Some(other) => refuse!(
+                "there is no built-in program `{other}`; the only one is builtin:{}",
+                builtin::NAME
+            ),
             None => {
                 let path = folder.join(name);
                 path.metadata().reading(&path)?;
@@ -42,7 +45,10 @@ impl Source {
     }
 
     pub fn at(path: PathBuf) -> Self {
-        Self::Path(SourcePath { path, ..SourcePath::default() })
+        Self::Path(SourcePath {
+            path,
+            ..SourcePath::default()
+        })
     }
 
     pub fn with_headers_from(mut self, folder: &Path) -> Self {
@@ -71,9 +77,11 @@ impl Source {
         match self {
             Self::Builtin(_) => format!("builtin:{}", builtin::NAME),
             Self::Path(source) => text::name_of(&source.path),
-            Self::Command(words) => {
-                words.iter().map(|word| text::shell_word(&word.to_string_lossy())).collect::<Vec<_>>().join(" ")
-            }
+            Self::Command(words) => words
+                .iter()
+                .map(|word| text::shell_word(&word.to_string_lossy()))
+                .collect::<Vec<_>>()
+                .join(" "),
         }
     }
 }

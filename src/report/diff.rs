@@ -38,13 +38,23 @@ fn line(excerpt: &Excerpt, index: usize) -> Line {
 
 pub fn rows(difference: &Difference, context: usize) -> Vec<Row> {
     let (expected, actual) = (&difference.expected, &difference.actual);
-    let [old, new] = [expected, actual].map(|excerpt| Vec::from_iter(excerpt.lines.iter().map(String::as_str)));
-    let diff = TextDiff::configure().timeout(Duration::from_millis(200)).diff_slices(&old, &new);
+    let [old, new] =
+        [expected, actual].map(|excerpt| Vec::from_iter(excerpt.lines.iter().map(String::as_str)));
+    let diff = TextDiff::configure()
+        .timeout(Duration::from_millis(200))
+        .diff_slices(&old, &new);
     let mut hunks = diff.grouped_ops(context);
     let mut goes_on = expected.cut || actual.cut;
     // Where the excerpts end, they differ merely by ending at different lines.
-    let ends_unevenly = |op: &similar::DiffOp| matches!(op.tag(), DiffTag::Delete | DiffTag::Insert);
-    if goes_on && hunks.len() > 1 && hunks.last().and_then(|hunk| hunk.last()).is_some_and(ends_unevenly) {
+    let ends_unevenly =
+        |op: &similar::DiffOp| matches!(op.tag(), DiffTag::Delete | DiffTag::Insert);
+    if goes_on
+        && hunks.len() > 1
+        && hunks
+            .last()
+            .and_then(|hunk| hunk.last())
+            .is_some_and(ends_unevenly)
+    {
         hunks.pop();
     }
     let (mut rows, mut shown) = (Vec::new(), 0);
@@ -58,14 +68,27 @@ pub fn rows(difference: &Difference, context: usize) -> Vec<Row> {
         }
         if op.tag() == DiffTag::Equal {
             rows.extend(
-                op.old_range().zip(op.new_range()).map(|(old, new)| Row::Same(line(expected, old), line(actual, new))),
+                op.old_range()
+                    .zip(op.new_range())
+                    .map(|(old, new)| Row::Same(line(expected, old), line(actual, new))),
             );
             shown += op.old_range().len();
             continue;
         }
-        let mut wanted = Vec::from_iter(op.old_range().take(MOST_CHANGED_IN_A_ROW).map(|index| line(expected, index)));
-        let mut got = Vec::from_iter(op.new_range().take(MOST_CHANGED_IN_A_ROW).map(|index| line(actual, index)));
-        wanted.iter_mut().zip(&mut got).for_each(|(wanted, got)| stress(wanted, got));
+        let mut wanted = Vec::from_iter(
+            op.old_range()
+                .take(MOST_CHANGED_IN_A_ROW)
+                .map(|index| line(expected, index)),
+        );
+        let mut got = Vec::from_iter(
+            op.new_range()
+                .take(MOST_CHANGED_IN_A_ROW)
+                .map(|index| line(actual, index)),
+        );
+        wanted
+            .iter_mut()
+            .zip(&mut got)
+            .for_each(|(wanted, got)| stress(wanted, got));
         shown += wanted.len() + got.len();
         rows.push(Row::Changed(wanted, got));
         if op.old_range().len().max(op.new_range().len()) > MOST_CHANGED_IN_A_ROW {
@@ -81,10 +104,16 @@ pub fn rows(difference: &Difference, context: usize) -> Vec<Row> {
 /// Marks what lies between the start and the end that two lines share.
 fn stress(a: &mut Line, b: &mut Line) {
     let shared = |a: &mut dyn Iterator<Item = char>, b: &mut dyn Iterator<Item = char>| -> usize {
-        a.zip(b).take_while(|(a, b)| a == b).map(|(a, _)| a.len_utf8()).sum()
+        a.zip(b)
+            .take_while(|(a, b)| a == b)
+            .map(|(a, _)| a.len_utf8())
+            .sum()
     };
     let start = shared(&mut a.before.chars(), &mut b.before.chars());
-    let end = shared(&mut a.before[start..].chars().rev(), &mut b.before[start..].chars().rev());
+    let end = shared(
+        &mut a.before[start..].chars().rev(),
+        &mut b.before[start..].chars().rev(),
+    );
     for line in [&mut *a, &mut *b] {
         line.after = line.before.split_off(line.before.len() - end);
         line.stressed = line.before.split_off(start);
@@ -103,8 +132,12 @@ pub fn unified(rows: &[Row]) -> Vec<Option<(char, &Line)>> {
     for row in rows {
         match row {
             Row::Same(_, line) => lines.push(Some((' ', line))),
-            Row::Changed(wanted, got) => lines
-                .extend(wanted.iter().map(|line| Some(('-', line))).chain(got.iter().map(|line| Some(('+', line))))),
+            Row::Changed(wanted, got) => lines.extend(
+                wanted
+                    .iter()
+                    .map(|line| Some(('-', line)))
+                    .chain(got.iter().map(|line| Some(('+', line)))),
+            ),
             Row::Gap => lines.push(None),
         }
     }
@@ -117,5 +150,8 @@ pub fn plain(difference: &Difference) -> String {
         Some((sign, line)) => format!("{sign} {}{}{}\n", line.before, line.stressed, line.after),
         None => "  …\n".to_owned(),
     };
-    unified(&rows(difference, 3)).into_iter().map(show).collect()
+    unified(&rows(difference, 3))
+        .into_iter()
+        .map(show)
+        .collect()
 }

@@ -41,17 +41,27 @@ pub fn render(report: &Report) -> Result<Value> {
         );
         output.push(format!("{}: {summary}", result.problem));
         output.extend(result.message.iter().chain(&result.notes).cloned());
-        output.extend(result.hints.iter().map(|hint| format!("Hint: {}", hint.text)));
         output.extend(
-            result.groups.iter().map(|group| {
-                format!("{}: {}/{}", group.name, text::points(group.score), text::points(group.max_score))
-            }),
+            result
+                .hints
+                .iter()
+                .map(|hint| format!("Hint: {}", hint.text)),
         );
+        output.extend(result.groups.iter().map(|group| {
+            format!(
+                "{}: {}/{}",
+                group.name,
+                text::points(group.score),
+                text::points(group.max_score)
+            )
+        }));
         output.extend(result.counterexample.as_ref().map(counterexample));
         // Where groups decide, no case has points of its own.
         let share = result.max_score / result.total as f64;
         let is_even = result.groups.is_empty()
-            && result.score.is_some_and(|score| (score - share * result.passed as f64).abs() < 1e-4);
+            && result
+                .score
+                .is_some_and(|score| (score - share * result.passed as f64).abs() < 1e-4);
         for (index, case) in result.cases.iter().enumerate() {
             let input = problem
                 .and_then(|problem| problem.cases.get(index)?.input.as_ref())
@@ -65,7 +75,8 @@ pub fn render(report: &Report) -> Result<Value> {
                 "visibility": "visible",
             });
             if is_even {
-                (test["score"], test["max_score"]) = (json!(if passed { share } else { 0.0 }), json!(share));
+                (test["score"], test["max_score"]) =
+                    (json!(if passed { share } else { 0.0 }), json!(share));
             }
             tests.push(test);
         }

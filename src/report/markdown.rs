@@ -11,27 +11,50 @@ const FAILURES_IN_FULL: usize = 3;
 const MOST_LISTED: usize = 100;
 
 fn labelled<'a>(parts: impl IntoIterator<Item = (&'a str, Option<&'a str>)>) -> String {
-    let part = |(label, text): (&str, Option<&str>)| Some(format!("{label}{}\n", text::inert(text?).trim_end()));
-    parts.into_iter().filter_map(part).collect::<Vec<_>>().join("\n")
+    let part = |(label, text): (&str, Option<&str>)| {
+        Some(format!("{label}{}\n", text::inert(text?).trim_end()))
+    };
+    parts
+        .into_iter()
+        .filter_map(part)
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 /// All that is known about one case, as plain text.
 pub fn explanation(case: &CaseResult, input: Option<&InputPreview>) -> String {
     let detail = case.detail.as_deref();
-    let difference = detail.and_then(|it| it.difference.as_ref()).map(diff::plain);
+    let difference = detail
+        .and_then(|it| it.difference.as_ref())
+        .map(diff::plain);
     labelled([
         ("", case.message.as_deref()),
         ("input:\n", input.map(|input| input.text.as_str())),
-        ("difference (- expected, + printed):\n", difference.as_deref()),
+        (
+            "difference (- expected, + printed):\n",
+            difference.as_deref(),
+        ),
         ("output:\n", detail.and_then(|it| it.output.as_deref())),
-        ("dialogue (< to the program, > from it):\n", detail.and_then(|it| it.dialogue.as_deref())),
-        ("for staff:\n", detail.and_then(|it| it.staff_message.as_deref())),
-        ("standard error:\n", detail.and_then(|it| it.stderr.as_deref())),
+        (
+            "dialogue (< to the program, > from it):\n",
+            detail.and_then(|it| it.dialogue.as_deref()),
+        ),
+        (
+            "for staff:\n",
+            detail.and_then(|it| it.staff_message.as_deref()),
+        ),
+        (
+            "standard error:\n",
+            detail.and_then(|it| it.stderr.as_deref()),
+        ),
     ])
 }
 
 pub fn counterexample(found: &Counterexample) -> String {
-    let picture = found.picture.as_ref().and_then(|picture| picture.text.as_deref());
+    let picture = found
+        .picture
+        .as_ref()
+        .and_then(|picture| picture.text.as_deref());
     let heading = format!("{} on this input:\n", found.verdict.words());
     labelled([
         (&*heading, Some(&*found.input)),
@@ -60,7 +83,9 @@ fn fenced(text: &str) -> String {
 }
 
 pub fn render(report: &Report) -> String {
-    let mut page = String::from("| submission | problem | verdict | score | passed |\n|---|---|---|--:|--:|\n");
+    let mut page = String::from(
+        "| submission | problem | verdict | score | passed |\n|---|---|---|--:|--:|\n",
+    );
     for result in &report.results {
         let (name, problem) = (escaped(&student_text(result)), escaped(&result.problem));
         let _ = writeln!(
@@ -87,12 +112,28 @@ pub fn render(report: &Report) -> String {
 }
 
 fn details(report: &Report, result: &SubmissionResult) -> String {
-    let mut page = format!("## {}: {}\n\n", escaped(&student_text(result)), result.verdict.words());
-    page.extend(result.hints.iter().map(|hint| format!("> {}\n\n", escaped(&hint.text))));
+    let mut page = format!(
+        "## {}: {}\n\n",
+        escaped(&student_text(result)),
+        result.verdict.words()
+    );
+    page.extend(
+        result
+            .hints
+            .iter()
+            .map(|hint| format!("> {}\n\n", escaped(&hint.text))),
+    );
     page.extend(result.message.as_deref().map(fenced));
-    page.extend(result.counterexample.as_ref().map(|found| fenced(&counterexample(found))));
+    page.extend(
+        result
+            .counterexample
+            .as_ref()
+            .map(|found| fenced(&counterexample(found))),
+    );
     for (index, case) in result.failures().take(FAILURES_IN_FULL) {
-        let input = report.problem(&result.problem).and_then(|problem| problem.cases.get(index)?.input.as_ref());
+        let input = report
+            .problem(&result.problem)
+            .and_then(|problem| problem.cases.get(index)?.input.as_ref());
         let _ = write!(
             page,
             "### {}: {}\n\n{}",
@@ -103,7 +144,12 @@ fn details(report: &Report, result: &SubmissionResult) -> String {
     }
     let others = result.failures().skip(FAILURES_IN_FULL).take(MOST_LISTED);
     page.extend(others.map(|(_, case)| {
-        format!("- {}: {}, {}\n", escaped(&case.name), case.verdict.words(), Time::from_ms(case.cpu_ms))
+        format!(
+            "- {}: {}, {}\n",
+            escaped(&case.name),
+            case.verdict.words(),
+            Time::from_ms(case.cpu_ms)
+        )
     }));
     page + "\n"
 }

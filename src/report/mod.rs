@@ -51,9 +51,14 @@ pub fn load(json: &str, origin: &str) -> Result<Report> {
     struct Versioned {
         format: u32,
     }
-    match (serde_json::from_str::<Report>(json), serde_json::from_str::<Versioned>(json)) {
+    match (
+        serde_json::from_str::<Report>(json),
+        serde_json::from_str::<Versioned>(json),
+    ) {
         (_, Ok(Versioned { format })) if format > FORMAT => {
-            refuse!("{origin} is in format {format}, and this gradekit reads up to {FORMAT}; upgrade gradekit")
+            refuse!(
+                "{origin} is in format {format}, and this gradekit reads up to {FORMAT}; upgrade gradekit"
+            )
         }
         (Ok(report), _) => Ok(report),
         (Err(cause), _) => refuse!("{origin} does not hold gradekit results: {cause}"),
@@ -62,13 +67,17 @@ pub fn load(json: &str, origin: &str) -> Result<Report> {
 
 /// "75/100", or that there is no score.
 fn score_text(result: &SubmissionResult) -> String {
-    result
-        .score
-        .map_or("no score".into(), |score| format!("{}/{}", text::points(score), text::points(result.max_score)))
+    result.score.map_or("no score".into(), |score| {
+        format!("{}/{}", text::points(score), text::points(result.max_score))
+    })
 }
 
 /// "name (id)".
 pub fn student_text(result: &SubmissionResult) -> String {
-    let id = result.student_id.as_ref().filter(|id| **id != result.submission).map(|id| format!(" ({id})"));
+    let id = result
+        .student_id
+        .as_ref()
+        .filter(|id| **id != result.submission)
+        .map(|id| format!(" ({id})"));
     text::one_line(result.submission.clone() + &id.unwrap_or_default())
 }

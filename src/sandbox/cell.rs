@@ -17,7 +17,10 @@ use crate::error::{Context, Error, Result};
 use crate::files::make_folder;
 use crate::model::{Isolation, Limits};
 
-const CANCEL_CHECK: Timespec = Timespec { tv_sec: 0, tv_nsec: 25_000_000 };
+const CANCEL_CHECK: Timespec = Timespec {
+    tv_sec: 0,
+    tv_nsec: 25_000_000,
+};
 
 pub struct Launch<'a> {
     pub command: Vec<OsString>,
@@ -51,12 +54,26 @@ impl Cell {
     pub(super) fn open_at(sandbox: &Sandbox, view: &View, level: Isolation) -> Result<Self> {
         let scratch = sandbox.scratch()?;
         let open = || -> io::Result<Self> {
-            let own_folder = (level != Isolation::Full).then(|| host_folder(scratch.folder()?, view)).transpose()?;
+            let own_folder = (level != Isolation::Full)
+                .then(|| host_folder(scratch.folder()?, view))
+                .transpose()?;
             let folder = own_folder.as_ref().map_or(Path::new("/tmp"), Folder::path);
-            let working_folder = if view.users_own { std::env::current_dir()? } else { folder.join("work") };
+            let working_folder = if view.users_own {
+                std::env::current_dir()?
+            } else {
+                folder.join("work")
+            };
             let hidden = [&sandbox.hidden[..], &[scratch.root().to_owned()]].concat();
-            let visible = if level == Isolation::None { Vec::new() } else { view.visible(&hidden) };
-            let mut needed = view.toolchain.iter().map(PathBuf::as_path).chain(scratch.root().parent());
+            let visible = if level == Isolation::None {
+                Vec::new()
+            } else {
+                view.visible(&hidden)
+            };
+            let mut needed = view
+                .toolchain
+                .iter()
+                .map(PathBuf::as_path)
+                .chain(scratch.root().parent());
             let plan = Plan {
                 level,
                 folder: folder.into(),
@@ -69,10 +86,21 @@ impl Cell {
                 env: view.environment(folder),
             };
             let (socket, helpers_end) = UnixStream::pair()?;
-            scratch.adopt(helper::cell_command()?.stdin(OwnedFd::from(helpers_end)).spawn()?);
+            scratch.adopt(
+                helper::cell_command()?
+                    .stdin(OwnedFd::from(helpers_end))
+                    .spawn()?,
+            );
             wire::send(&socket, &plan, &[])?;
             let state = State::SettingUp;
-            Ok(Self { socket, state, working_folder, _working_folder_handle: None, _folder: own_folder, early: None })
+            Ok(Self {
+                socket,
+                state,
+                working_folder,
+                _working_folder_handle: None,
+                _folder: own_folder,
+                early: None,
+            })
         };
         open().trying_to("start the sandbox")
     }
@@ -104,17 +132,32 @@ impl Cell {
     pub fn start(&mut self, launch: Launch<'_>) -> Result<()> {
         self.wait_until_ready()?;
         self.state = State::Running;
-        self.send(&Request::Run { command: launch.command, limits: launch.limits }, launch.descriptors)
+        self.send(
+            &Request::Run {
+                command: launch.command,
+                limits: launch.limits,
+            },
+            launch.descriptors,
+        )
     }
 
     /// Waits for the end of the program and of all that it started.
     pub fn finish(&mut self, cancel: &Cancel) -> Result<Execution> {
         while self.early.is_none()
-            && !matches!(poll(&mut [PollFd::new(&self.socket, PollFlags::IN)], Some(&CANCEL_CHECK)), Ok(1..))
+            && !matches!(
+                poll(
+                    &mut [PollFd::new(&self.socket, PollFlags::IN)],
+                    Some(&CANCEL_CHECK)
+                ),
+                Ok(1..)
+            )
         {
             cancel.check()?;
         }
-        let reply = self.early.take().map_or_else(|| Ok(self.receive()?.0), Ok::<_, Error>);
+        let reply = self
+            .early
+            .take()
+            .map_or_else(|| Ok(self.receive()?.0), Ok::<_, Error>);
         // A signal that ends the grader may have reached the program too, and that is no verdict.
         cancel.check()?;
         let Reply::Finished { execution, clean } = reply? else {
@@ -152,13 +195,18 @@ impl Cell {
         match wire::receive(&self.socket) {
             Ok((Reply::Failed(message), _)) => Err(Error::Internal(message)),
             Ok(reply) => Ok(reply),
-            Err(cause) => Err(Error::Internal(format!("the sandbox ended unexpectedly ({cause})"))),
+            Err(cause) => Err(Error::Internal(format!(
+                "the sandbox ended unexpectedly ({cause})"
+            ))),
         }
     }
 }
 
 fn host_folder(folder: Folder, view: &View) -> io::Result<Folder> {
-    std::fs::set_permissions(folder.path(), std::os::unix::fs::PermissionsExt::from_mode(0o777))?;
+    std::fs::set_permissions(
+        folder.path(),
+        std::os::unix::fs::PermissionsExt::from_mode(0o777),
+    )?;
     make_folder(&folder.path().join("work"), 0o777)?;
     if let Some(program) = &view.program {
         std::os::unix::fs::symlink(program, folder.path().join("program"))?;

@@ -56,8 +56,12 @@ impl Status {
             Self::Signaled(signal) => signal,
         };
         let cause = match signal {
-            libc::SIGSEGV => "a bad memory access, such as an index out of range, a null pointer or endless recursion",
-            libc::SIGABRT => "it aborted, as after a failed assertion, an uncaught exception or a damaged heap",
+            libc::SIGSEGV => {
+                "a bad memory access, such as an index out of range, a null pointer or endless recursion"
+            }
+            libc::SIGABRT => {
+                "it aborted, as after a failed assertion, an uncaught exception or a damaged heap"
+            }
             libc::SIGFPE => "an integer division by zero",
             libc::SIGBUS => "a bad memory access",
             libc::SIGILL | libc::SIGTRAP => {
@@ -67,8 +71,8 @@ impl Status {
             libc::SIGXFSZ => "it wrote a file that is too large",
             _ => "the signal came from the program itself or from outside the grader",
         };
-        let name =
-            signal_hook::low_level::signal_name(signal).map_or_else(|| format!("signal {signal}"), str::to_owned);
+        let name = signal_hook::low_level::signal_name(signal)
+            .map_or_else(|| format!("signal {signal}"), str::to_owned);
         format!("killed by {name}: {cause}")
     }
 }

@@ -14,7 +14,10 @@ mod wire;
 
 // The seam between platforms: both modules offer the same items.
 #[cfg_attr(all(target_os = "linux", not(portable_sandbox)), path = "linux/mod.rs")]
-#[cfg_attr(not(all(target_os = "linux", not(portable_sandbox))), path = "posix.rs")]
+#[cfg_attr(
+    not(all(target_os = "linux", not(portable_sandbox))),
+    path = "posix.rs"
+)]
 mod platform;
 
 use std::fs::File;
@@ -72,7 +75,12 @@ pub struct Protection {
 
 impl Protection {
     fn none(obstacle: Option<String>) -> Self {
-        Self { level: Isolation::None, shuts_off_files_and_network: false, gaps: Vec::new(), obstacle }
+        Self {
+            level: Isolation::None,
+            shuts_off_files_and_network: false,
+            gaps: Vec::new(),
+            obstacle,
+        }
     }
 }
 
@@ -89,13 +97,25 @@ impl Sandbox {
     /// `hidden` stays out of sight even where it lies among the system's files. So does the home folder.
     pub fn new(policy: Policy, mut hidden: Vec<PathBuf>) -> Self {
         hidden.extend(std::env::home_dir());
-        Self { policy, hidden, scratch: OnceLock::new(), protection: OnceLock::new() }
+        Self {
+            policy,
+            hidden,
+            scratch: OnceLock::new(),
+            protection: OnceLock::new(),
+        }
     }
 
     fn scratch(&self) -> Result<&Scratch> {
-        let create =
-            || Scratch::create().trying_to(&format!("make a scratch folder in {}", std::env::temp_dir().display()));
-        self.scratch.get_or_init(create).as_ref().map_err(Clone::clone)
+        let create = || {
+            Scratch::create().trying_to(&format!(
+                "make a scratch folder in {}",
+                std::env::temp_dir().display()
+            ))
+        };
+        self.scratch
+            .get_or_init(create)
+            .as_ref()
+            .map_err(Clone::clone)
     }
 
     /// A fresh folder that does not outlive gradekit, however that ends.
@@ -105,8 +125,10 @@ impl Sandbox {
 
     pub fn protection(&self) -> &Protection {
         self.protection.get_or_init(|| {
-            let attempt =
-                |level| Cell::open_at(self, &View::default(), level).and_then(|mut cell| cell.wait_until_ready());
+            let attempt = |level| {
+                Cell::open_at(self, &View::default(), level)
+                    .and_then(|mut cell| cell.wait_until_ready())
+            };
             let obstacle = match self.policy {
                 Policy::None => return Protection::none(None),
                 Policy::Partial => None,
@@ -124,7 +146,12 @@ impl Sandbox {
             match attempt(Isolation::Partial) {
                 Ok(()) => {
                     let (shuts_off_files_and_network, gaps) = platform::partial_protection();
-                    Protection { level: Isolation::Partial, shuts_off_files_and_network, gaps, obstacle }
+                    Protection {
+                        level: Isolation::Partial,
+                        shuts_off_files_and_network,
+                        gaps,
+                        obstacle,
+                    }
                 }
                 Err(last) => Protection::none(obstacle.or(Some(last.to_string()))),
             }
@@ -148,7 +175,11 @@ impl Sandbox {
     }
 
     pub fn level_of(&self, view: &View) -> Isolation {
-        if view.users_own { Isolation::None } else { self.protection().level }
+        if view.users_own {
+            Isolation::None
+        } else {
+            self.protection().level
+        }
     }
 
     pub fn open(&self, view: &View) -> Result<Cell> {
@@ -160,7 +191,9 @@ impl Sandbox {
     pub fn output_file(&self, limit: u64) -> Result<File> {
         let spool = &self.scratch()?.spool();
         let create = || -> io::Result<File> {
-            if let Some(file) = platform::memory_file().filter(|_| limit <= LARGEST_STREAM_IN_MEMORY) {
+            if let Some(file) =
+                platform::memory_file().filter(|_| limit <= LARGEST_STREAM_IN_MEMORY)
+            {
                 return Ok(file);
             }
             let file = tempfile::tempfile_in(spool)?;
@@ -172,10 +205,15 @@ impl Sandbox {
 
     /// Fails where a full disk may have cut a program's output or files short.
     pub fn check_room(&self, execution: &Execution, limits: &Limits) -> Result<()> {
-        let uses_disk = limits.output > LARGEST_STREAM_IN_MEMORY || !platform::HAS_MEMORY_FILES || execution.used_disk;
+        let uses_disk = limits.output > LARGEST_STREAM_IN_MEMORY
+            || !platform::HAS_MEMORY_FILES
+            || execution.used_disk;
         let root = self.scratch()?.root();
-        if uses_disk && rustix::fs::statvfs(root).is_ok_and(|disk| disk.f_bavail * disk.f_frsize < 64 * 1024) {
-            return Err("the disk is full").trying_to(&format!("keep a program's files in {}", root.display()));
+        if uses_disk
+            && rustix::fs::statvfs(root).is_ok_and(|disk| disk.f_bavail * disk.f_frsize < 64 * 1024)
+        {
+            return Err("the disk is full")
+                .trying_to(&format!("keep a program's files in {}", root.display()));
         }
         Ok(())
     }

@@ -46,7 +46,11 @@ pub fn seal(file: File) -> io::Result<File> {
 }
 
 pub fn fork_supervisor(plan: &Plan) -> io::Result<Option<Pid>> {
-    if plan.level == Isolation::None { sys::fork() } else { Err(io::Error::other("isolation needs Linux")) }
+    if plan.level == Isolation::None {
+        sys::fork()
+    } else {
+        Err(io::Error::other("isolation needs Linux"))
+    }
 }
 
 pub fn build_file_system(plan: &Plan) -> io::Result<PathBuf> {
@@ -80,7 +84,10 @@ pub struct Meter {}
 
 impl Meter {
     pub fn measure(&mut self, reaped_cpu: Duration, _memory_limit: u64) -> Usage {
-        Usage { cpu: reaped_cpu, ..Usage::default() }
+        Usage {
+            cpu: reaped_cpu,
+            ..Usage::default()
+        }
     }
 
     pub fn waited(&self) -> Duration {

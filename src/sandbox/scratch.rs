@@ -24,17 +24,27 @@ pub struct Scratch {
 
 impl Scratch {
     pub fn create() -> io::Result<Self> {
-        let folder =
-            tempfile::Builder::new().prefix("gradekit-").permissions(Permissions::from_mode(0o700)).tempdir()?;
+        let folder = tempfile::Builder::new()
+            .prefix("gradekit-")
+            .permissions(Permissions::from_mode(0o700))
+            .tempdir()?;
         let root = fs::canonicalize(folder.path())?;
         let drops_root = platform::can_become_nobody();
         if drops_root && std::os::unix::fs::chown(&root, None, Some(NOBODY)).is_ok() {
             fs::set_permissions(&root, Permissions::from_mode(0o710))?;
         }
         make_folder(&root.join("spool"), 0o711)?;
-        let janitor = helper::janitor_command(&root)?.stdin(Stdio::piped()).spawn()?;
+        let janitor = helper::janitor_command(&root)?
+            .stdin(Stdio::piped())
+            .spawn()?;
         let _ = folder.keep();
-        Ok(Self { root, folders_made: AtomicU64::new(0), janitor, helpers: Mutex::default(), drops_root })
+        Ok(Self {
+            root,
+            folders_made: AtomicU64::new(0),
+            janitor,
+            helpers: Mutex::default(),
+            drops_root,
+        })
     }
 
     pub fn root(&self) -> &Path {
@@ -47,7 +57,11 @@ impl Scratch {
     }
 
     pub fn folder(&self) -> io::Result<Folder> {
-        let path = self.root.join(self.folders_made.fetch_add(1, Ordering::Relaxed).to_string());
+        let path = self.root.join(
+            self.folders_made
+                .fetch_add(1, Ordering::Relaxed)
+                .to_string(),
+        );
         make_folder(&path, 0o755)?;
         Ok(Folder(path))
     }

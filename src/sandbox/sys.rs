@@ -15,12 +15,19 @@ use super::Status;
 
 // A constructor, so that a program that uses the library needs no set-up call in its `main`.
 #[used]
-#[cfg_attr(target_vendor = "apple", unsafe(link_section = "__DATA,__mod_init_func,mod_init_funcs"))]
+#[cfg_attr(
+    target_vendor = "apple",
+    unsafe(link_section = "__DATA,__mod_init_func,mod_init_funcs")
+)]
 #[cfg_attr(not(target_vendor = "apple"), unsafe(link_section = ".init_array"))]
 static DIVERT_HELPERS: extern "C" fn() = super::helper::divert;
 
 fn check<T: Into<i64> + Copy>(returned: T) -> io::Result<T> {
-    if returned.into() < 0 { Err(io::Error::last_os_error()) } else { Ok(returned) }
+    if returned.into() < 0 {
+        Err(io::Error::last_os_error())
+    } else {
+        Ok(returned)
+    }
 }
 
 pub fn exit(code: i32) -> ! {
@@ -36,16 +43,31 @@ pub struct Strings {
 
 impl Strings {
     pub fn new(strings: impl Iterator<Item = OsString>) -> io::Result<Self> {
-        let owners = strings.map(|string| CString::new(string.into_vec())).collect::<Result<Vec<_>, _>>()?;
-        let pointers = owners.iter().map(|string| string.as_ptr()).chain([std::ptr::null()]).collect();
-        Ok(Self { _owners: owners, pointers })
+        let owners = strings
+            .map(|string| CString::new(string.into_vec()))
+            .collect::<Result<Vec<_>, _>>()?;
+        let pointers = owners
+            .iter()
+            .map(|string| string.as_ptr())
+            .chain([std::ptr::null()])
+            .collect();
+        Ok(Self {
+            _owners: owners,
+            pointers,
+        })
     }
 }
 
 /// Returns only if it fails.
 pub fn execute(arguments: &Strings, environment: &Strings) -> io::Error {
     // SAFETY: both lists end in a null pointer and own the strings that they point to.
-    unsafe { libc::execve(arguments.pointers[0], arguments.pointers.as_ptr(), environment.pointers.as_ptr()) };
+    unsafe {
+        libc::execve(
+            arguments.pointers[0],
+            arguments.pointers.as_ptr(),
+            environment.pointers.as_ptr(),
+        )
+    };
     io::Error::last_os_error()
 }
 
@@ -58,7 +80,9 @@ pub fn duplicate_as(descriptor: BorrowedFd<'_>, number: usize) -> io::Result<()>
 /// the descriptors below `reserved` from being handed out.
 pub fn reset_inheritance(reserved: usize) -> io::Result<()> {
     let listed = std::fs::read_dir("/dev/fd").into_iter().flatten().flatten();
-    let open: Vec<i32> = listed.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect();
+    let open: Vec<i32> = listed
+        .filter_map(|entry| entry.file_name().to_str()?.parse().ok())
+        .collect();
     // SAFETY: before `main`, nothing in this process owns a descriptor or has a signal handler.
     unsafe {
         for number in open.into_iter().filter(|number| *number > 2) {
@@ -72,7 +96,8 @@ pub fn reset_inheritance(reserved: usize) -> io::Result<()> {
         libc::sigprocmask(libc::SIG_SETMASK, &none, std::ptr::null_mut());
         libc::umask(0o022);
     }
-    (3..reserved).try_for_each(|_| std::fs::File::open("/dev/null").map(|file| _ = file.into_raw_fd()))
+    (3..reserved)
+        .try_for_each(|_| std::fs::File::open("/dev/null").map(|file| _ = file.into_raw_fd()))
 }
 
 pub fn ignore_termination() {
@@ -103,19 +128,32 @@ pub enum Wait {
 }
 
 pub fn reap(block: bool) -> Wait {
-    const MAXRSS_UNIT: u64 = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
+    const MAXRSS_UNIT: u64 = if cfg!(target_vendor = "apple") {
+        1
+    } else {
+        1024
+    };
     let mut status = 0;
     // SAFETY: all zeros is a valid `rusage`, and both pointers are to live locals.
     let (returned, usage) = unsafe {
         let mut usage: libc::rusage = std::mem::zeroed();
-        (check(libc::wait4(-1, &mut status, if block { 0 } else { libc::WNOHANG }, &mut usage)), usage)
+        (
+            check(libc::wait4(
+                -1,
+                &mut status,
+                if block { 0 } else { libc::WNOHANG },
+                &mut usage,
+            )),
+            usage,
+        )
     };
     let pid = match returned.map(Pid::from_raw) {
         Ok(Some(pid)) => pid,
         Err(cause) if cause.kind() != io::ErrorKind::Interrupted => return Wait::NoChildren,
         _ => return Wait::Running,
     };
-    let duration = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
+    let duration =
+        |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
     Wait::Ended(Reaped {
         pid,
         status: if libc::WIFSIGNALED(status) {
@@ -159,8 +197,14 @@ mod linux {
         let mut stack = [MaybeUninit::<u128>::uninit(); 2048];
         let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
         // SAFETY: with CLONE_VFORK, `stack` and `child` outlive the child's use of them.
-        let pid =
-            check(unsafe { libc::clone(enter, stack.as_mut_ptr_range().end.cast(), flags, (&raw mut child).cast()) })?;
+        let pid = check(unsafe {
+            libc::clone(
+                enter,
+                stack.as_mut_ptr_range().end.cast(),
+                flags,
+                (&raw mut child).cast(),
+            )
+        })?;
         Pid::from_raw(pid).ok_or(io::ErrorKind::Other.into())
     }
 
@@ -176,13 +220,25 @@ mod linux {
     pub fn set_read_only(path: &Path, read_only: bool) -> io::Result<()> {
         let path = CString::new(path.as_os_str().as_encoded_bytes())?;
         let (attributes, flags): ([u64; 4], _) = match read_only {
-            true => ([libc::MOUNT_ATTR_RDONLY | libc::MOUNT_ATTR_NOSUID, 0, 0, 0], libc::AT_RECURSIVE),
+            true => (
+                [libc::MOUNT_ATTR_RDONLY | libc::MOUNT_ATTR_NOSUID, 0, 0, 0],
+                libc::AT_RECURSIVE,
+            ),
             false => ([0, libc::MOUNT_ATTR_RDONLY, 0, 0], 0),
         };
         let (at, size) = (libc::AT_FDCWD, size_of_val(&attributes));
         // SAFETY: `attributes` has the layout of `struct mount_attr`, and both pointers are live.
-        check(unsafe { libc::syscall(libc::SYS_mount_setattr, at, path.as_ptr(), flags, attributes.as_ptr(), size) })
-            .map(drop)
+        check(unsafe {
+            libc::syscall(
+                libc::SYS_mount_setattr,
+                at,
+                path.as_ptr(),
+                flags,
+                attributes.as_ptr(),
+                size,
+            )
+        })
+        .map(drop)
     }
 
     /// Unmaps the pages of a range that holds a file's unchanged content. They return when used.
@@ -213,9 +269,16 @@ mod linux {
         // SAFETY: all zeros is a valid `sched_attr`, and the pointers are to that live local.
         unsafe {
             let mut own: libc::sched_attr = std::mem::zeroed();
-            let known = libc::syscall(libc::SYS_sched_getattr, 0, &raw mut own, size_of_val(&own), 0) == 0;
+            let known = libc::syscall(
+                libc::SYS_sched_getattr,
+                0,
+                &raw mut own,
+                size_of_val(&own),
+                0,
+            ) == 0;
             if known && own.sched_policy == libc::SCHED_OTHER as u32 {
-                (own.sched_runtime, own.sched_flags) = (SHORTEST_SLICE_NS, libc::SCHED_FLAG_RESET_ON_FORK as u64);
+                (own.sched_runtime, own.sched_flags) =
+                    (SHORTEST_SLICE_NS, libc::SCHED_FLAG_RESET_ON_FORK as u64);
                 libc::syscall(libc::SYS_sched_setattr, 0, &raw const own, 0);
             }
         }
@@ -231,7 +294,8 @@ mod linux {
     /// The `landlock` crate would consume the rules, which serve many programs.
     pub fn enter_landlock(rules: BorrowedFd<'_>) -> io::Result<()> {
         // SAFETY: the call takes no pointers.
-        check(unsafe { libc::syscall(libc::SYS_landlock_restrict_self, rules.as_raw_fd(), 0_u32) }).map(drop)
+        check(unsafe { libc::syscall(libc::SYS_landlock_restrict_self, rules.as_raw_fd(), 0_u32) })
+            .map(drop)
     }
 
     /// The CPU time of a process's own threads, finer than `/proc` gives it.
@@ -239,7 +303,8 @@ mod linux {
         // SAFETY: all zeros is a valid `timespec`, and both pointers are to live locals.
         unsafe {
             let (mut clock, mut time) = (0, std::mem::zeroed::<libc::timespec>());
-            let found = libc::clock_getcpuclockid(pid, &mut clock) == 0 && libc::clock_gettime(clock, &mut time) == 0;
+            let found = libc::clock_getcpuclockid(pid, &mut clock) == 0
+                && libc::clock_gettime(clock, &mut time) == 0;
             found.then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
         }
     }

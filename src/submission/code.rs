@@ -12,8 +12,11 @@ pub fn without_comments(text: &str, line_comment: &str, keep_strings: bool) -> S
     let mut code = String::with_capacity(text.len());
     let mut rest = text;
     while let Some(first) = rest.chars().next() {
-        let until =
-            |skip: usize, end: &str| rest[skip..].find(end).map_or(rest.len(), |found| skip + found + end.len());
+        let until = |skip: usize, end: &str| {
+            rest[skip..]
+                .find(end)
+                .map_or(rest.len(), |found| skip + found + end.len())
+        };
         let (length, is_kept) = if rest.starts_with(line_comment) {
             (until(0, "\n"), false)
         } else if line_comment == "//" && rest.starts_with("/*") {
@@ -39,20 +42,31 @@ pub fn without_comments(text: &str, line_comment: &str, keep_strings: bool) -> S
 
 /// The length of the quoted text at the start of `text`, if it ends on its line.
 fn literal_length(text: &str) -> Option<usize> {
-    let quote = *text.as_bytes().first().filter(|first| b"\"'".contains(first))?;
+    let quote = *text
+        .as_bytes()
+        .first()
+        .filter(|first| b"\"'".contains(first))?;
     let mut escaped = true;
-    let end = text.bytes().take_while(|byte| *byte != b'\n').position(|byte| {
-        let closes = byte == quote && !escaped;
-        escaped = byte == b'\\' && !escaped;
-        closes
-    });
+    let end = text
+        .bytes()
+        .take_while(|byte| *byte != b'\n')
+        .position(|byte| {
+            let closes = byte == quote && !escaped;
+            escaped = byte == b'\\' && !escaped;
+            closes
+        });
     end.map(|end| end + 1)
 }
 
 /// The files that `#include` lines name.
 pub fn includes(text: &str) -> impl Iterator<Item = &str> {
     text.lines().filter_map(|line| {
-        let target = line.trim_start().strip_prefix('#')?.trim_start().strip_prefix("include")?.trim_start();
+        let target = line
+            .trim_start()
+            .strip_prefix('#')?
+            .trim_start()
+            .strip_prefix("include")?
+            .trim_start();
         target.strip_prefix(['"', '<'])?.split(['"', '>']).next()
     })
 }
@@ -75,18 +89,33 @@ pub fn paths(file: &SourceFile) -> Vec<NamedPath> {
         .map(|pattern| Regex::new(pattern).expect("the pattern is valid"))
     });
     let [literal, opens, condition] = &*PATTERNS;
-    let code = without_comments(&file.text, if file.name.to_lowercase().ends_with(".py") { "#" } else { "//" }, true);
+    let code = without_comments(
+        &file.text,
+        if file.name.to_lowercase().ends_with(".py") {
+            "#"
+        } else {
+            "//"
+        },
+        true,
+    );
     let (mut found, mut depth, mut before) = (Vec::new(), 0_usize, "");
     for (index, line) in code.lines().map(str::trim_start).enumerate() {
-        depth = (depth + usize::from(line.starts_with("#if"))).saturating_sub(line.starts_with("#endif").into());
-        let is_import = line.contains("require(") && !line.contains("read") || line.starts_with("#include");
+        depth = (depth + usize::from(line.starts_with("#if")))
+            .saturating_sub(line.starts_with("#endif").into());
+        let is_import =
+            line.contains("require(") && !line.contains("read") || line.starts_with("#include");
         let is_guarded = depth > 0 || condition.is_match(line) || condition.is_match(before);
         let is_always_opened = !is_guarded && opens.is_match(line);
-        found.extend(literal.captures_iter(line).filter(|_| !is_import).map(|path| NamedPath {
-            line: index + 1,
-            path: path[1].to_owned(),
-            is_always_opened,
-        }));
+        found.extend(
+            literal
+                .captures_iter(line)
+                .filter(|_| !is_import)
+                .map(|path| NamedPath {
+                    line: index + 1,
+                    path: path[1].to_owned(),
+                    is_always_opened,
+                }),
+        );
         before = line;
     }
     found
@@ -95,7 +124,8 @@ pub fn paths(file: &SourceFile) -> Vec<NamedPath> {
 /// Java's public top-level type, after which its file must be named.
 pub fn public_type(text: &str) -> Option<String> {
     static DECLARATION: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"\bpublic\s[^;]*?\b(?:class|interface|enum|record)\s+([^\s<(;]+)").expect("the pattern is valid")
+        Regex::new(r"\bpublic\s[^;]*?\b(?:class|interface|enum|record)\s+([^\s<(;]+)")
+            .expect("the pattern is valid")
     });
     let mut depth = 0_usize;
     let top_level = |character| {
@@ -107,7 +137,10 @@ pub fn public_type(text: &str) -> Option<String> {
         }
         (!was_inside).then_some(if depth > 0 { ';' } else { character })
     };
-    let outline: String = without_comments(text, "//", false).chars().filter_map(top_level).collect();
+    let outline: String = without_comments(text, "//", false)
+        .chars()
+        .filter_map(top_level)
+        .collect();
     let name = DECLARATION.captures(&outline)?.get(1)?.as_str();
     (name.len() < 200 && !name.contains(['/', '\0'])).then(|| name.to_owned())
 }

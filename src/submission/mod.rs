@@ -52,7 +52,9 @@ impl SourceFile {
     }
 
     pub fn stem(&self) -> &str {
-        self.base_name().rsplit_once('.').map_or(self.base_name(), |(stem, _)| stem)
+        self.base_name()
+            .rsplit_once('.')
+            .map_or(self.base_name(), |(stem, _)| stem)
     }
 }
 
@@ -83,14 +85,24 @@ pub enum Unfit {
 impl Unfit {
     /// One unreadable program must not stop the others.
     pub fn for_one_of_many(self) -> Self {
-        if let Self::Failed(Error::Usage(reason)) = self { Self::Unclear(reason) } else { self }
+        if let Self::Failed(Error::Usage(reason)) = self {
+            Self::Unclear(reason)
+        } else {
+            self
+        }
     }
 
     pub fn no_source_among<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> Self {
-        Self::Unclear(format!("no source file in a known language among {}", crate::text::some_of(names, 4)))
+        Self::Unclear(format!(
+            "no source file in a known language among {}",
+            crate::text::some_of(names, 4)
+        ))
     }
 
     pub fn two_programs<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> Self {
-        Self::Unclear(format!("more than one file could be the program: {}", crate::text::some_of(names, 6)))
+        Self::Unclear(format!(
+            "more than one file could be the program: {}",
+            crate::text::some_of(names, 6)
+        ))
     }
 }

@@ -9,14 +9,19 @@ impl Sources {
     pub fn respelled(&self) -> Option<Self> {
         let mut plain = self.clone();
         for file in &mut plain.files {
-            file.text = file.text.replace(['\u{a0}', '\u{3000}'], " ").replace(['\u{200b}', '\u{feff}'], "");
+            file.text = file
+                .text
+                .replace(['\u{a0}', '\u{3000}'], " ")
+                .replace(['\u{200b}', '\u{feff}'], "");
             let written = code::includes(&file.text).filter_map(|path| path.rsplit('/').next());
             for written in Vec::from_iter(written.map(str::to_owned)) {
                 let names = || self.files.iter().map(|header| header.base_name());
                 if let Some(real) = names().find(|name| name.eq_ignore_ascii_case(&written))
                     && names().all(|name| name != written)
                 {
-                    file.text = file.text.replace(&format!("{written}\""), &format!("{real}\""));
+                    file.text = file
+                        .text
+                        .replace(&format!("{written}\""), &format!("{real}\""));
                 }
             }
         }
@@ -30,7 +35,8 @@ impl Sources {
         let mut drafts = Vec::from_iter(lean.files.extract_if(1.., |file| file.is_unit));
         let mut next = 0;
         while let Some(user) = lean.files.get(next).cloned() {
-            lean.files.extend(drafts.extract_if(.., |file| is_helper(file, &user, &self.language)));
+            lean.files
+                .extend(drafts.extract_if(.., |file| is_helper(file, &user, &self.language)));
             next += 1;
         }
         (self.language.table.main.is_some() && !drafts.is_empty()).then_some(lean)

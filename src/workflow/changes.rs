@@ -35,32 +35,57 @@ pub struct Changes {
 
 impl Changes {
     pub fn new(engine: &Engine) -> Result<Self> {
-        Ok(Self { scratch: engine.workshop.sandbox.folder()?, made: AtomicUsize::new(0), list: Mutex::default() })
+        Ok(Self {
+            scratch: engine.workshop.sandbox.folder()?,
+            made: AtomicUsize::new(0),
+            list: Mutex::default(),
+        })
     }
 
     pub fn write(&self, path: &Path, content: &Blob, difference: Option<Difference>) -> Result<()> {
         let name = PathBuf::from(self.made.fetch_add(1, Ordering::Relaxed).to_string());
-        files::place(self.scratch.path(), &name, content.reader()).trying_to("keep a new file until all are made")?;
-        let kind = if path.exists() { Kind::Changed } else { Kind::New };
-        self.add(Change { path: path.to_owned(), kind, difference, content: self.scratch.path().join(name) })
+        files::place(self.scratch.path(), &name, content.reader())
+            .trying_to("keep a new file until all are made")?;
+        let kind = if path.exists() {
+            Kind::Changed
+        } else {
+            Kind::New
+        };
+        self.add(Change {
+            path: path.to_owned(),
+            kind,
+            difference,
+            content: self.scratch.path().join(name),
+        })
     }
 
     pub fn remove(&self, path: &Path) -> Result<()> {
-        self.add(Change { path: path.to_owned(), kind: Kind::Removed, difference: None, content: PathBuf::new() })
+        self.add(Change {
+            path: path.to_owned(),
+            kind: Kind::Removed,
+            difference: None,
+            content: PathBuf::new(),
+        })
     }
 
     fn add(&self, change: Change) -> Result<()> {
-        self.list.lock().trying_to("note a change").map(|mut list| list.push(change))
+        self.list
+            .lock()
+            .trying_to("note a change")
+            .map(|mut list| list.push(change))
     }
 
     /// Makes the changes unless `only_check`, and returns them in natural order.
     pub fn finish(self, only_check: bool) -> Result<Vec<Change>> {
         let mut list = self.list.into_inner().trying_to("note a change")?;
-        list.sort_by(|a, b| crate::text::natural_order(&a.path.to_string_lossy(), &b.path.to_string_lossy()));
+        list.sort_by(|a, b| {
+            crate::text::natural_order(&a.path.to_string_lossy(), &b.path.to_string_lossy())
+        });
         if only_check {
             return Ok(list);
         }
-        let (removals, writes): (Vec<_>, Vec<_>) = list.iter().partition(|change| change.kind == Kind::Removed);
+        let (removals, writes): (Vec<_>, Vec<_>) =
+            list.iter().partition(|change| change.kind == Kind::Removed);
         // Whatever can fail, such as a full disk, fails here, before the first file is replaced.
         let stage = |change: &&Change| {
             let folder = change.path.parent().unwrap_or(&change.path);
@@ -69,8 +94,13 @@ impl Changes {
                 .writing(&change.path)
         };
         let staged = writes.iter().map(stage).collect::<Result<Vec<_>>>()?;
-        staged.into_iter().zip(writes).try_for_each(|(file, change)| file.commit().writing(&change.path))?;
-        removals.into_iter().try_for_each(|change| fs::remove_file(&change.path).writing(&change.path))?;
+        staged
+            .into_iter()
+            .zip(writes)
+            .try_for_each(|(file, change)| file.commit().writing(&change.path))?;
+        removals
+            .into_iter()
+            .try_for_each(|change| fs::remove_file(&change.path).writing(&change.path))?;
         Ok(list)
     }
 }

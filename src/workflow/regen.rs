@@ -22,7 +22,10 @@ pub fn regenerate(
     let problem = judge.problem;
     problem.require_cases()?;
     if !problem.judging.is_batch() {
-        refuse!("{} is interactive or multi-pass, so its answers do not come from a solution", problem.name());
+        refuse!(
+            "{} is interactive or multi-pass, so its answers do not come from a solution",
+            problem.name()
+        );
     }
     let (solution, changes) = (judge.reference(solution)?, Changes::new(judge.engine)?);
     progress.begin("running the solution", problem.cases.len());
@@ -41,9 +44,16 @@ pub fn regenerate(
     })?;
     let failures = Vec::from_iter(failures.into_iter().flatten());
     if let Some(((name, first), others)) = failures.split_first() {
-        let others = (!others.is_empty())
-            .then(|| format!("\nit also failed on {}", text::some_of(others.iter().map(|it| it.0), 6)));
-        let (name, problem) = (text::shell_word(name), text::shell_word(&problem.location.argument));
+        let others = (!others.is_empty()).then(|| {
+            format!(
+                "\nit also failed on {}",
+                text::some_of(others.iter().map(|it| it.0), 6)
+            )
+        });
+        let (name, problem) = (
+            text::shell_word(name),
+            text::shell_word(&problem.location.argument),
+        );
         let again = format!("gradekit regen {problem} --check --case {name}");
         return Err(Error::Internal(format!(
             "{first}{}\nno file was changed; to repeat it: {again}",
@@ -51,7 +61,10 @@ pub fn regenerate(
         )));
     }
     if !has_printed.into_inner() && problem.is_whole && !only_check {
-        return Err(solution.fault("printed nothing on any case, so no file was changed; does it write to a file?", ""));
+        return Err(solution.fault(
+            "printed nothing on any case, so no file was changed; does it write to a file?",
+            "",
+        ));
     }
     changes.finish(only_check)
 }
@@ -60,9 +73,18 @@ pub fn regenerate(
 pub fn checked_answer(judge: &Judge<'_>, solution: &Tool, trial: &Trial<'_>) -> Result<Blob> {
     let answer = judge.answer(solution, trial)?;
     if !judge.problem.judging.compares()
-        && !judge.passes(&Trial { expected: answer.clone(), ..trial.clone() }, &answer)?
+        && !judge.passes(
+            &Trial {
+                expected: answer.clone(),
+                ..trial.clone()
+            },
+            &answer,
+        )?
     {
-        return Err(solution.fault(&format!("gave an answer to {} that the checker rejects", trial.name), ""));
+        return Err(solution.fault(
+            &format!("gave an answer to {} that the checker rejects", trial.name),
+            "",
+        ));
     }
     Ok(answer)
 }
@@ -77,21 +99,34 @@ fn refresh(
 ) -> Result<()> {
     if case.expected.is_empty() {
         // With a checker, a case may do without an answer.
-        let is_needed = !only_check || judge.problem.needs_answers() || !judge.passes(trial, answer).unwrap_or(false);
-        return if is_needed { changes.write(&case.expected_slot, answer, None) } else { Ok(()) };
+        let is_needed = !only_check
+            || judge.problem.needs_answers()
+            || !judge.passes(trial, answer).unwrap_or(false);
+        return if is_needed {
+            changes.write(&case.expected_slot, answer, None)
+        } else {
+            Ok(())
+        };
     }
     if only_check && is_current(judge, trial, answer)? {
         return Ok(());
     }
     // A file that differs only in how it was saved is left alone.
     let is_exact = judge.problem.comparison_for(&case.options).mode == Mode::Exact;
-    let rules = Comparison { mode: if is_exact { Mode::Exact } else { Mode::Lines }, ..Comparison::default() };
+    let rules = Comparison {
+        mode: if is_exact { Mode::Exact } else { Mode::Lines },
+        ..Comparison::default()
+    };
     let old = &trial.expected;
-    let Some(mismatch) = compare::compare(&rules, old, answer).trying_to("compare the outputs")? else {
+    let Some(mismatch) = compare::compare(&rules, old, answer).trying_to("compare the outputs")?
+    else {
         return Ok(());
     };
-    let difference = compare::difference(&rules, old, answer, mismatch, 1).trying_to("compare the outputs")?;
-    case.expected.iter().try_for_each(|file| changes.write(&file.path, answer, Some(difference.clone())))
+    let difference =
+        compare::difference(&rules, old, answer, mismatch, 1).trying_to("compare the outputs")?;
+    case.expected
+        .iter()
+        .try_for_each(|file| changes.write(&file.path, answer, Some(difference.clone())))
 }
 
 /// Whether the stored answer and a right solution's `answer` accept each other.
@@ -104,5 +139,12 @@ pub fn is_current(judge: &Judge<'_>, trial: &Trial<'_>, answer: &Blob) -> Result
         Err(Error::Internal(_)) => Ok(false),
         other => other,
     };
-    Ok(accepts(trial, answer)? && accepts(&Trial { expected: answer.clone(), ..trial.clone() }, &trial.expected)?)
+    Ok(accepts(trial, answer)?
+        && accepts(
+            &Trial {
+                expected: answer.clone(),
+                ..trial.clone()
+            },
+            &trial.expected,
+        )?)
 }

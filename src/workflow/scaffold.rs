@@ -26,7 +26,10 @@ fn template_files<'a>(folder: &'a Dir<'a>) -> Vec<&'a include_dir::File<'a>> {
 
 fn refuse_existing(paths: &[PathBuf]) -> Result<()> {
     let existing = text::some_of(
-        paths.iter().filter(|path| path.symlink_metadata().is_ok()).map(|path| path.to_string_lossy()),
+        paths
+            .iter()
+            .filter(|path| path.symlink_metadata().is_ok())
+            .map(|path| path.to_string_lossy()),
         4,
     );
     if !existing.is_empty() {
@@ -55,16 +58,32 @@ pub fn init(folder: &Path) -> Result<Vec<PathBuf>> {
 pub fn place_for(problem: &Problem, name: Option<&str>) -> Result<[PathBuf; 2]> {
     problem.location.require_writable()?;
     if !problem.takes_new_cases() {
-        refuse!("{} is {}; add cases in its own layout", problem.location.argument, problem.layout);
+        refuse!(
+            "{} is {}; add cases in its own layout",
+            problem.location.argument,
+            problem.layout
+        );
     }
     let is_taken = |name: &str| problem.cases.iter().any(|case| case.name == name);
-    let usual = if problem.root().join("secret").is_dir() { "secret/" } else { "" };
+    let usual = if problem.root().join("secret").is_dir() {
+        "secret/"
+    } else {
+        ""
+    };
     let folder = name.filter(|name| name.ends_with('/')).unwrap_or(usual);
-    let next = || (1..).map(|number| format!("{folder}{number}")).find(|name| !is_taken(name)).unwrap_or_default();
-    let name =
-        name.filter(|name| !name.ends_with('/')).map_or_else(next, |name| name.trim_end_matches(".in").to_owned());
+    let next = || {
+        (1..)
+            .map(|number| format!("{folder}{number}"))
+            .find(|name| !is_taken(name))
+            .unwrap_or_default()
+    };
+    let name = name
+        .filter(|name| !name.ends_with('/'))
+        .map_or_else(next, |name| name.trim_end_matches(".in").to_owned());
     if !files::stays_inside(name.as_ref())
-        || name.split('/').any(|part| part.is_empty() || files::is_litter(part))
+        || name
+            .split('/')
+            .any(|part| part.is_empty() || files::is_litter(part))
         || name.starts_with("submissions/")
     {
         refuse!("`{name}` cannot name a case; write one such as secret/tiny");
@@ -77,12 +96,24 @@ pub fn place_for(problem: &Problem, name: Option<&str>) -> Result<[PathBuf; 2]> 
 }
 
 /// Without an `answer`, the reference gives it.
-pub fn add_case(judge: &Judge<'_>, place: &[PathBuf; 2], input: Blob, answer: Option<Blob>) -> Result<Blob> {
+pub fn add_case(
+    judge: &Judge<'_>,
+    place: &[PathBuf; 2],
+    input: Blob,
+    answer: Option<Blob>,
+) -> Result<Blob> {
     let problem = judge.problem;
     let checked = match answer {
-        Some(answer) => judge.objection(&input, &input, &problem.usual_options())?.map_or(Ok(answer), Err),
-        None => complete(judge, &judge.reference(problem.require_reference()?)?, "the new input", input.clone())?
-            .map(|trial| trial.expected),
+        Some(answer) => judge
+            .objection(&input, &input, &problem.usual_options())?
+            .map_or(Ok(answer), Err),
+        None => complete(
+            judge,
+            &judge.reference(problem.require_reference()?)?,
+            "the new input",
+            input.clone(),
+        )?
+        .map(|trial| trial.expected),
     };
     let answer = match checked {
         Ok(answer) => answer,

@@ -8,24 +8,41 @@ use crate::support::*;
 #[test]
 fn deep_nesting_and_alias_bombs_are_refused_by_file() {
     let nested = |open: &str, close: &str| open.repeat(20_000) + &close.repeat(20_000);
-    let aliases = String::from_iter(
-        (1..30).map(|level| format!("a{level}: &a{level} [{}]\n", format!("*a{},", level - 1).repeat(9))),
-    );
+    let aliases = String::from_iter((1..30).map(|level| {
+        format!(
+            "a{level}: &a{level} [{}]\n",
+            format!("*a{},", level - 1).repeat(9)
+        )
+    }));
     for (file, content) in [
         ("p/problem.toml", format!("title = {}", nested("[", "]"))),
-        ("p/problem.toml", format!("title = {}1{}", "{a = ".repeat(20_000), "}".repeat(20_000))),
+        (
+            "p/problem.toml",
+            format!("title = {}1{}", "{a = ".repeat(20_000), "}".repeat(20_000)),
+        ),
         ("p/problem.toml", format!("{}b = 1", "a.".repeat(20_000))),
         ("p/problem.yaml", format!("name: {}", nested("[", "]"))),
         ("p/problem.yaml", format!("a0: &a0 [x]\n{aliases}")),
         ("p/problem.xml", nested("<a>", "</a>")),
         ("p/problem.xml", nested("<a b='/>'>", "</a>")),
-        ("p/problem.xml", "<!DOCTYPE a [<!ENTITY b 'c'>]><a>&b;</a>".to_owned()),
+        (
+            "p/problem.xml",
+            "<!DOCTYPE a [<!ENTITY b 'c'>]><a>&b;</a>".to_owned(),
+        ),
     ] {
-        let outcome = Place::new().echo_problem().write(file, content).run("run p right.sh").exits(2).says(file);
+        let outcome = Place::new()
+            .echo_problem()
+            .write(file, content)
+            .run("run p right.sh")
+            .exits(2)
+            .says(file);
         assert!(outcome.stderr.len() < 10_000, "{:.500}", outcome.stderr);
     }
     Place::new()
-        .write("r.json", format!("{{\"format\": 1, \"results\": {}}}", nested("[", "]")))
+        .write(
+            "r.json",
+            format!("{{\"format\": 1, \"results\": {}}}", nested("[", "]")),
+        )
         .run("report r.json")
         .exits(2)
         .says("r.json");
@@ -43,8 +60,14 @@ fn oversized_files_are_refused_without_being_read() {
         ("r.csv", "class p p --out graded --roster r.csv"),
     ] {
         let place = Place::new();
-        File::create(place.echo_problem().path(file)).unwrap().set_len(5 << 30).unwrap();
-        place.run(command).exits(2).says(&format!("{file} is larger than"));
+        File::create(place.echo_problem().path(file))
+            .unwrap()
+            .set_len(5 << 30)
+            .unwrap();
+        place
+            .run(command)
+            .exits(2)
+            .says(&format!("{file} is larger than"));
     }
 }
 
@@ -52,8 +75,14 @@ fn oversized_files_are_refused_without_being_read() {
 #[cfg(target_os = "linux")]
 fn on_a_small_disk(place: &Place, command: &str) -> Outcome {
     let prepare = "mkdir -p small && mount -t tmpfs -o size=200k none small";
-    let mut unshare = place.program("unshare".as_ref(), if is_root() { "-m sh -c" } else { "-rm sh -c" });
-    Outcome::of(unshare.arg(format!("{prepare} && {}", command.replace("gradekit", GRADEKIT))))
+    let mut unshare = place.program(
+        "unshare".as_ref(),
+        if is_root() { "-m sh -c" } else { "-rm sh -c" },
+    );
+    Outcome::of(unshare.arg(format!(
+        "{prepare} && {}",
+        command.replace("gradekit", GRADEKIT)
+    )))
 }
 
 #[cfg(target_os = "linux")]
@@ -68,9 +97,12 @@ fn a_full_disk_is_our_failure_and_loses_nothing() {
         .write("class/student-01.sh", RIGHT)
         .write("long.sh", script("seq 30000"));
     for level in ["auto", "partial"] {
-        on_a_small_disk(&place, &format!("TMPDIR=$PWD/small gradekit run p a.c --isolation {level}"))
-            .exits(3)
-            .says("no score");
+        on_a_small_disk(
+            &place,
+            &format!("TMPDIR=$PWD/small gradekit run p a.c --isolation {level}"),
+        )
+        .exits(3)
+        .says("no score");
     }
     on_a_small_disk(&place, "GRADEKIT_CACHE=small gradekit run p a.c").exits(0);
     let outcome = on_a_small_disk(
@@ -79,8 +111,11 @@ fn a_full_disk_is_our_failure_and_loses_nothing() {
     );
     outcome.says("No space left").says("untouched");
     let fill = "head -c 300000 /dev/zero > small/filler; gradekit class p class --out small/graded; echo code $?; rm small/filler";
-    on_a_small_disk(&place, &format!("{fill}; gradekit class p class --out small/graded"))
-        .exits(0)
-        .says("No space left")
-        .never_says("code 0");
+    on_a_small_disk(
+        &place,
+        &format!("{fill}; gradekit class p class --out small/graded"),
+    )
+    .exits(0)
+    .says("No space left")
+    .never_says("code 0");
 }

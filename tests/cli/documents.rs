@@ -5,7 +5,10 @@ use crate::terminal::without_measurements;
 
 fn blocks(document: &str, kind: &str) -> Vec<String> {
     let text = std::fs::read_to_string(repository(document)).unwrap();
-    text.split(&format!("```{kind}\n")).skip(1).map(|block| block.split("```").next().unwrap().to_owned()).collect()
+    text.split(&format!("```{kind}\n"))
+        .skip(1)
+        .map(|block| block.split("```").next().unwrap().to_owned())
+        .collect()
 }
 
 /// Runs each `$ command` of a document in turn. In what it should print, a line of `...` stands for any lines.
@@ -17,15 +20,25 @@ fn follow(document: &str) {
     assert!(sessions.starts_with("$ "), "{document} has no examples");
     for step in format!("\n{sessions}").split("\n$ ").skip(1) {
         let (command, shown) = step.split_once('\n').unwrap_or((step, ""));
-        let printed =
-            Outcome::of(place.program("sh".as_ref(), "-c").arg(format!("PATH={folder}:$PATH; {command} 2>&1"))).stdout;
+        let printed = Outcome::of(
+            place
+                .program("sh".as_ref(), "-c")
+                .arg(format!("PATH={folder}:$PATH; {command} 2>&1")),
+        )
+        .stdout;
         let lines = without_measurements(shown);
-        let lines = lines
-            .trim_end()
-            .lines()
-            .map(|line| if line == "..." { "(?:.*\n)*?".into() } else { regex_lite::escape(line) + "\n" });
+        let lines = lines.trim_end().lines().map(|line| {
+            if line == "..." {
+                "(?:.*\n)*?".into()
+            } else {
+                regex_lite::escape(line) + "\n"
+            }
+        });
         let pattern = regex_lite::Regex::new(&format!("^{}$", lines.collect::<String>())).unwrap();
-        assert!(pattern.is_match(&without_measurements(&printed)), "{document}: `{command}` printed:\n{printed}");
+        assert!(
+            pattern.is_match(&without_measurements(&printed)),
+            "{document}: `{command}` printed:\n{printed}"
+        );
     }
 }
 
@@ -39,7 +52,13 @@ fn the_readme_examples_are_real() {
 #[test]
 fn the_walks_are_real() {
     if isolates() {
-        ["docs/students.md", "docs/classes.md", "docs/problem-setters.md"].into_iter().for_each(follow);
+        [
+            "docs/students.md",
+            "docs/classes.md",
+            "docs/problem-setters.md",
+        ]
+        .into_iter()
+        .for_each(follow);
     }
 }
 
@@ -50,21 +69,39 @@ fn the_recipes_work() {
         .copy_in("problems/2178", "autograder/source/problem")
         .copy_in("problems/2178/submissions/wrong_answer", "wrong");
     place
-        .write("autograder/submission/maze.c", place.read("wrong/never-up.c"))
+        .write(
+            "autograder/submission/maze.c",
+            place.read("wrong/never-up.c"),
+        )
         .write("autograder/results/.keep", "")
         .write("maze.c", place.read("wrong/never-up.c"));
-    let [_setup, gradescope, ci] = &blocks("docs/automation.md", "sh")[..3] else { unreachable!() };
+    let [_setup, gradescope, ci] = &blocks("docs/automation.md", "sh")[..3] else {
+        unreachable!()
+    };
     let run = |recipe: &str| {
         let recipe = recipe
             .replace("/autograder/source/gradekit", "gradekit")
             .replace("/autograder", "autograder")
             .replace("gradekit ", &format!("{GRADEKIT} "));
-        Outcome::of(place.program("sh".as_ref(), "-c").arg(recipe).env("GITHUB_STEP_SUMMARY", "summary.md"))
+        Outcome::of(
+            place
+                .program("sh".as_ref(), "-c")
+                .arg(recipe)
+                .env("GITHUB_STEP_SUMMARY", "summary.md"),
+        )
     };
     run(gradescope).exits(0);
-    assert!((1.0..99.0).contains(&place.json("autograder/results/results.json")["score"].as_f64().unwrap()));
+    assert!(
+        (1.0..99.0).contains(
+            &place.json("autograder/results/results.json")["score"]
+                .as_f64()
+                .unwrap()
+        )
+    );
     run(ci).exits(1);
-    assert!(place.read("junit.xml").contains("<failure") && place.read("summary.md").contains("| WA |"));
+    assert!(
+        place.read("junit.xml").contains("<failure") && place.read("summary.md").contains("| WA |")
+    );
 }
 
 #[test]
@@ -79,7 +116,10 @@ fn every_command_has_an_example_and_is_in_the_manual() {
         .lines()
         .take_while(|line| !line.is_empty())
         .filter(|line| !line.starts_with("   "));
-    for command in listed.filter_map(|line| line.split_whitespace().next()).filter(|command| *command != "help") {
+    for command in listed
+        .filter_map(|line| line.split_whitespace().next())
+        .filter(|command| *command != "help")
+    {
         let help = place
             .run(&format!("{command} --help"))
             .exits(0)
@@ -91,7 +131,11 @@ fn every_command_has_an_example_and_is_in_the_manual() {
                 && reference.contains(&format!("`{command}")),
             "{command}"
         );
-        for flag in regex_lite::Regex::new(r"--[a-z-]+").unwrap().find_iter(&help).map(|flag| flag.as_str()) {
+        for flag in regex_lite::Regex::new(r"--[a-z-]+")
+            .unwrap()
+            .find_iter(&help)
+            .map(|flag| flag.as_str())
+        {
             assert!(reference.contains(flag), "docs/commands.md lacks {flag}");
         }
     }
@@ -105,13 +149,27 @@ fn the_schemas_come_from_the_code_and_every_key_is_documented() {
         .map(|page| std::fs::read_to_string(repository(&format!("docs/{page}.md"))).unwrap())
         .concat();
     let schema = place.run("schema problem").exits(0).json();
-    for table in schema["$defs"].as_object().unwrap().values().chain([&schema]) {
-        for key in table["properties"].as_object().into_iter().flat_map(|keys| keys.keys()) {
+    for table in schema["$defs"]
+        .as_object()
+        .unwrap()
+        .values()
+        .chain([&schema])
+    {
+        for key in table["properties"]
+            .as_object()
+            .into_iter()
+            .flat_map(|keys| keys.keys())
+        {
             assert!(
-                regex_lite::Regex::new(&format!(r"[`\[.]{key}[`\].]")).unwrap().is_match(&documented),
+                regex_lite::Regex::new(&format!(r"[`\[.]{key}[`\].]"))
+                    .unwrap()
+                    .is_match(&documented),
                 "{key} is not documented"
             );
         }
     }
-    assert_mentions(&place.run("schema results").json()["$defs"]["CaseResult"]["required"], "cpu_ms");
+    assert_mentions(
+        &place.run("schema results").json()["$defs"]["CaseResult"]["required"],
+        "cpu_ms",
+    );
 }

@@ -5,7 +5,11 @@ use crate::support::*;
 #[test]
 fn json_has_the_fields_of_the_contract() {
     let place = Place::new();
-    let report = place.echo_problem().run("run p wrong.sh --json -").exits(1).json();
+    let report = place
+        .echo_problem()
+        .run("run p wrong.sh --json -")
+        .exits(1)
+        .json();
     let result = &report["results"][0];
     let expected = json!({"problem": "p", "submission": "wrong.sh", "language": null, "verdict": "WA", "max_score": 100.0, "passed": 1, "total": 3, "counterexample": null});
     expected
@@ -15,20 +19,41 @@ fn json_has_the_fields_of_the_contract() {
         .for_each(|(field, value)| assert_eq!(result.get(field), Some(value), "{field}"));
     let case = &result["cases"][0];
     assert_eq!(
-        (&report["format"], &case["name"], &case["exit_code"], case.get("signal"), case.get("message")),
-        (&json!(1), &json!("sample/1"), &json!(0), Some(&Value::Null), Some(&Value::Null))
+        (
+            &report["format"],
+            &case["name"],
+            &case["exit_code"],
+            case.get("signal"),
+            case.get("message")
+        ),
+        (
+            &json!(1),
+            &json!("sample/1"),
+            &json!(0),
+            Some(&Value::Null),
+            Some(&Value::Null)
+        )
     );
-    assert!(["cpu_ms", "wall_ms", "memory_kib"].iter().all(|field| case[field].as_f64().unwrap() > 0.0));
+    assert!(
+        ["cpu_ms", "wall_ms", "memory_kib"]
+            .iter()
+            .all(|field| case[field].as_f64().unwrap() > 0.0)
+    );
 }
 
 #[test]
 fn hostile_output_stays_text_everywhere() {
     let place = Place::new();
     let hostile = b"\xff\xfe\x00\x1b[2J<script>alert(1)</script>]]>\n```\n<img src=x>";
-    place.case("sample/<b>|`", "\n", "15\n").write("printed", hostile);
-    let exports = "--json a.json --junit a.xml --html a.html --csv a.csv --markdown a.md --gradescope g.json";
+    place
+        .case("sample/<b>|`", "\n", "15\n")
+        .write("printed", hostile);
+    let exports =
+        "--json a.json --junit a.xml --html a.html --csv a.csv --markdown a.md --gradescope g.json";
     let outcome = place
-        .run(&format!("run p --color always {exports} -- sh -c 'cat printed; cat printed >&2'"))
+        .run(&format!(
+            "run p --color always {exports} -- sh -c 'cat printed; cat printed >&2'"
+        ))
         .exits(1)
         .says("\\xff\\xfe\\x00\\x1b[2J");
     assert!(!outcome.stdout.contains("\x1b[2J"));
@@ -38,18 +63,41 @@ fn hostile_output_stays_text_everywhere() {
     let xml = place.read("a.xml");
     let junit = roxmltree::Document::parse(&xml).unwrap();
     assert!(
-        junit.descendants().any(|node| node.has_tag_name("failure") && node.text().unwrap().contains("</script>]]>"))
+        junit
+            .descendants()
+            .any(|node| node.has_tag_name("failure")
+                && node.text().unwrap().contains("</script>]]>"))
     );
-    assert!(!["<script", "<img src=x", "<b>|"].iter().any(|markup| place.read("a.html").contains(markup)));
-    assert!(place.read("a.md").contains("````text") && place.read("a.md").contains("&lt;b&gt;\\|\\`"));
-    assert_eq!((&place.json("a.json")["format"], &place.json("g.json")["score"]), (&json!(1), &json!(0.0)));
+    assert!(
+        !["<script", "<img src=x", "<b>|"]
+            .iter()
+            .any(|markup| place.read("a.html").contains(markup))
+    );
+    assert!(
+        place.read("a.md").contains("````text") && place.read("a.md").contains("&lt;b&gt;\\|\\`")
+    );
+    assert_eq!(
+        (
+            &place.json("a.json")["format"],
+            &place.json("g.json")["score"]
+        ),
+        (&json!(1), &json!(0.0))
+    );
 }
 
 #[test]
 fn a_destination_that_cannot_be_written_fails_before_anything_runs() {
     let place = Place::new();
-    for flags in ["--json no/such/folder.json", "--html p", "--json - --csv -", "--json a --csv a"] {
-        place.echo_problem().run(&format!("run p {flags} -- touch ran")).exits(2);
+    for flags in [
+        "--json no/such/folder.json",
+        "--html p",
+        "--json - --csv -",
+        "--json a --csv a",
+    ] {
+        place
+            .echo_problem()
+            .run(&format!("run p {flags} -- touch ran"))
+            .exits(2);
     }
     assert!(!place.path("ran").exists());
 }
@@ -57,9 +105,15 @@ fn a_destination_that_cannot_be_written_fails_before_anything_runs() {
 #[test]
 fn gradescope_gets_a_score_or_is_told_of_our_failure() {
     let place = Place::new();
-    place.echo_problem().run("run p wrong.sh --gradescope g.json").exits(1);
+    place
+        .echo_problem()
+        .run("run p wrong.sh --gradescope g.json")
+        .exits(1);
     assert_eq!(
-        (each(&place.json("g.json")["tests"], "status"), &place.json("g.json")["score"]),
+        (
+            each(&place.json("g.json")["tests"], "status"),
+            &place.json("g.json")["score"]
+        ),
         ("passed failed failed".into(), &json!(33.333333))
     );
     for (settings, code) in [("compare.checker = '../broken.c'", 3), ("nonsense = 1", 2)] {

@@ -11,16 +11,34 @@ fn check_language(language: &str, extension: &str, tools: &[&str], crash: &str) 
     (0..5).for_each(|mode| _ = place.case(&mode.to_string(), format!("{mode} 20 22"), "42\n"));
     place.write(
         "p/problem.toml",
-        format!("[limits]\nmemory = '64MB'\n[language.{language}]\ntime_factor = 1\ntime_bonus = 0"),
+        format!(
+            "[limits]\nmemory = '64MB'\n[language.{language}]\ntime_factor = 1\ntime_bonus = 0"
+        ),
     );
     let name = format!("-미로 탐색\u{2005}(1) '$(x).{extension}");
-    place.write(&name, std::fs::read(repository(&format!("tests/fixtures/languages/modes.{extension}"))).unwrap());
-    let file = format!("{} --language {language}", shlex::try_quote(&format!("./{name}")).unwrap());
+    place.write(
+        &name,
+        std::fs::read(repository(&format!(
+            "tests/fixtures/languages/modes.{extension}"
+        )))
+        .unwrap(),
+    );
+    let file = format!(
+        "{} --language {language}",
+        shlex::try_quote(&format!("./{name}")).unwrap()
+    );
     let result = place.grade(&file);
-    assert_eq!((verdicts(&result), &result["language"]), ("AC WA TLE MLE RE".into(), &language.into()), "{result:#}");
+    assert_eq!(
+        (verdicts(&result), &result["language"]),
+        ("AC WA TLE MLE RE".into(), &language.into()),
+        "{result:#}"
+    );
     assert_mentions(&result["hints"], crash);
     if isolates() {
-        assert_verdict(&place.grade(&format!("{file} --case 0 --isolation partial")), "AC");
+        assert_verdict(
+            &place.grade(&format!("{file} --case 0 --isolation partial")),
+            "AC",
+        );
     }
 }
 
@@ -45,8 +63,7 @@ languages! {
     go: "go", ["go"], "panic at line 17 of -미로";
 }
 
-const JAVA_SUM: &str =
-    "java.util.Scanner in = new java.util.Scanner(System.in); System.out.println(in.nextInt() + in.nextInt());";
+const JAVA_SUM: &str = "java.util.Scanner in = new java.util.Scanner(System.in); System.out.println(in.nextInt() + in.nextInt());";
 const PYTHON_SUM: &str = "print(sum(map(int, input().split())))";
 const C_SUM: &str = "scanf(\"%ld %ld\", &a, &b); printf(\"%ld\", a + b);";
 
@@ -65,22 +82,48 @@ fn java_needs_no_particular_name_package_or_encoding() {
     for (name, source) in [
         ("Main.java", cp949(&korean)),
         ("solution.java", utf16(&korean)),
-        ("p1.java", format!("package a.b;\npublic class P1 {{ {main} }}").into_bytes()),
+        (
+            "p1.java",
+            format!("package a.b;\npublic class P1 {{ {main} }}").into_bytes(),
+        ),
         (
             "Two.java",
-            format!("/* public class Main */ public class Helper {{ static class Inner {{ {main} }} }}").into_bytes(),
+            format!(
+                "/* public class Main */ public class Helper {{ static class Inner {{ {main} }} }}"
+            )
+            .into_bytes(),
         ),
         ("Deep.java", deep.into_bytes()),
     ] {
         place.write(name, &source);
-        assert_verdict(&Outcome::of(place.command(&format!("run p {name} --json -")).env("LANG", "C")).result(), "AC");
+        assert_verdict(
+            &Outcome::of(
+                place
+                    .command(&format!("run p {name} --json -"))
+                    .env("LANG", "C"),
+            )
+            .result(),
+            "AC",
+        );
         assert_eq!(std::fs::read(place.path(name)).unwrap(), source);
     }
     let result = place.grade_source("미로.java", "public class Main {\n  Missing field;\n}");
-    assert_eq!((&result["verdict"], hints(&result)), (&"CE".into(), "missing-class".into()));
-    assert!(result["message"].as_str().unwrap().starts_with("미로.java:2: error"), "{result:#}");
+    assert_eq!(
+        (&result["verdict"], hints(&result)),
+        (&"CE".into(), "missing-class".into())
+    );
+    assert!(
+        result["message"]
+            .as_str()
+            .unwrap()
+            .starts_with("미로.java:2: error"),
+        "{result:#}"
+    );
     assert_mentions(&result["message"], "class Missing");
-    assert_mentions(&place.grade_source("None.java", "class None {}")["message"], "no class has a `main`");
+    assert_mentions(
+        &place.grade_source("None.java", "class None {}")["message"],
+        "no class has a `main`",
+    );
 }
 
 #[test]
@@ -90,13 +133,18 @@ fn python_may_be_named_like_a_standard_module_and_declare_its_encoding() {
     }
     let place = Place::new();
     assert_verdict(
-        &place.sum_problem().grade_source("queue.py", format!("import queue\nqueue.Queue()\n{PYTHON_SUM}\nexit()")),
+        &place.sum_problem().grade_source(
+            "queue.py",
+            format!("import queue\nqueue.Queue()\n{PYTHON_SUM}\nexit()"),
+        ),
         "AC",
     );
     assert_verdict(
         &place.grade_source(
             "-x.PY",
-            cp949(&format!("# -*- coding: cp949 -*-\r\nassert len('미로') == 2\r\n{PYTHON_SUM}")),
+            cp949(&format!(
+                "# -*- coding: cp949 -*-\r\nassert len('미로') == 2\r\n{PYTHON_SUM}"
+            )),
         ),
         "AC",
     );
@@ -115,9 +163,10 @@ fn spaces_from_a_web_page_are_plain_spaces_unless_the_program_compiles_with_them
 fn a_syntax_error_in_a_script_is_one_compile_error() {
     let place = Place::new();
     place.sum_problem();
-    for (tool, name, place_of_error) in
-        [("python3", "미로.py", "미로.py\\\", line 2"), ("node", "미로.js", "미로.js:2")]
-    {
+    for (tool, name, place_of_error) in [
+        ("python3", "미로.py", "미로.py\\\", line 2"),
+        ("node", "미로.js", "미로.js:2"),
+    ] {
         if installed(&[tool]) {
             let result = place.grade_source(name, "x = 1\nx = = 2\n");
             assert_eq!(
@@ -125,7 +174,10 @@ fn a_syntax_error_in_a_script_is_one_compile_error() {
                 (&"CE".into(), "SKIP SKIP".into(), &0.0.into())
             );
             assert_mentions(&result["message"], place_of_error);
-            assert!(!result["message"].to_string().contains("/tmp"), "{result:#}");
+            assert!(
+                !result["message"].to_string().contains("/tmp"),
+                "{result:#}"
+            );
         }
     }
 }
@@ -135,7 +187,10 @@ fn node_loses_no_output_when_it_exits_at_once() {
     if installed(&["node"]) {
         let place = Place::new();
         place.case("1", "\n", "x".repeat(1 << 20));
-        assert_verdict(&place.grade_source("a.js", "console.log('x'.repeat(1 << 20)); process.exit()"), "AC");
+        assert_verdict(
+            &place.grade_source("a.js", "console.log('x'.repeat(1 << 20)); process.exit()"),
+            "AC",
+        );
     }
 }
 
@@ -143,7 +198,11 @@ fn node_loses_no_output_when_it_exits_at_once() {
 fn c_may_be_saved_in_any_encoding() {
     let source = format!("// 합\r\n{}", c_main(C_SUM));
     let place = Place::new();
-    for content in [utf16(&source), cp949(&source), format!("\u{feff}{source}").into_bytes()] {
+    for content in [
+        utf16(&source),
+        cp949(&source),
+        format!("\u{feff}{source}").into_bytes(),
+    ] {
         assert_verdict(&place.sum_problem().grade_source("a.c", content), "AC");
     }
     let result = place.grade_source("내 풀이.c", "int main() {\n  return x;\n}");
@@ -158,7 +217,10 @@ fn cpp_saved_as_c_is_built_as_cpp_and_says_so() {
             "a.c",
             "#include <iostream>\nint main() { int a, b; std::cin >> a >> b; std::cout << a + b; }",
         );
-        assert_eq!((&result["verdict"], &result["language"]), (&"AC".into(), &"cpp".into()));
+        assert_eq!(
+            (&result["verdict"], &result["language"]),
+            (&"AC".into(), &"cpp".into())
+        );
         assert_mentions(&result["notes"], "built as C++");
     }
 }
@@ -174,10 +236,16 @@ fn visual_studio_habits_work_or_are_named() {
             sprintf_s(copy, sizeof copy, "%d", b); sscanf_s(copy, "%d", &b);
             gets_s(line, sizeof line); strcpy_s(copy, sizeof copy, line); printf_s("%lld %s %c %s\n", a + b, w, c, copy); return 0; }"#;
     assert_verdict(&place.grade_source("a.c", source), "AC");
-    assert_eq!(hints(&place.grade_source("b.c", "#include <conio.h>\nint main() {}")), "visual-studio");
+    assert_eq!(
+        hints(&place.grade_source("b.c", "#include <conio.h>\nint main() {}")),
+        "visual-studio"
+    );
     if installed(&["g++"]) {
         assert_verdict(&place.grade_source("a.cpp", source), "AC");
-        assert_eq!(hints(&place.grade_source("b.cpp", "void main() {}")), "visual-studio");
+        assert_eq!(
+            hints(&place.grade_source("b.cpp", "void main() {}")),
+            "visual-studio"
+        );
     }
 }
 
@@ -204,7 +272,11 @@ fn a_project_folder_is_built_without_its_litter() {
             assert_verdict(&place.grade(folder), "AC");
         }
     }
-    place.write("c/src/old.c", c_main("")).run("run p c").exits(2).says("src/main.c, src/old.c");
+    place
+        .write("c/src/old.c", c_main(""))
+        .run("run p c")
+        .exits(2)
+        .says("src/main.c, src/old.c");
 }
 
 #[test]
@@ -212,21 +284,40 @@ fn users_can_add_a_language_and_change_one() {
     let place = Place::new();
     let settings = "[language.shell]\nextensions = ['bash']\ncompile = ['sh', '-n', '{entry}']\nrun = ['sh', '{entry}', '$HOME;']\n\
                     [language.c]\ncompile = ['gcc', '-DANSWER=3', '-o', '{binary}', '{sources}']";
-    place.case("1", "\n", "3\n").write("gradekit.toml", settings);
-    assert_verdict(&place.grade_source("a.bash", "test \"$1\" = '$HOME;' && echo 3"), "AC");
+    place
+        .case("1", "\n", "3\n")
+        .write("gradekit.toml", settings);
+    assert_verdict(
+        &place.grade_source("a.bash", "test \"$1\" = '$HOME;' && echo 3"),
+        "AC",
+    );
     assert_verdict(&place.grade_source("b.bash", "if"), "CE");
-    assert_verdict(&place.grade_source("a.c", c_main("printf(\"%d\", ANSWER);")), "AC");
-    place.run("run p a.c --language cobol").exits(2).says("there is no language `cobol`");
+    assert_verdict(
+        &place.grade_source("a.c", c_main("printf(\"%d\", ANSWER);")),
+        "AC",
+    );
+    place
+        .run("run p a.c --language cobol")
+        .exits(2)
+        .says("there is no language `cobol`");
 }
 
 #[test]
 fn files_can_stand_in_for_the_standard_streams() {
     let place = Place::new();
-    place.sum_problem().write("p/problem.toml", "[io]\ninput = 'data/in.txt'\noutput = 'out/answer.txt'");
-    let redirect =
-        "freopen(\"data/in.txt\", \"r\", stdin); puts(\"noise\"); freopen(\"out/answer.txt\", \"a\", stdout);";
-    assert_verdict(&place.grade_source("a.c", c_main(&format!("{redirect} {C_SUM}"))), "AC");
-    assert_eq!(hints(&place.grade_source("b.c", c_main(C_SUM))), "no-output-file");
+    place.sum_problem().write(
+        "p/problem.toml",
+        "[io]\ninput = 'data/in.txt'\noutput = 'out/answer.txt'",
+    );
+    let redirect = "freopen(\"data/in.txt\", \"r\", stdin); puts(\"noise\"); freopen(\"out/answer.txt\", \"a\", stdout);";
+    assert_verdict(
+        &place.grade_source("a.c", c_main(&format!("{redirect} {C_SUM}"))),
+        "AC",
+    );
+    assert_eq!(
+        hints(&place.grade_source("b.c", c_main(C_SUM))),
+        "no-output-file"
+    );
 }
 
 #[test]
@@ -238,18 +329,32 @@ fn a_script_that_tests_the_solution_is_not_taken_for_it() {
             .sum_problem()
             .write("py/solution.py", solution)
             .write("py/test.py", "from solution import f\nprint('ok')");
-        assert_verdict(&place.write("py/env/Scripts/activate_this.py", "import os").grade("py"), "AC");
-        place.write("py/brute.py", "import solution\nprint(1)").run("run p py").exits(2).says("brute.py, solution.py");
+        assert_verdict(
+            &place
+                .write("py/env/Scripts/activate_this.py", "import os")
+                .grade("py"),
+            "AC",
+        );
+        place
+            .write("py/brute.py", "import solution\nprint(1)")
+            .run("run p py")
+            .exits(2)
+            .says("brute.py, solution.py");
     }
 }
 
 #[test]
 fn linker_errors_and_coded_errors_are_shown() {
     let place = Place::new();
-    let result = place.sum_problem().grade_source("a.c", c_main("prinf(\"%ld\", a); int unused;"));
+    let result = place
+        .sum_problem()
+        .grade_source("a.c", c_main("prinf(\"%ld\", a); int unused;"));
     assert_mentions(&result["message"], "prinf");
     if installed(&["rustc"]) {
-        assert_mentions(&place.grade_source("a.rs", "fn main() {\n let a: i32 = \"\"; }")["message"], "a.rs:2");
+        assert_mentions(
+            &place.grade_source("a.rs", "fn main() {\n let a: i32 = \"\"; }")["message"],
+            "a.rs:2",
+        );
         let chained = "fn main() { if let Some(a) = Some(1) && a > 0 {} }";
         assert_eq!(place.grade_source("b.rs", chained)["language"], "rust2024");
     }
@@ -258,14 +363,15 @@ fn linker_errors_and_coded_errors_are_shown() {
 #[test]
 fn managed_languages_may_use_most_of_their_limit_and_make_garbage() {
     let place = Place::new();
-    place.case("1", "\n", "1\n").write("p/problem.toml", "limits.memory = '128MB'");
+    place
+        .case("1", "\n", "1\n")
+        .write("p/problem.toml", "limits.memory = '128MB'");
     if installed(&["javac"]) {
         let source = "class A { public static void main(String[] x) { int[] a = new int[38000000]; System.out.println(++a[5]); } }";
         assert_verdict(&place.grade_source("A.java", source), "AC");
     }
     if installed(&["node"]) {
-        let source =
-            "const kept = []; for (let i = 0; i < 60; i++) kept[i % 4] = new Array(2e6).fill(1.5); console.log(1)";
+        let source = "const kept = []; for (let i = 0; i < 60; i++) kept[i % 4] = new Array(2e6).fill(1.5); console.log(1)";
         assert_verdict(&place.grade_source("a.js", source), "AC");
     }
 }
@@ -274,8 +380,14 @@ fn managed_languages_may_use_most_of_their_limit_and_make_garbage() {
 fn a_cp949_program_matches_a_cp949_answer() {
     let place = Place::new();
     place.case("1", "\n", cp949("미로\n"));
-    assert_verdict(&place.grade_source("a.c", cp949(&c_main("puts(\"미로\");"))), "AC");
-    assert_verdict(&place.grade_source("b.c", cp949(&c_main("puts(\"미리\");"))), "WA");
+    assert_verdict(
+        &place.grade_source("a.c", cp949(&c_main("puts(\"미로\");"))),
+        "AC",
+    );
+    assert_verdict(
+        &place.grade_source("b.c", cp949(&c_main("puts(\"미리\");"))),
+        "WA",
+    );
 }
 
 #[test]
@@ -289,5 +401,8 @@ fn a_broken_draft_or_a_header_in_other_letter_case_does_not_sink_a_project() {
         ("c/draft.c", "int broken("),
     ]);
     assert_verdict(&place.grade("c"), "AC");
-    assert_mentions(&place.write("c/add.c", "long plus(").grade("c")["message"], "add.c:1");
+    assert_mentions(
+        &place.write("c/add.c", "long plus(").grade("c")["message"],
+        "add.c:1",
+    );
 }

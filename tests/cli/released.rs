@@ -38,7 +38,11 @@ fn saved_notes_and_hints_still_reach_the_summary() {
 fn an_out_folder_is_taken_over_and_no_mark_moves() {
     let place = graded_course();
     let gradebook = place.read("graded/gradebook.csv");
-    place.run(CLASS).exits(0).never_says("Marks that moved").never_says("edited by hand");
+    place
+        .run(CLASS)
+        .exits(0)
+        .never_says("Marks that moved")
+        .never_says("edited by hand");
     assert_eq!(place.read("graded/gradebook.csv"), gradebook);
 }
 
@@ -57,7 +61,10 @@ fn an_old_journal_does_not_hide_a_changed_program() {
     let place = graded_course();
     let program = "download/student-02_102_assignsubmission_file_/mine.sh";
     place.write(program, place.read("sum/submissions/accepted/sum.sh"));
-    place.run(CLASS).exits(0).says("student-02 (102): 40 (WA) → 100 (AC)");
+    place
+        .run(CLASS)
+        .exits(0)
+        .says("student-02 (102): 40 (WA) → 100 (AC)");
 }
 
 #[test]
@@ -72,7 +79,11 @@ fn a_lock_file_still_tells_generated_cases_from_edited_ones() {
     let settings = place.read("sum/problem.toml");
     place.write("sum/problem.toml", settings.replace("size = 9", "size = 6"));
     place.write("sum/secret/small-2.in", "8 8\n");
-    place.run("gen sum").exits(2).says("small-2.in was not made by gen").never_says("small-1.in");
+    place
+        .run("gen sum")
+        .exits(2)
+        .says("small-2.in was not made by gen")
+        .never_says("small-1.in");
 }
 
 #[test]

@@ -9,8 +9,16 @@ use crate::support::*;
 
 /// Calls `test` with a folder that holds the probe, and the flag for one level.
 pub fn in_every_setting(test: impl Fn(&Place, &str)) {
-    let levels: &[&str] = if isolates() { &["none", "partial", "auto"] } else { &["none"] };
-    for place in is_root().then(Place::new).into_iter().chain([Place::as_ordinary_user()]) {
+    let levels: &[&str] = if isolates() {
+        &["none", "partial", "auto"]
+    } else {
+        &["none"]
+    };
+    for place in is_root()
+        .then(Place::new)
+        .into_iter()
+        .chain([Place::as_ordinary_user()])
+    {
         place.compile("probe.c", "probe", &[]);
         for level in levels {
             let _ = std::fs::remove_dir_all(place.path("p"));
@@ -22,7 +30,10 @@ pub fn in_every_setting(test: impl Fn(&Place, &str)) {
 
 /// Runs the probe on each order, expecting `yes`.
 pub fn probe(place: &Place, flags: &str, orders: &[&str]) -> Vec<Value> {
-    orders.iter().enumerate().for_each(|(index, order)| _ = place.case(&index.to_string(), order, "yes\n"));
+    orders
+        .iter()
+        .enumerate()
+        .for_each(|(index, order)| _ = place.case(&index.to_string(), order, "yes\n"));
     place.write("p/problem.toml", "compare.mode = 'tokens'");
     let result = place.grade(&format!("probe {flags}"));
     result["cases"].as_array().unwrap().clone()
@@ -73,14 +84,21 @@ fn time_is_that_of_the_whole_tree() {
             ("burn 30000", "TLE", "still busy"),
             ("sleep 30000", "TLE", "idle"),
         ];
-        let cases = expect(place, &format!("{level} --time-limit 0.3s --wall-limit 1s"), &table);
+        let cases = expect(
+            place,
+            &format!("{level} --time-limit 0.3s --wall-limit 1s"),
+            &table,
+        );
         // The probe reads the same clock that is charged, so load does not move these.
         assert!(
             (100.0..110.0).contains(&number(&cases[0], "cpu_ms"))
                 && (120.0..135.0).contains(&number(&cases[1], "cpu_ms")),
             "{cases:#?}"
         );
-        assert!(cases[4]["rerun"].is_null(), "an endless loop is not run twice");
+        assert!(
+            cases[4]["rerun"].is_null(),
+            "an endless loop is not run twice"
+        );
     });
 }
 
@@ -98,22 +116,38 @@ fn memory_is_that_of_the_whole_tree_and_only_what_is_touched() {
             ("recurse 100", "AC", ""),
             ("recurse 900", "MLE", "deep-stack"),
         ];
-        let cases = expect(place, &format!("{level} --memory-limit 192MB --time-limit 10s"), &table);
+        let cases = expect(
+            place,
+            &format!("{level} --memory-limit 192MB --time-limit 10s"),
+            &table,
+        );
         let megabytes = |case: usize| number(&cases[case], "memory_kib") / 1024.0;
-        assert!(megabytes(0) < 2.5 && (100.0..103.0).contains(&megabytes(1)) && megabytes(3) < 450.0, "{cases:#?}");
+        assert!(
+            megabytes(0) < 2.5 && (100.0..103.0).contains(&megabytes(1)) && megabytes(3) < 450.0,
+            "{cases:#?}"
+        );
     });
 }
 
 #[test]
 fn the_graders_own_memory_is_not_the_programs() {
     let place = Place::new();
-    place.compile("probe.c", "probe", &[]).case("1", "touch 1", "yes");
+    place
+        .compile("probe.c", "probe", &[])
+        .case("1", "touch 1", "yes");
     let ballast = std::hint::black_box(vec![1_u8; 300 << 20]);
     let problem = gradekit::Problem::load(place.path("p")).unwrap();
-    let report = gradekit::Grader::new().grade(&problem, place.path("probe")).unwrap();
+    let report = gradekit::Grader::new()
+        .grade(&problem, place.path("probe"))
+        .unwrap();
     let case = report.cases().next().unwrap();
     assert_eq!(case.verdict(), gradekit::Verdict::Accepted);
-    assert!((1 << 20..4 << 20).contains(&case.memory()), "{} bytes beside our {}", case.memory(), ballast.len());
+    assert!(
+        (1 << 20..4 << 20).contains(&case.memory()),
+        "{} bytes beside our {}",
+        case.memory(),
+        ballast.len()
+    );
 }
 
 #[test]
@@ -132,8 +166,16 @@ fn tasks_open_files_and_the_folder_are_bounded() {
         ];
         let cases = probe(place, &format!("{level} --time-limit 10s"), &orders);
         let passed = Vec::from_iter(cases.iter().map(|case| case["verdict"] == "AC"));
-        assert_eq!(passed, [true, true, true, true, true, true, false, false, false], "{cases:#?}");
-        assert_eq!(std::fs::read_dir(place.path(".tmp")).unwrap().count(), 0, "scratch folders are removed");
+        assert_eq!(
+            passed,
+            [true, true, true, true, true, true, false, false, false],
+            "{cases:#?}"
+        );
+        assert_eq!(
+            std::fs::read_dir(place.path(".tmp")).unwrap().count(),
+            0,
+            "scratch folders are removed"
+        );
     });
 }
 
@@ -141,18 +183,35 @@ fn tasks_open_files_and_the_folder_are_bounded() {
 fn crowding_changes_no_verdict() {
     let place = Place::new();
     place.compile("probe.c", "probe", &[]);
-    let cases = probe(&place, "-j 12 --time-limit 0.25s --wall-limit 0.4s", &["burn 150"; 12]);
-    assert!(cases.iter().all(|case| case["verdict"] == "AC"), "{cases:#?}");
+    let cases = probe(
+        &place,
+        "-j 12 --time-limit 0.25s --wall-limit 0.4s",
+        &["burn 150"; 12],
+    );
+    assert!(
+        cases.iter().all(|case| case["verdict"] == "AC"),
+        "{cases:#?}"
+    );
     let narrow = &probe(&place, "-j 2 --time-limit 0.5s --case 0", &["burn 520"])[0];
-    assert_eq!((&narrow["verdict"], &narrow["rerun"]), (&"TLE".into(), &true.into()));
+    assert_eq!(
+        (&narrow["verdict"], &narrow["rerun"]),
+        (&"TLE".into(), &true.into())
+    );
 }
 
 #[test]
 fn failing_to_start_is_no_exit_code() {
     let place = Place::new();
-    let result =
-        place.echo_problem().write("odd", "#!/no/such/interpreter\n").run("run p odd --json -").exits(3).result();
-    assert_eq!((verdicts(&result), &result["score"]), ("JE JE JE".into(), &Value::Null));
+    let result = place
+        .echo_problem()
+        .write("odd", "#!/no/such/interpreter\n")
+        .run("run p odd --json -")
+        .exits(3)
+        .result();
+    assert_eq!(
+        (verdicts(&result), &result["score"]),
+        ("JE JE JE".into(), &Value::Null)
+    );
     assert_mentions(&result["cases"][0]["message"], "cannot start");
 }
 
@@ -164,7 +223,10 @@ fn is_running(name: &str) -> bool {
 }
 
 fn unique_name(place: &Place) -> String {
-    format!("detached-from-{}", place.path("").file_name().unwrap().display())
+    format!(
+        "detached-from-{}",
+        place.path("").file_name().unwrap().display()
+    )
 }
 
 #[test]
@@ -174,7 +236,10 @@ fn a_child_in_its_own_session_ends_with_its_case() {
         expect(
             place,
             &format!("{level} --wall-limit 0.8s"),
-            &[(&format!("detach {name}"), "AC", ""), (&format!("detach-and-wait {name}"), "TLE", "")],
+            &[
+                (&format!("detach {name}"), "AC", ""),
+                (&format!("detach-and-wait {name}"), "TLE", ""),
+            ],
         );
         assert!(!is_running(&name));
     });
@@ -186,7 +251,9 @@ fn nothing_is_left_however_gradekit_ends() {
         let name = unique_name(place);
         place.case("1", format!("detach-and-wait {name}"), "yes");
         for signal in [Signal::INT, Signal::TERM, Signal::KILL] {
-            let mut command = place.command(&format!("run p probe --time-limit 30s --json r.json {level}"));
+            let mut command = place.command(&format!(
+                "run p probe --time-limit 30s --json r.json {level}"
+            ));
             let mut gradekit = command.stdout(Stdio::null()).spawn().unwrap();
             wait_until("the child has started", || is_running(&name));
             send(&gradekit, signal);

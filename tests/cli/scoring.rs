@@ -3,7 +3,13 @@ use crate::support::*;
 /// Each case is right for `cat` unless its name has `bad` in it.
 fn problem(names: &[&str], settings: &str) -> Place {
     let place = Place::new();
-    names.iter().for_each(|name| _ = place.case(name, "a\n", if name.contains("bad") { "b\n" } else { "a\n" }));
+    names.iter().for_each(|name| {
+        _ = place.case(
+            name,
+            "a\n",
+            if name.contains("bad") { "b\n" } else { "a\n" },
+        )
+    });
     place.write("p/problem.toml", settings);
     place
 }
@@ -15,16 +21,30 @@ const GROUPS: &str = "[[group]]\nname = 'a'\ncases = ['a/*']\npoints = 30\n\
 #[test]
 fn cases_share_the_points_evenly() {
     let result = problem(&["1", "2", "3-bad", "4"], "points = 10").grade("-- cat");
-    assert_eq!((&result["score"], &result["max_score"], &result["passed"]), (&7.5.into(), &10.0.into(), &3.into()));
-    assert_eq!(problem(&["1", "2", "3"], "").grade("-- cat")["score"], 100.0);
+    assert_eq!(
+        (&result["score"], &result["max_score"], &result["passed"]),
+        (&7.5.into(), &10.0.into(), &3.into())
+    );
+    assert_eq!(
+        problem(&["1", "2", "3"], "").grade("-- cat")["score"],
+        100.0
+    );
 }
 
 #[test]
 fn the_rest_of_a_lost_group_is_skipped_at_any_job_count() {
-    let place = problem(&["a/1", "a/2-bad", "a/3", "a/4-bad", "b/1", "b/2-bad", "b/3", "c"], GROUPS);
+    let place = problem(
+        &[
+            "a/1", "a/2-bad", "a/3", "a/4-bad", "b/1", "b/2-bad", "b/3", "c",
+        ],
+        GROUPS,
+    );
     for jobs in [1, 2, 8] {
         let result = place.grade(&format!("-j {jobs} -- cat"));
-        assert_eq!((verdicts(&result), &result["score"]), ("AC WA SKIP SKIP AC WA AC AC".into(), &50.0.into()));
+        assert_eq!(
+            (verdicts(&result), &result["score"]),
+            ("AC WA SKIP SKIP AC WA AC AC".into(), &50.0.into())
+        );
         assert_eq!(each(&result["groups"], "score"), "0.0 40.0 10.0");
     }
 }
@@ -32,15 +52,25 @@ fn the_rest_of_a_lost_group_is_skipped_at_any_job_count() {
 #[test]
 fn groups_must_cover_the_cases_and_add_up() {
     let place = problem(&["a/1", "b/1", "d"], &format!("points = 90\n{GROUPS}"));
-    place.run("run p -- cat").exits(2).says("`c` matches no case").says("in no group: d").says("add up to 100, not 90");
+    place
+        .run("run p -- cat")
+        .exits(2)
+        .says("`c` matches no case")
+        .says("in no group: d")
+        .says("add up to 100, not 90");
 }
 
 #[test]
 fn fail_fast_and_max_timeouts_skip_the_same_cases_at_any_job_count() {
     let place = problem(&["1", "2-bad", "3", "4-bad"], "");
     for jobs in [1, 4] {
-        assert_eq!(verdicts(&place.grade(&format!("-j {jobs} --fail-fast -- cat"))), "AC WA SKIP SKIP");
-        let result = place.grade(&format!("-j {jobs} --max-timeouts 2 --wall-limit 0.2s -- sleep 30"));
+        assert_eq!(
+            verdicts(&place.grade(&format!("-j {jobs} --fail-fast -- cat"))),
+            "AC WA SKIP SKIP"
+        );
+        let result = place.grade(&format!(
+            "-j {jobs} --max-timeouts 2 --wall-limit 0.2s -- sleep 30"
+        ));
         assert_eq!(verdicts(&result), "TLE TLE SKIP SKIP");
         assert_mentions(&result["notes"], "2 cases skipped after 2 timeouts");
     }
@@ -48,7 +78,12 @@ fn fail_fast_and_max_timeouts_skip_the_same_cases_at_any_job_count() {
 
 #[test]
 fn max_timeouts_is_mentioned_where_it_would_have_saved_most_of_the_time() {
-    let place = problem(&Vec::from_iter("a b c d e f g h i j k l m n o p q r s t u v w x".split(' ')), "");
-    place.run("run p -j 24 --wall-limit 0.5s -- sleep 30").says("--max-timeouts 3 would have saved");
+    let place = problem(
+        &Vec::from_iter("a b c d e f g h i j k l m n o p q r s t u v w x".split(' ')),
+        "",
+    );
+    place
+        .run("run p -j 24 --wall-limit 0.5s -- sleep 30")
+        .says("--max-timeouts 3 would have saved");
     place.run("run p -- echo").never_says("--max-timeouts");
 }

@@ -84,7 +84,11 @@ fn class_from_a_moodle_download() {
     // Gradescope's file describes one submission.
     assert_outputs(&place, "class", arguments, &EXPORTS[..5], 0);
 
-    for (in_folder, export) in [("results.json", "json"), ("index.html", "html"), ("gradebook.csv", "csv")] {
+    for (in_folder, export) in [
+        ("results.json", "json"),
+        ("index.html", "html"),
+        ("gradebook.csv", "csv"),
+    ] {
         let written = place.read(&format!("graded/{in_folder}"));
         assert_eq!(written, place.read(export), "{in_folder}");
     }

@@ -26,27 +26,41 @@ pub fn is_root() -> bool {
 /// On a user's machine a missing tool skips a test. Under CI it fails it.
 pub fn available(is_there: bool, what: &str) -> bool {
     if !is_there {
-        assert!(std::env::var_os("CI").is_none(), "{what} is missing, and CI must have it");
+        assert!(
+            std::env::var_os("CI").is_none(),
+            "{what} is missing, and CI must have it"
+        );
         let _ = writeln!(std::io::stderr(), "skipped: {what} is missing");
     }
     is_there
 }
 
 pub fn installed(programs: &[&str]) -> bool {
-    programs.iter().all(|program| available(which::which(program).is_ok(), program))
+    programs
+        .iter()
+        .all(|program| available(which::which(program).is_ok(), program))
 }
 
 /// Whether this machine gives `full` isolation.
 pub fn isolates() -> bool {
     static IS_FULL: OnceLock<bool> = OnceLock::new();
-    let is_full = || Place::new().echo_problem().run("run p right.sh --json -").result()["isolation"] == "full";
+    let is_full = || {
+        Place::new()
+            .echo_problem()
+            .run("run p right.sh --json -")
+            .result()["isolation"]
+            == "full"
+    };
     available(*IS_FULL.get_or_init(is_full), "full isolation")
 }
 
 pub fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
     let started = Instant::now();
     while !holds() {
-        assert!(started.elapsed() < Duration::from_secs(40), "gave up waiting until {what}");
+        assert!(
+            started.elapsed() < Duration::from_secs(40),
+            "gave up waiting until {what}"
+        );
         std::thread::sleep(Duration::from_millis(20));
     }
 }
@@ -58,14 +72,19 @@ pub fn send(child: &Child, signal: rustix::process::Signal) {
 pub fn zip<N: AsRef<str>, C: AsRef<[u8]>>(entries: impl IntoIterator<Item = (N, C)>) -> Vec<u8> {
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, content) in entries {
-        zip.start_file(name.as_ref(), zip::write::SimpleFileOptions::default()).unwrap();
+        zip.start_file(name.as_ref(), zip::write::SimpleFileOptions::default())
+            .unwrap();
         zip.write_all(content.as_ref()).unwrap();
     }
     zip.finish().unwrap().into_inner()
 }
 
 pub fn utf16(text: &str) -> Vec<u8> {
-    [0xfeff].into_iter().chain(text.encode_utf16()).flat_map(u16::to_le_bytes).collect()
+    [0xfeff]
+        .into_iter()
+        .chain(text.encode_utf16())
+        .flat_map(u16::to_le_bytes)
+        .collect()
 }
 
 pub fn cp949(text: &str) -> Vec<u8> {
@@ -94,7 +113,10 @@ impl Place {
     }
 
     pub fn under(parent: &Path) -> Self {
-        let place = Self { folder: tempfile::tempdir_in(parent).unwrap(), user: None };
+        let place = Self {
+            folder: tempfile::tempdir_in(parent).unwrap(),
+            user: None,
+        };
         fs::create_dir(place.path(".tmp")).unwrap();
         place.set_mode("", 0o755).set_mode(".tmp", 0o777);
         place
@@ -102,9 +124,14 @@ impl Place {
 
     /// Commands run without root's rights, whoever runs the tests.
     pub fn as_ordinary_user() -> Self {
-        let place = Self { user: is_root().then_some(ORDINARY_USER), ..Self::new() };
+        let place = Self {
+            user: is_root().then_some(ORDINARY_USER),
+            ..Self::new()
+        };
         let copy = place.path(".gradekit");
-        fs::hard_link(GRADEKIT, &copy).or_else(|_| fs::copy(GRADEKIT, &copy).map(drop)).unwrap();
+        fs::hard_link(GRADEKIT, &copy)
+            .or_else(|_| fs::copy(GRADEKIT, &copy).map(drop))
+            .unwrap();
         place
     }
 
@@ -119,7 +146,9 @@ impl Place {
     }
 
     pub fn write_all(&self, files: &[(&str, &str)]) -> &Self {
-        files.iter().fold(self, |place, (name, content)| place.write(name, content))
+        files
+            .iter()
+            .fold(self, |place, (name, content)| place.write(name, content))
     }
 
     pub fn set_mode(&self, name: &str, mode: u32) -> &Self {
@@ -136,7 +165,9 @@ impl Place {
     }
 
     pub fn remove(&self, name: &str) -> &Self {
-        fs::remove_file(self.path(name)).or_else(|_| fs::remove_dir_all(self.path(name))).unwrap();
+        fs::remove_file(self.path(name))
+            .or_else(|_| fs::remove_dir_all(self.path(name)))
+            .unwrap();
         self
     }
 
@@ -147,30 +178,44 @@ impl Place {
             .into_iter()
             .flatten()
             .filter(|entry| entry.file_type().is_file());
-        files.map(|entry| (entry.relative_path().display().to_string(), fs::read(entry.path()).unwrap())).collect()
+        files
+            .map(|entry| {
+                (
+                    entry.relative_path().display().to_string(),
+                    fs::read(entry.path()).unwrap(),
+                )
+            })
+            .collect()
     }
 
     pub fn copy_in(&self, from: &str, to: &str) -> &Self {
         let from = repository(from);
         self.snapshot(from.to_str().unwrap())
             .iter()
-            .fold(self, |place, (name, content)| place.write(&format!("{to}/{name}"), content))
+            .fold(self, |place, (name, content)| {
+                place.write(&format!("{to}/{name}"), content)
+            })
     }
 
     /// A case of the problem `p`.
     pub fn case(&self, name: &str, input: impl AsRef<[u8]>, expected: impl AsRef<[u8]>) -> &Self {
-        self.write(&format!("p/{name}.in"), input).write(&format!("p/{name}.out"), expected)
+        self.write(&format!("p/{name}.in"), input)
+            .write(&format!("p/{name}.out"), expected)
     }
 
     /// `p`, whose answer is its input, with `right.sh` and `wrong.sh`.
     pub fn echo_problem(&self) -> &Self {
-        self.case("sample/1", "1\n", "1\n").case("secret/1", "20\n", "20\n").case("secret/2", "300\n", "300\n");
-        self.write("right.sh", script("exec cat")).write("wrong.sh", script("echo 1"))
+        self.case("sample/1", "1\n", "1\n")
+            .case("secret/1", "20\n", "20\n")
+            .case("secret/2", "300\n", "300\n");
+        self.write("right.sh", script("exec cat"))
+            .write("wrong.sh", script("echo 1"))
     }
 
     /// `p`, which adds two numbers.
     pub fn sum_problem(&self) -> &Self {
-        self.case("sample/1", "1 2\n", "3\n").case("secret/1", "20 22\n", "42\n")
+        self.case("sample/1", "1 2\n", "3\n")
+            .case("secret/1", "20 22\n", "42\n")
     }
 
     /// Compiles a file of `tests/fixtures` outside gradekit.
@@ -186,9 +231,19 @@ impl Place {
 
     pub fn program(&self, program: &Path, arguments: &str) -> Command {
         let mut command = Command::new(program);
-        command.args(shlex::split(arguments).unwrap()).current_dir(self.path("")).stdin(Stdio::null());
-        command.env("GRADEKIT_CACHE", self.path(".cache")).env("TMPDIR", self.path(".tmp")).env("COLUMNS", "80");
-        command.env_remove("NO_COLOR").env_remove("CLICOLOR_FORCE").env_remove("CLICOLOR").env_remove("CI");
+        command
+            .args(shlex::split(arguments).unwrap())
+            .current_dir(self.path(""))
+            .stdin(Stdio::null());
+        command
+            .env("GRADEKIT_CACHE", self.path(".cache"))
+            .env("TMPDIR", self.path(".tmp"))
+            .env("COLUMNS", "80");
+        command
+            .env_remove("NO_COLOR")
+            .env_remove("CLICOLOR_FORCE")
+            .env_remove("CLICOLOR")
+            .env_remove("CI");
         if let Some(user) = self.user {
             for entry in walkdir::WalkDir::new(self.path(""))
                 .into_iter()
@@ -197,13 +252,21 @@ impl Place {
             {
                 let _ = std::os::unix::fs::lchown(entry.path(), Some(user), Some(user));
             }
-            command.uid(user).gid(user).env("HOME", self.path("home")).env("PATH", "/usr/bin:/bin");
+            command
+                .uid(user)
+                .gid(user)
+                .env("HOME", self.path("home"))
+                .env("PATH", "/usr/bin:/bin");
         }
         command
     }
 
     pub fn binary(&self) -> PathBuf {
-        if self.user.is_some() { self.path(".gradekit") } else { GRADEKIT.into() }
+        if self.user.is_some() {
+            self.path(".gradekit")
+        } else {
+            GRADEKIT.into()
+        }
     }
 
     pub fn command(&self, arguments: &str) -> Command {
@@ -216,7 +279,10 @@ impl Place {
 
     pub fn run_with_input(&self, arguments: &str, input: &str) -> Outcome {
         self.write(".stdin", input);
-        Outcome::of(self.command(arguments).stdin(fs::File::open(self.path(".stdin")).unwrap()))
+        Outcome::of(
+            self.command(arguments)
+                .stdin(fs::File::open(self.path(".stdin")).unwrap()),
+        )
     }
 
     /// The result of `gradekit run p ARGUMENTS`.
@@ -226,7 +292,8 @@ impl Place {
 
     /// Saves a source and grades it on `p`.
     pub fn grade_source(&self, name: &str, source: impl AsRef<[u8]>) -> Value {
-        self.write(name, source).grade(&shlex::try_quote(&format!("./{name}")).unwrap())
+        self.write(name, source)
+            .grade(&shlex::try_quote(&format!("./{name}")).unwrap())
     }
 }
 
@@ -240,7 +307,10 @@ impl Outcome {
     pub fn of(command: &mut Command) -> Self {
         // Another test's child may hold a program that we have just written.
         let mut output = command.output();
-        while output.as_ref().is_err_and(|error| error.kind() == std::io::ErrorKind::ExecutableFileBusy) {
+        while output
+            .as_ref()
+            .is_err_and(|error| error.kind() == std::io::ErrorKind::ExecutableFileBusy)
+        {
             output = command.output();
         }
         let output = output.unwrap();
@@ -249,7 +319,11 @@ impl Outcome {
             stdout: String::from_utf8(output.stdout).unwrap(),
             stderr: String::from_utf8(output.stderr).unwrap(),
         };
-        assert!(!outcome.stderr.contains("panicked at src"), "{}", outcome.stderr);
+        assert!(
+            !outcome.stderr.contains("panicked at src"),
+            "{}",
+            outcome.stderr
+        );
         outcome
     }
 
@@ -261,24 +335,38 @@ impl Outcome {
 
     /// Both streams, whatever lines the text was wrapped to.
     fn text(&self) -> String {
-        format!("{} {}", self.stdout, self.stderr).split_whitespace().collect::<Vec<_>>().join(" ")
+        format!("{} {}", self.stdout, self.stderr)
+            .split_whitespace()
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 
     #[track_caller]
     pub fn says(self, text: &str) -> Self {
-        assert!(self.text().contains(text), "`{text}` is not in:\n{}{}", self.stdout, self.stderr);
+        assert!(
+            self.text().contains(text),
+            "`{text}` is not in:\n{}{}",
+            self.stdout,
+            self.stderr
+        );
         self
     }
 
     #[track_caller]
     pub fn never_says(self, text: &str) -> Self {
-        assert!(!self.text().contains(text), "`{text}` is in:\n{}{}", self.stdout, self.stderr);
+        assert!(
+            !self.text().contains(text),
+            "`{text}` is in:\n{}{}",
+            self.stdout,
+            self.stderr
+        );
         self
     }
 
     #[track_caller]
     pub fn json(&self) -> Value {
-        serde_json::from_str(&self.stdout).unwrap_or_else(|cause| panic!("{cause}:\n{}{}", self.stdout, self.stderr))
+        serde_json::from_str(&self.stdout)
+            .unwrap_or_else(|cause| panic!("{cause}:\n{}{}", self.stdout, self.stderr))
     }
 
     #[track_caller]
@@ -289,8 +377,17 @@ impl Outcome {
 
 /// One field of each item of a list, joined by blanks.
 pub fn each(list: &Value, field: &str) -> String {
-    let text = |item: &Value| item[field].as_str().map_or_else(|| item[field].to_string(), String::from);
-    list.as_array().unwrap().iter().map(text).collect::<Vec<_>>().join(" ")
+    let text = |item: &Value| {
+        item[field]
+            .as_str()
+            .map_or_else(|| item[field].to_string(), String::from)
+    };
+    list.as_array()
+        .unwrap()
+        .iter()
+        .map(text)
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 pub fn verdicts(result: &Value) -> String {
@@ -308,5 +405,8 @@ pub fn assert_verdict(result: &Value, verdict: &str) {
 
 #[track_caller]
 pub fn assert_mentions(value: &Value, text: &str) {
-    assert!(value.to_string().contains(text), "`{text}` is not in {value:#}");
+    assert!(
+        value.to_string().contains(text),
+        "`{text}` is not in {value:#}"
+    );
 }

@@ -14,7 +14,11 @@ pub fn draw_text(input: &[u8]) -> Result<String, String> {
             true => '.',
             false => '#',
         });
-        picture.push(if column + 1 == maze.columns { '\n' } else { ' ' });
+        picture.push(if column + 1 == maze.columns {
+            '\n'
+        } else {
+            ' '
+        });
     }
     Ok(format!("{picture}o: a shortest path, {answer} cells\n"))
 }
@@ -24,11 +28,19 @@ pub fn draw_svg(input: &[u8]) -> Result<String, String> {
     let (maze, answer) = parse(input)?;
     let (rows, columns) = (maze.rows, maze.columns);
     let (mut walls, mut path) = (String::new(), String::new());
-    for (row, column) in maze.places().filter(|(row, column)| !maze.is_open(*row, *column)) {
+    for (row, column) in maze
+        .places()
+        .filter(|(row, column)| !maze.is_open(*row, *column))
+    {
         let _ = write!(walls, "M{column} {row}h1v1h-1z");
     }
     for cell in maze.shortest_path() {
-        let _ = write!(path, "{}.5,{}.5 ", cell % (columns + 2) - 1, cell / (columns + 2) - 1);
+        let _ = write!(
+            path,
+            "{}.5,{}.5 ",
+            cell % (columns + 2) - 1,
+            cell / (columns + 2) - 1
+        );
     }
     Ok(format!(
         "<svg xmlns='http://www.w3.org/2000/svg' width='{}' height='{}' viewBox='0 0 {columns} {rows}'>\

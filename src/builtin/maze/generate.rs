@@ -11,14 +11,26 @@ use super::{Maze, SIDES};
 type Shape = fn(&mut Dice, usize, usize) -> Maze;
 
 const SHAPES: [(&str, Shape); 13] = [
-    ("open", |_, rows, columns| Maze::from_fn(rows, columns, |_, _| true)),
-    ("sparse", |dice, rows, columns| scattered(dice, rows, columns, 12)),
-    ("random", |dice, rows, columns| scattered(dice, rows, columns, 30)),
-    ("dense", |dice, rows, columns| scattered(dice, rows, columns, 45)),
+    ("open", |_, rows, columns| {
+        Maze::from_fn(rows, columns, |_, _| true)
+    }),
+    ("sparse", |dice, rows, columns| {
+        scattered(dice, rows, columns, 12)
+    }),
+    ("random", |dice, rows, columns| {
+        scattered(dice, rows, columns, 30)
+    }),
+    ("dense", |dice, rows, columns| {
+        scattered(dice, rows, columns, 45)
+    }),
     ("perfect", perfect),
     ("loops", loops),
     ("snake", snake),
-    ("border", |_, rows, columns| Maze::from_fn(rows, columns, |row, column| row == 0 || column + 1 == columns)),
+    ("border", |_, rows, columns| {
+        Maze::from_fn(rows, columns, |row, column| {
+            row == 0 || column + 1 == columns
+        })
+    }),
     ("stairs", stairs),
     ("winding", winding),
     ("rooms", rooms),
@@ -45,11 +57,16 @@ pub fn generate(args: &[String]) -> Result<String, String> {
             "usage: SEED SIZE [SHAPE] [ROWSxCOLUMNS] [transposed], with sides from 2 to 100 and a shape of: {shapes}"
         )
     };
-    let [seed, size, options @ ..] = args else { return Err(usage()) };
+    let [seed, size, options @ ..] = args else {
+        return Err(usage());
+    };
     let mut key = [0; 32];
     key[..8].copy_from_slice(&seed.parse::<u64>().map_err(|_| usage())?.to_le_bytes());
     let mut dice = Dice(ChaCha8Rng::from_seed(key));
-    let side = size.parse::<usize>().map_err(|_| usage())?.clamp(*SIDES.start(), *SIDES.end());
+    let side = size
+        .parse::<usize>()
+        .map_err(|_| usage())?
+        .clamp(*SIDES.start(), *SIDES.end());
 
     let (mut shape, mut sides, mut transposed) = (None, None, false);
     for option in options {
@@ -58,7 +75,10 @@ pub fn generate(args: &[String]) -> Result<String, String> {
         } else if option == "transposed" {
             transposed = true;
         } else {
-            sides = Some(parse_sides(option).ok_or_else(|| format!("`{option}` is not understood; {}", usage()))?);
+            sides = Some(
+                parse_sides(option)
+                    .ok_or_else(|| format!("`{option}` is not understood; {}", usage()))?,
+            );
         }
     }
     let maze = match shape {
@@ -67,13 +87,22 @@ pub fn generate(args: &[String]) -> Result<String, String> {
             shape(&mut dice, rows, columns)
         }
         None => {
-            let (rows, columns) = sides.unwrap_or_else(|| (2 + dice.below(side - 1), 2 + dice.below(side - 1)));
+            let (rows, columns) =
+                sides.unwrap_or_else(|| (2 + dice.below(side - 1), 2 + dice.below(side - 1)));
             transposed ^= sides.is_none() && dice.percent(50);
             any_shape(&mut dice, rows, columns)
         }
     };
-    let flipped = || Maze::from_fn(maze.columns, maze.rows, |row, column| maze.is_open(column, row));
-    Ok(if transposed { flipped().to_string() } else { maze.to_string() })
+    let flipped = || {
+        Maze::from_fn(maze.columns, maze.rows, |row, column| {
+            maze.is_open(column, row)
+        })
+    };
+    Ok(if transposed {
+        flipped().to_string()
+    } else {
+        maze.to_string()
+    })
 }
 
 fn parse_sides(text: &str) -> Option<(usize, usize)> {
@@ -94,7 +123,11 @@ fn connected(dice: &mut Dice, mut maze: Maze) -> Maze {
     let (mut row, mut column) = (maze.rows - 1, maze.columns - 1);
     while reached[maze.cell(row, column)] == 0 {
         maze.set(row, column, true);
-        if dice.below(row + column) < row { row -= 1 } else { column -= 1 }
+        if dice.below(row + column) < row {
+            row -= 1
+        } else {
+            column -= 1
+        }
     }
     maze
 }
@@ -110,10 +143,16 @@ fn perfect(dice: &mut Dice, rows: usize, columns: usize) -> Maze {
     maze.set(0, 0, true);
     let mut trail = vec![(0_usize, 0_usize)];
     while let Some(&(row, column)) = trail.last() {
-        let jumps =
-            [(row.wrapping_sub(2), column), (row + 2, column), (row, column.wrapping_sub(2)), (row, column + 2)];
-        let fresh: Vec<_> =
-            jumps.into_iter().filter(|(r, c)| *r < rows && *c < columns && !maze.is_open(*r, *c)).collect();
+        let jumps = [
+            (row.wrapping_sub(2), column),
+            (row + 2, column),
+            (row, column.wrapping_sub(2)),
+            (row, column + 2),
+        ];
+        let fresh: Vec<_> = jumps
+            .into_iter()
+            .filter(|(r, c)| *r < rows && *c < columns && !maze.is_open(*r, *c))
+            .collect();
         if fresh.is_empty() {
             trail.pop();
             continue;
@@ -129,17 +168,29 @@ fn perfect(dice: &mut Dice, rows: usize, columns: usize) -> Maze {
 /// Corridors with shortcuts, so that the first way found is rarely the best.
 fn loops(dice: &mut Dice, rows: usize, columns: usize) -> Maze {
     let maze = perfect(dice, rows, columns);
-    Maze::from_fn(rows, columns, |row, column| maze.is_open(row, column) || dice.percent(10))
+    Maze::from_fn(rows, columns, |row, column| {
+        maze.is_open(row, column) || dice.percent(10)
+    })
 }
 
 /// One corridor that sweeps every other row.
 fn snake(dice: &mut Dice, rows: usize, columns: usize) -> Maze {
     let turn = |row: usize| if row % 4 == 1 { columns - 1 } else { 0 };
-    connected(dice, Maze::from_fn(rows, columns, |row, column| row % 2 == 0 || column == turn(row)))
+    connected(
+        dice,
+        Maze::from_fn(rows, columns, |row, column| {
+            row % 2 == 0 || column == turn(row)
+        }),
+    )
 }
 
 fn stairs(dice: &mut Dice, rows: usize, columns: usize) -> Maze {
-    connected(dice, Maze::from_fn(rows, columns, |row, column| column == row || column == row + 1))
+    connected(
+        dice,
+        Maze::from_fn(rows, columns, |row, column| {
+            column == row || column == row + 1
+        }),
+    )
 }
 
 /// Walls are put up across the shortest path for as long as another remains.
@@ -160,15 +211,28 @@ fn winding(dice: &mut Dice, rows: usize, columns: usize) -> Maze {
 /// A chain of open halls: very many equally short paths.
 fn rooms(dice: &mut Dice, rows: usize, columns: usize) -> Maze {
     let door = |row: usize| if row % 20 == 9 { columns - 1 } else { 0 };
-    connected(dice, Maze::from_fn(rows, columns, |row, column| row % 10 != 9 || column == door(row)))
+    connected(
+        dice,
+        Maze::from_fn(rows, columns, |row, column| {
+            row % 10 != 9 || column == door(row)
+        }),
+    )
 }
 
 /// A corridor to the middle of an open hall, from where the search spreads to all sides at once.
 fn burst(dice: &mut Dice, rows: usize, columns: usize) -> Maze {
     let (middle, centre) = (rows / 2, columns / 2);
-    let corridor = |row, column| (column == 0 && row <= middle) || (row == middle && column <= centre);
-    let lining = |row: usize, column| (column == 1 && row <= middle) || (row.abs_diff(middle) == 1 && column < centre);
-    connected(dice, Maze::from_fn(rows, columns, |row, column| corridor(row, column) || !lining(row, column)))
+    let corridor =
+        |row, column| (column == 0 && row <= middle) || (row == middle && column <= centre);
+    let lining = |row: usize, column| {
+        (column == 1 && row <= middle) || (row.abs_diff(middle) == 1 && column < centre)
+    };
+    connected(
+        dice,
+        Maze::from_fn(rows, columns, |row, column| {
+            corridor(row, column) || !lining(row, column)
+        }),
+    )
 }
 
 /// A staircase along every third diagonal: the path covers nearly two thirds of the cells.
@@ -177,5 +241,10 @@ fn zigzag(dice: &mut Dice, rows: usize, columns: usize) -> Maze {
         2 => row == 0 || column + 1 == columns,
         _ => column == 0 || row + 1 == rows,
     };
-    connected(dice, Maze::from_fn(rows, columns, |row, column| (row + column) % 3 != 2 || is_door(row, column)))
+    connected(
+        dice,
+        Maze::from_fn(rows, columns, |row, column| {
+            (row + column) % 3 != 2 || is_door(row, column)
+        }),
+    )
 }

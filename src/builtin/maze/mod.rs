@@ -23,7 +23,11 @@ struct Maze {
 
 impl Maze {
     fn walled(rows: usize, columns: usize) -> Self {
-        Self { rows, columns, open: vec![false; (rows + 2) * (columns + 2)] }
+        Self {
+            rows,
+            columns,
+            open: vec![false; (rows + 2) * (columns + 2)],
+        }
     }
 
     fn from_fn(rows: usize, columns: usize, mut is_open: impl FnMut(usize, usize) -> bool) -> Self {
@@ -57,7 +61,12 @@ impl Maze {
     }
 
     fn neighbours(&self, cell: usize) -> [usize; 4] {
-        [cell - 1, cell - (self.columns + 2), cell + 1, cell + self.columns + 2]
+        [
+            cell - 1,
+            cell - (self.columns + 2),
+            cell + 1,
+            cell + self.columns + 2,
+        ]
     }
 
     /// Breadth-first search: for each cell, the cells on a shortest path to it, or 0.
@@ -93,10 +102,12 @@ impl Maze {
     fn shortest_path(&self) -> Vec<usize> {
         let distance = self.distances();
         let before = |cell: &usize| {
-            let nearer = |next: &usize| distance[*next] > 0 && distance[*next] + 1 == distance[*cell];
+            let nearer =
+                |next: &usize| distance[*next] > 0 && distance[*next] + 1 == distance[*cell];
             self.neighbours(*cell).into_iter().find(nearer)
         };
-        std::iter::successors(Some(self.exit()).filter(|exit| distance[*exit] > 0), before).collect()
+        std::iter::successors(Some(self.exit()).filter(|exit| distance[*exit] > 0), before)
+            .collect()
     }
 }
 
@@ -105,8 +116,9 @@ impl fmt::Display for Maze {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(formatter, "{} {}", self.rows, self.columns)?;
         (0..self.rows).try_for_each(|row| {
-            let digits: String =
-                (0..self.columns).map(|column| if self.is_open(row, column) { '1' } else { '0' }).collect();
+            let digits: String = (0..self.columns)
+                .map(|column| if self.is_open(row, column) { '1' } else { '0' })
+                .collect();
             writeln!(formatter, "{digits}")
         })
     }
@@ -126,8 +138,16 @@ pub fn validate(input: &[u8]) -> Result<(), String> {
     let same = &input[..strict.iter().zip(input).take_while(|(a, b)| a == b).count()];
     let line = same.iter().filter(|byte| **byte == b'\n').count() + 1;
     let column = same.iter().rev().take_while(|byte| **byte != b'\n').count() + 1;
-    let describe =
-        |byte: Option<&u8>| byte.map_or("the end of the input".into(), |byte| format!("`{}`", byte.escape_ascii()));
-    let (wanted, got) = (describe(strict.get(same.len())), describe(input.get(same.len())));
-    Err(format!("line {line}, column {column}: the format has {wanted} here, not {got}"))
+    let describe = |byte: Option<&u8>| {
+        byte.map_or("the end of the input".into(), |byte| {
+            format!("`{}`", byte.escape_ascii())
+        })
+    };
+    let (wanted, got) = (
+        describe(strict.get(same.len())),
+        describe(input.get(same.len())),
+    );
+    Err(format!(
+        "line {line}, column {column}: the format has {wanted} here, not {got}"
+    ))
 }

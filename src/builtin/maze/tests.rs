@@ -8,9 +8,20 @@ fn by_relaxation(input: &str) -> Option<u16> {
     best[0][0] = (grid[0][0] == b'1').then_some(1);
     loop {
         let before = best.clone();
-        for (r, c) in (0..rows * columns).map(|i| (i / columns, i % columns)).filter(|(r, c)| grid[*r][*c] == b'1') {
-            let around = [(r.wrapping_sub(1), c), (r + 1, c), (r, c.wrapping_sub(1)), (r, c + 1)];
-            let through = around.iter().filter_map(|(r, c)| *best.get(*r)?.get(*c)?).map(|cells| cells + 1);
+        for (r, c) in (0..rows * columns)
+            .map(|i| (i / columns, i % columns))
+            .filter(|(r, c)| grid[*r][*c] == b'1')
+        {
+            let around = [
+                (r.wrapping_sub(1), c),
+                (r + 1, c),
+                (r, c.wrapping_sub(1)),
+                (r, c + 1),
+            ];
+            let through = around
+                .iter()
+                .filter_map(|(r, c)| *best.get(*r)?.get(*c)?)
+                .map(|cells| cells + 1);
             best[r][c] = through.chain(best[r][c]).min();
         }
         if best == before {
@@ -21,10 +32,18 @@ fn by_relaxation(input: &str) -> Option<u16> {
 
 #[test]
 fn agrees_with_relaxation_on_every_small_grid() {
-    for (rows, columns) in (2..=8).flat_map(|r| (2..=8).map(move |c| (r, c))).filter(|(r, c)| r * c <= 15) {
+    for (rows, columns) in (2..=8)
+        .flat_map(|r| (2..=8).map(move |c| (r, c)))
+        .filter(|(r, c)| r * c <= 15)
+    {
         for bits in 0..1u32 << (rows * columns) {
-            let input = Maze::from_fn(rows, columns, |r, c| bits >> (r * columns + c) & 1 == 1).to_string();
-            assert_eq!(solve(input.as_bytes()).ok(), by_relaxation(&input), "{input}");
+            let input =
+                Maze::from_fn(rows, columns, |r, c| bits >> (r * columns + c) & 1 == 1).to_string();
+            assert_eq!(
+                solve(input.as_bytes()).ok(),
+                by_relaxation(&input),
+                "{input}"
+            );
         }
     }
 }
@@ -34,15 +53,23 @@ fn agrees_with_relaxation_on_generated_mazes() {
     for seed in 0..400 {
         let input = generate(&[seed.to_string(), (1 + seed % 25).to_string()]).unwrap();
         assert_eq!(validate(input.as_bytes()), Ok(()), "{input}");
-        assert_eq!(solve(input.as_bytes()).ok(), by_relaxation(&input), "{input}");
+        assert_eq!(
+            solve(input.as_bytes()).ok(),
+            by_relaxation(&input),
+            "{input}"
+        );
     }
 }
 
 #[test]
 fn pasted_grids_are_solved_but_not_valid() {
-    for input in
-        ["2 2\r\n11\r\n01\r\n", "2\t2\n1\t1\n0 1\n", "\n2 2\n\n11 \n01", "\u{feff}2 2\n1\u{a0}1\n01\n\n", "2 2\n11\n01"]
-    {
+    for input in [
+        "2 2\r\n11\r\n01\r\n",
+        "2\t2\n1\t1\n0 1\n",
+        "\n2 2\n\n11 \n01",
+        "\u{feff}2 2\n1\u{a0}1\n01\n\n",
+        "2 2\n11\n01",
+    ] {
         assert_eq!(solve(input.as_bytes()), Ok(3), "{input:?}");
         assert!(validate(input.as_bytes()).is_err(), "{input:?}");
     }
@@ -53,14 +80,23 @@ fn faults_are_placed_by_line_and_column() {
     for (input, message) in [
         ("", "line 1, column 1: the input is empty"),
         ("2\n", "line 1, column 2: the number of columns is missing"),
-        ("2 101\n", "line 1, column 3: the number of columns must be from 2 to 100"),
+        (
+            "2 101\n",
+            "line 1, column 3: the number of columns must be from 2 to 100",
+        ),
         ("2 2\n1x\n11\n", "line 2, column 2: `x` is not a cell"),
         ("2 2\n111\n11\n", "line 2, column 3: the row has more than"),
         ("2 3\n111\n11\n", "line 3, column 3: the row has 2 cells"),
         ("2 2\n11\n", "line 3, column 1: row 2 of 2 is missing"),
-        ("2 2\n11\n11\n11\n", "line 4, column 1: the size says 2 rows"),
+        (
+            "2 2\n11\n11\n11\n",
+            "line 4, column 1: the size says 2 rows",
+        ),
         ("2 2\n01\n11\n", "line 2, column 1: the start is a wall"),
-        ("2 2\n10\n01\n", "line 3, column 2: the exit cannot be reached"),
+        (
+            "2 2\n10\n01\n",
+            "line 3, column 2: the exit cannot be reached",
+        ),
     ] {
         let fault = solve(input.as_bytes()).unwrap_err();
         assert!(fault.starts_with(message), "{input:?}: {fault}");
@@ -69,5 +105,8 @@ fn faults_are_placed_by_line_and_column() {
 
 #[test]
 fn the_picture_shows_a_shortest_path() {
-    assert_eq!(draw_text(b"2 3\n101\n111\n").unwrap(), "o # .\no o o\no: a shortest path, 4 cells\n");
+    assert_eq!(
+        draw_text(b"2 3\n101\n111\n").unwrap(),
+        "o # .\no o o\no: a shortest path, 4 cells\n"
+    );
 }

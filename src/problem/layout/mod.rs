@@ -46,7 +46,10 @@ pub fn read(root: &Path, layers: &Layers) -> Result<Found> {
 
 /// Grading a package in some other way than its format says would be a wrong verdict.
 fn unsupported(file: &Path, feature: &str) -> Error {
-    Error::Usage(format!("{} uses {feature}, which gradekit does not support", file.display()))
+    Error::Usage(format!(
+        "{} uses {feature}, which gradekit does not support",
+        file.display()
+    ))
 }
 
 /// Packages have one limit for all languages, and may use a newer C++ than BOJ's default.
@@ -54,7 +57,13 @@ fn package_settings() -> Settings {
     let mut settings = Settings::default();
     for name in Languages::built_in().names() {
         let fallback = (name == "cpp").then(|| "cpp20".to_owned());
-        settings.language.insert(name.to_owned(), LanguageTable { fallback, ..LanguageTable::without_allowances() });
+        settings.language.insert(
+            name.to_owned(),
+            LanguageTable {
+                fallback,
+                ..LanguageTable::without_allowances()
+            },
+        );
     }
     settings
 }

@@ -34,27 +34,45 @@ fn without_suffix<'a>(name: &'a str, suffix: &str) -> Option<&'a str> {
 
 fn side_of_folder(folder: &str) -> Option<Side> {
     let among = |names: [&str; 3]| names.iter().any(|name| folder.eq_ignore_ascii_case(name));
-    among(INPUT_FOLDERS).then_some(Side::Input).or(among(OUTPUT_FOLDERS).then_some(Side::Expected))
+    among(INPUT_FOLDERS)
+        .then_some(Side::Input)
+        .or(among(OUTPUT_FOLDERS).then_some(Side::Expected))
 }
 
 fn classify(entry: &Entry) -> Option<Part<'_>> {
     let plain = without_suffix(&entry.name, ".txt").unwrap_or(&entry.name);
-    let part = |side, stem, is_certain| Some(Part { entry, side, stem, is_certain });
+    let part = |side, stem, is_certain| {
+        Some(Part {
+            entry,
+            side,
+            stem,
+            is_certain,
+        })
+    };
     if let Some(stem) = without_suffix(plain, ".in") {
         return part(Side::Input, stem, true);
     }
-    if let Some(stem) = [".out", ".ans", ".expected"].iter().find_map(|suffix| without_suffix(plain, suffix)) {
+    if let Some(stem) = [".out", ".ans", ".expected"]
+        .iter()
+        .find_map(|suffix| without_suffix(plain, suffix))
+    {
         // A compiler's `a.out` is no lost answer.
         return part(Side::Expected, stem, stem.rsplit('/').next() != Some("a"));
     }
     let (folders, file) = plain.rsplit_once('/').unwrap_or(("", plain));
     let is_number = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
     match folders.rsplit('/').find_map(side_of_folder) {
-        Some(side) => part(side, plain, !file.contains('.') && !file.eq_ignore_ascii_case("readme")),
+        Some(side) => part(
+            side,
+            plain,
+            !file.contains('.') && !file.eq_ignore_ascii_case("readme"),
+        ),
         None if file.strip_suffix(".a").is_some_and(is_number) => {
             part(Side::Expected, without_suffix(plain, ".a")?, true)
         }
-        None if is_number(file) && plain == entry.name => part(Side::Input, plain, folders == "tests"),
+        None if is_number(file) && plain == entry.name => {
+            part(Side::Input, plain, folders == "tests")
+        }
         None => None,
     }
 }
@@ -63,11 +81,18 @@ fn classify(entry: &Entry) -> Option<Part<'_>> {
 fn neutral(stem: &str) -> String {
     let mut parts: Vec<_> = stem.split('/').collect();
     let file = parts.pop().unwrap_or_default();
-    match parts.iter().rposition(|folder| side_of_folder(folder).is_some()) {
+    match parts
+        .iter()
+        .rposition(|folder| side_of_folder(folder).is_some())
+    {
         Some(folder) => parts[folder] = "\0",
         None => return stem.to_owned(),
     }
-    parts.push(file.strip_prefix("input").or(file.strip_prefix("output")).unwrap_or(file));
+    parts.push(
+        file.strip_prefix("input")
+            .or(file.strip_prefix("output"))
+            .unwrap_or(file),
+    );
     parts.join("/")
 }
 
@@ -77,45 +102,76 @@ fn slot(root: &Path, input: &Part<'_>) -> PathBuf {
     let by_extension = extension.to_lowercase().starts_with(".in");
     let mut parts: Vec<_> = input.stem.split('/').map(str::to_owned).collect();
     let file = parts.pop().unwrap_or_default();
-    let Some(folder) = parts.iter_mut().rfind(|folder| side_of_folder(folder) == Some(Side::Input)) else {
-        return root.join(format!("{}{}", input.stem, if by_extension { ".out" } else { ".a" }));
+    let Some(folder) = parts
+        .iter_mut()
+        .rfind(|folder| side_of_folder(folder) == Some(Side::Input))
+    else {
+        return root.join(format!(
+            "{}{}",
+            input.stem,
+            if by_extension { ".out" } else { ".a" }
+        ));
     };
     *folder = folder.to_lowercase().replacen("in", "out", 1);
-    let file = file.strip_prefix("input").map_or(file.clone(), |rest| format!("output{rest}"));
-    root.join(parts.join("/")).join(file + if by_extension { ".out" } else { extension })
+    let file = file
+        .strip_prefix("input")
+        .map_or(file.clone(), |rest| format!("output{rest}"));
+    root.join(parts.join("/"))
+        .join(file + if by_extension { ".out" } else { extension })
 }
 
 pub fn read(root: &Path) -> Result<Found> {
-    let mut found = Found { layout: super::PAIRS, ..Found::default() };
+    let mut found = Found {
+        layout: super::PAIRS,
+        ..Found::default()
+    };
     let entries = walk::files(root, &mut found)?;
-    let (inputs, outputs): (Vec<_>, Vec<_>) =
-        entries.iter().filter_map(classify).partition(|part| part.side == Side::Input);
+    let (inputs, outputs): (Vec<_>, Vec<_>) = entries
+        .iter()
+        .filter_map(classify)
+        .partition(|part| part.side == Side::Input);
 
     let mut faults = Vec::new();
     let (mut by_stem, mut by_neutral) = (HashMap::new(), HashMap::new());
     for (index, input) in inputs.iter().enumerate() {
         by_neutral.insert(neutral(input.stem), index);
         if let Some(other) = by_stem.insert(input.stem, index) {
-            let (first, second) = (inputs[other].entry.path.display(), input.entry.path.display());
-            faults.push(format!("{first} and {second} are both the input of {}; remove one", input.stem));
+            let (first, second) = (
+                inputs[other].entry.path.display(),
+                input.entry.path.display(),
+            );
+            faults.push(format!(
+                "{first} and {second} are both the input of {}; remove one",
+                input.stem
+            ));
         }
     }
     let mut answers = vec![Vec::new(); inputs.len()];
     let mut orphans = Vec::new();
     for output in &outputs {
-        match by_stem.get(output.stem).or_else(|| by_neutral.get(&neutral(output.stem))) {
+        match by_stem
+            .get(output.stem)
+            .or_else(|| by_neutral.get(&neutral(output.stem)))
+        {
             Some(input) => answers[*input].push(&output.entry.path),
             None => orphans.extend(output.is_certain.then_some(output.entry)),
         }
     }
-    for (input, mut answers) in
-        inputs.iter().zip(answers).filter(|(input, answers)| input.is_certain || !answers.is_empty())
+    for (input, mut answers) in inputs
+        .iter()
+        .zip(answers)
+        .filter(|(input, answers)| input.is_certain || !answers.is_empty())
     {
         answers.sort();
         let case = || -> Result<Case, Error> {
-            let mut case =
-                Case::new(input.stem.to_owned(), CaseFile::find(input.entry.path.clone())?, slot(root, input));
-            answers.into_iter().try_for_each(|path| walk::add_expected(&mut case, path.clone()))?;
+            let mut case = Case::new(
+                input.stem.to_owned(),
+                CaseFile::find(input.entry.path.clone())?,
+                slot(root, input),
+            );
+            answers
+                .into_iter()
+                .try_for_each(|path| walk::add_expected(&mut case, path.clone()))?;
             Ok(case)
         };
         match case() {

@@ -26,16 +26,32 @@ impl<'a> Pattern<'a> {
             "*" => "([^/]*)",
             _ => "(.*)",
         });
-        let parts = pieces.iter().zip(groups.chain([""])).map(|(piece, group)| regex_lite::escape(piece) + group);
-        let regex = Regex::new(&format!("^{}$", parts.collect::<String>())).trying_to("read a pattern")?;
+        let parts = pieces
+            .iter()
+            .zip(groups.chain([""]))
+            .map(|(piece, group)| regex_lite::escape(piece) + group);
+        let regex =
+            Regex::new(&format!("^{}$", parts.collect::<String>())).trying_to("read a pattern")?;
         Ok(Self { pieces, regex })
     }
 
     /// The name that `other` has where this pattern has `name`.
     fn translate(&self, name: &str, other: &Self) -> Option<String> {
         let captures = self.regex.captures(name)?;
-        let filling = captures.iter().skip(1).flatten().map(|found| found.as_str()).chain([""]);
-        Some(other.pieces.iter().zip(filling).flat_map(|(piece, text)| [*piece, text]).collect())
+        let filling = captures
+            .iter()
+            .skip(1)
+            .flatten()
+            .map(|found| found.as_str())
+            .chain([""]);
+        Some(
+            other
+                .pieces
+                .iter()
+                .zip(filling)
+                .flat_map(|(piece, text)| [*piece, text])
+                .collect(),
+        )
     }
 }
 
@@ -51,18 +67,34 @@ pub fn read(root: &Path, layer: &Layer) -> Result<Found> {
             "they need the same wildcards, and different text",
         ));
     }
-    let mut found = Found { layout: "laid out by the patterns of [cases]", ..Found::default() };
+    let mut found = Found {
+        layout: "laid out by the patterns of [cases]",
+        ..Found::default()
+    };
     let entries = walk::files(root, &mut found)?;
-    let pairs: Vec<_> =
-        entries.iter().filter_map(|entry| Some((entry, input.translate(&entry.name, &expected)?))).collect();
+    let pairs: Vec<_> = entries
+        .iter()
+        .filter_map(|entry| Some((entry, input.translate(&entry.name, &expected)?)))
+        .collect();
     // `*.txt` also matches the answers of `*.answer.txt`.
     let answers: HashSet<_> = pairs.iter().map(|(_, answer)| answer.as_str()).collect();
     let mut names = HashSet::new();
-    for (entry, answer) in pairs.iter().filter(|(entry, _)| !answers.contains(entry.name.as_str())) {
+    for (entry, answer) in pairs
+        .iter()
+        .filter(|(entry, _)| !answers.contains(entry.name.as_str()))
+    {
         let has_fixed_extension = input.pieces.last().is_some_and(|end| end.contains('.'));
-        let name = entry.name.rsplit_once('.').filter(|_| has_fixed_extension).map_or(&*entry.name, |(stem, _)| stem);
+        let name = entry
+            .name
+            .rsplit_once('.')
+            .filter(|_| has_fixed_extension)
+            .map_or(&*entry.name, |(stem, _)| stem);
         names.insert(&entry.name);
-        found.cases.push(Case::from_pair(name.to_owned(), entry.path.clone(), root.join(answer))?);
+        found.cases.push(Case::from_pair(
+            name.to_owned(),
+            entry.path.clone(),
+            root.join(answer),
+        )?);
     }
     if found.cases.is_empty() {
         return Err(fault(
@@ -72,9 +104,13 @@ pub fn read(root: &Path, layer: &Layer) -> Result<Found> {
         ));
     }
     let is_orphan = |entry: &&walk::Entry| {
-        expected.regex.is_match(&entry.name) && !answers.contains(entry.name.as_str()) && !names.contains(&entry.name)
+        expected.regex.is_match(&entry.name)
+            && !answers.contains(entry.name.as_str())
+            && !names.contains(&entry.name)
     };
-    found.warnings.extend(walk::orphan_warning(&entries.iter().filter(is_orphan).collect::<Vec<_>>()));
+    found.warnings.extend(walk::orphan_warning(
+        &entries.iter().filter(is_orphan).collect::<Vec<_>>(),
+    ));
     walk::sort(&mut found.cases);
     Ok(found)
 }

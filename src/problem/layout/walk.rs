@@ -23,10 +23,16 @@ pub struct Entry {
 pub fn files(root: &Path, found: &mut Found) -> Result<Vec<Entry>> {
     let wanted = |entry: &walkdir::DirEntry| {
         let name = entry.file_name().to_string_lossy();
-        entry.depth() == 0 || !(is_litter(&name) || (entry.depth() == 1 && name == solution::FOLDER))
+        entry.depth() == 0
+            || !(is_litter(&name) || (entry.depth() == 1 && name == solution::FOLDER))
     };
     let mut entries = Vec::new();
-    for (count, entry) in WalkDir::new(root).follow_links(true).into_iter().filter_entry(wanted).enumerate() {
+    for (count, entry) in WalkDir::new(root)
+        .follow_links(true)
+        .into_iter()
+        .filter_entry(wanted)
+        .enumerate()
+    {
         let path = match entry {
             Ok(entry) if entry.depth() > DEEPEST || count > MOST_FILES => {
                 refuse!(
@@ -36,7 +42,10 @@ pub fn files(root: &Path, found: &mut Found) -> Result<Vec<Entry>> {
             }
             Ok(entry) => {
                 if entry.path_is_symlink() && entry.depth() > 0 {
-                    found.extras.linked.extend(std::fs::canonicalize(entry.path()));
+                    found
+                        .extras
+                        .linked
+                        .extend(std::fs::canonicalize(entry.path()));
                 }
                 if entry.file_type().is_dir() {
                     continue;
@@ -49,12 +58,17 @@ pub fn files(root: &Path, found: &mut Found) -> Result<Vec<Entry>> {
                 // A broken link is a fault only if it turns out to be part of a case.
                 Some(path) if path.is_symlink() && !path.is_dir() => path.to_owned(),
                 path => {
-                    return Err(error.io_error().map_or(error.to_string(), ToString::to_string))
-                        .reading(path.unwrap_or(root));
+                    return Err(error
+                        .io_error()
+                        .map_or(error.to_string(), ToString::to_string))
+                    .reading(path.unwrap_or(root));
                 }
             },
         };
-        entries.push(Entry { name: text::name_of(path.strip_prefix(root).unwrap_or(&path)), path });
+        entries.push(Entry {
+            name: text::name_of(path.strip_prefix(root).unwrap_or(&path)),
+            path,
+        });
     }
     Ok(entries)
 }
@@ -63,10 +77,18 @@ pub fn files(root: &Path, found: &mut Found) -> Result<Vec<Entry>> {
 pub fn add_expected(case: &mut Case, path: PathBuf) -> Result<()> {
     let file = CaseFile::find(path)?;
     if let Some(first) = case.expected.first() {
-        let digest = |file: &CaseFile| file.read()?.cleaned().and_then(|text: Blob| text.digest()).reading(&file.path);
+        let digest = |file: &CaseFile| {
+            file.read()?
+                .cleaned()
+                .and_then(|text: Blob| text.digest())
+                .reading(&file.path)
+        };
         if digest(first)? != digest(&file)? {
             let (first, second) = (first.path.display(), file.path.display());
-            refuse!("{first} and {second} differ, and both are the expected output of {}; remove one", case.name);
+            refuse!(
+                "{first} and {second} differ, and both are the expected output of {}; remove one",
+                case.name
+            );
         }
     }
     case.expected.push(file);
@@ -80,5 +102,9 @@ pub fn orphan_warning(orphans: &[&Entry]) -> Option<String> {
 
 /// Samples first, then natural order.
 pub fn sort(cases: &mut [Case]) {
-    cases.sort_unstable_by(|a, b| b.sample.cmp(&a.sample).then_with(|| text::natural_order(&a.name, &b.name)));
+    cases.sort_unstable_by(|a, b| {
+        b.sample
+            .cmp(&a.sample)
+            .then_with(|| text::natural_order(&a.name, &b.name))
+    });
 }

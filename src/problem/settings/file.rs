@@ -20,18 +20,29 @@ impl Layer {
         let source = files::read_text(path, LARGEST_FILE)?;
         let (settings, mut faults) = parse(&source);
         faults.sort_by_key(|(span, ..)| span.start);
-        let faults =
-            faults.into_iter().map(|(span, title, help)| point_at(path, &source, span, &title, &help)).collect();
-        Ok(Self { origin: path.display().to_string(), settings, file: Some((path.to_owned(), source)), faults })
+        let faults = faults
+            .into_iter()
+            .map(|(span, title, help)| point_at(path, &source, span, &title, &help))
+            .collect();
+        Ok(Self {
+            origin: path.display().to_string(),
+            settings,
+            file: Some((path.to_owned(), source)),
+            faults,
+        })
     }
 
     /// A message that points at the value of a key such as `["group", "0", "points"]`.
     pub fn fault(&self, key: &[&str], title: &str, help: &str) -> String {
-        let Some((path, source)) = &self.file else { return format!("{title} (from {}); {help}", self.origin) };
+        let Some((path, source)) = &self.file else {
+            return format!("{title} (from {}); {help}", self.origin);
+        };
         let root = DeValue::Table(DeTable::parse_recoverable(source).0.into_inner());
         let (mut value, mut span) = (&root, 0..0);
         for part in key {
-            let inner = value.get(*part).or_else(|| value.get(part.parse::<usize>().ok()?));
+            let inner = value
+                .get(*part)
+                .or_else(|| value.get(part.parse::<usize>().ok()?));
             let Some(inner) = inner else { break };
             (value, span) = (inner.get_ref(), inner.span());
         }
@@ -46,7 +57,10 @@ fn parse(source: &str) -> (Settings, Vec<Fault>) {
     let (mut table, errors) = DeTable::parse_recoverable(source);
     let mut faults: Vec<_> = errors.iter().take(MOST_FAULTS).map(explain).collect();
     let line_of = |span: &Range<usize>| {
-        source.as_bytes()[..span.start.min(source.len())].iter().filter(|byte| **byte == b'\n').count()
+        source.as_bytes()[..span.start.min(source.len())]
+            .iter()
+            .filter(|byte| **byte == b'\n')
+            .count()
     };
     faults.dedup_by_key(|fault| line_of(&fault.0));
     let mut removed: Vec<Range<usize>> = Vec::new();
@@ -60,8 +74,16 @@ fn parse(source: &str) -> (Settings, Vec<Fault>) {
         let is_echo = error
             .message()
             .strip_prefix("missing field ")
-            .is_some_and(|key| removed.iter().any(|gone| source.get(gone.clone()) == Some(key.trim_matches('`'))));
-        if !is_echo && faults.iter().all(|fault| line_of(&fault.0) != line_of(&span)) {
+            .is_some_and(|key| {
+                removed
+                    .iter()
+                    .any(|gone| source.get(gone.clone()) == Some(key.trim_matches('`')))
+            });
+        if !is_echo
+            && faults
+                .iter()
+                .all(|fault| line_of(&fault.0) != line_of(&span))
+        {
             faults.push(explain(&error));
         }
         match remove(table.get_mut(), &span) {
@@ -86,10 +108,14 @@ fn remove(table: &mut DeTable<'_>, span: &Range<usize>) -> Option<Range<usize>> 
     if let Some(key) = table.iter_mut().find_map(|(_, value)| inside(value)) {
         return Some(key);
     }
-    let in_item =
-        |value: &DeValue<'_>| value.as_array().is_some_and(|items| items.iter().any(|item| holds(item.span())));
-    let (key, _) =
-        table.iter().find(|(key, value)| holds(key.span()) || holds(value.span()) || in_item(value.get_ref()))?;
+    let in_item = |value: &DeValue<'_>| {
+        value
+            .as_array()
+            .is_some_and(|items| items.iter().any(|item| holds(item.span())))
+    };
+    let (key, _) = table.iter().find(|(key, value)| {
+        holds(key.span()) || holds(value.span()) || in_item(value.get_ref())
+    })?;
     let key = key.clone();
     table.remove(&key);
     Some(key.span())
@@ -99,10 +125,14 @@ fn explain(error: &toml::de::Error) -> Fault {
     let (span, message) = (error.span().unwrap_or(0..0), error.message());
     let quoted: Vec<_> = message.split('`').skip(1).step_by(2).collect();
     let kinds = [("unknown field", "key"), ("unknown variant", "value")];
-    if let (Some((_, kind)), [word, choices @ ..]) =
-        (kinds.iter().find(|kind| message.starts_with(kind.0)), &quoted[..])
-    {
-        let help = match (home_of(word).filter(|_| *kind == "key"), text::nearest(word, choices.iter().copied())) {
+    if let (Some((_, kind)), [word, choices @ ..]) = (
+        kinds.iter().find(|kind| message.starts_with(kind.0)),
+        &quoted[..],
+    ) {
+        let help = match (
+            home_of(word).filter(|_| *kind == "key"),
+            text::nearest(word, choices.iter().copied()),
+        ) {
             (Some(place), _) => format!("it belongs {place}"),
             (None, Some(near)) => format!("did you mean `{near}`?"),
             (None, None) => format!("expected one of: {}", choices.join(", ")),
@@ -110,20 +140,35 @@ fn explain(error: &toml::de::Error) -> Fault {
         return (span, format!("unknown {kind} `{word}`"), help);
     }
     let (title, help) = message.split_once("; ").unwrap_or((message, ""));
-    let plain = title.replace("expected f64", "expected a number").replace("missing field", "missing key");
-    let plain =
-        ["usize", "u64", "u32"].iter().fold(plain, |title, kind| title.replace(kind, "a whole number, 0 or more"));
-    (span, plain.replace("a sequence", "a list in [brackets]"), help.to_owned())
+    let plain = title
+        .replace("expected f64", "expected a number")
+        .replace("missing field", "missing key");
+    let plain = ["usize", "u64", "u32"].iter().fold(plain, |title, kind| {
+        title.replace(kind, "a whole number, 0 or more")
+    });
+    (
+        span,
+        plain.replace("a sequence", "a list in [brackets]"),
+        help.to_owned(),
+    )
 }
 
 /// Where a key that was written in the wrong table, or as `time_limit`, belongs.
 fn home_of(key: &str) -> Option<String> {
-    let serde_json::Value::Object(top) = serde_json::to_value(Settings::default()).ok()? else { return None };
+    let serde_json::Value::Object(top) = serde_json::to_value(Settings::default()).ok()? else {
+        return None;
+    };
     if top.get(key).is_some_and(serde_json::Value::is_null) {
         return Some("at the top, before the first [table]".into());
     }
-    let key = key.strip_suffix("_limit").or(key.strip_suffix("-limit")).unwrap_or(key);
-    let tables: Vec<_> =
-        top.iter().filter(|(_, table)| table.get(key).is_some()).map(|(name, _)| format!("[{name}]")).collect();
+    let key = key
+        .strip_suffix("_limit")
+        .or(key.strip_suffix("-limit"))
+        .unwrap_or(key);
+    let tables: Vec<_> = top
+        .iter()
+        .filter(|(_, table)| table.get(key).is_some())
+        .map(|(name, _)| format!("[{name}]"))
+        .collect();
     (!tables.is_empty()).then(|| format!("in {}, as `{key}`", tables.join(" or ")))
 }

@@ -30,14 +30,27 @@ pub struct Layer {
 
 impl Layer {
     pub fn new(origin: &str, settings: Settings) -> Self {
-        Self { origin: origin.to_owned(), settings, ..Self::default() }
+        Self {
+            origin: origin.to_owned(),
+            settings,
+            ..Self::default()
+        }
     }
 
     /// The course's settings: the `chosen` file, else the nearest one at or above `folder`.
     pub fn of_course(chosen: Option<&Path>, folder: &Path) -> Result<Option<Self>> {
         let folder = std::fs::canonicalize(folder).unwrap_or_default();
-        let nearest = || folder.ancestors().map(|folder| folder.join(COURSE_FILE)).find(|file| file.is_file());
-        chosen.map(Path::to_owned).or_else(nearest).map(|file| Self::read(&file)).transpose()
+        let nearest = || {
+            folder
+                .ancestors()
+                .map(|folder| folder.join(COURSE_FILE))
+                .find(|file| file.is_file())
+        };
+        chosen
+            .map(Path::to_owned)
+            .or_else(nearest)
+            .map(|file| Self::read(&file))
+            .transpose()
     }
 
     /// A program that this layer names. Paths are relative to its file.
@@ -67,12 +80,20 @@ impl Layers {
     pub fn check(&self) -> Result<()> {
         let languages = self.languages();
         refuse_all(
-            self.0.iter().flat_map(|layer| [layer.faults.clone(), check::faults(layer, &languages)].concat()).collect(),
+            self.0
+                .iter()
+                .flat_map(|layer| [layer.faults.clone(), check::faults(layer, &languages)].concat())
+                .collect(),
         )
     }
 
-    pub fn find<'a, T>(&'a self, key: impl Fn(&'a Settings) -> Option<T>) -> Option<(T, &'a Layer)> {
-        self.0.iter().find_map(|layer| Some((key(&layer.settings)?, layer)))
+    pub fn find<'a, T>(
+        &'a self,
+        key: impl Fn(&'a Settings) -> Option<T>,
+    ) -> Option<(T, &'a Layer)> {
+        self.0
+            .iter()
+            .find_map(|layer| Some((key(&layer.settings)?, layer)))
     }
 
     pub fn get<'a, T>(&'a self, key: impl Fn(&'a Settings) -> Option<T>) -> Option<T> {
@@ -84,7 +105,9 @@ impl Layers {
         role: Role,
         key: impl Fn(&'a Settings) -> &'a Option<String>,
     ) -> Result<Option<Source>> {
-        self.find(|settings| key(settings).as_ref()).map(|(name, layer)| layer.program(name, role)).transpose()
+        self.find(|settings| key(settings).as_ref())
+            .map(|(name, layer)| layer.program(name, role))
+            .transpose()
     }
 
     /// The layer that sets a key such as `limits.time`.
@@ -94,35 +117,56 @@ impl Layers {
             serde_json::to_value(&layer.settings)
                 .is_ok_and(|all| all.pointer(&pointer).is_some_and(|value| !value.is_null()))
         };
-        self.0.iter().find(sets_it).map(|layer| layer.origin.as_str())
+        self.0
+            .iter()
+            .find(sets_it)
+            .map(|layer| layer.origin.as_str())
     }
 
     pub fn limits(&self) -> Limits {
         Limits {
-            time: self.get(|it| it.limits.time).map_or(Duration::from_secs(2), |time| time.0),
+            time: self
+                .get(|it| it.limits.time)
+                .map_or(Duration::from_secs(2), |time| time.0),
             wall: self.get(|it| it.limits.wall).map(|time| time.0),
-            memory: self.get(|it| it.limits.memory).map_or(512 * MB, |size| size.0),
-            output: self.get(|it| it.limits.output).map_or(64 * MB, |size| size.0),
+            memory: self
+                .get(|it| it.limits.memory)
+                .map_or(512 * MB, |size| size.0),
+            output: self
+                .get(|it| it.limits.output)
+                .map_or(64 * MB, |size| size.0),
         }
     }
 
     pub fn tool_limits(&self) -> Limits {
-        let time = self.get(|it| it.limits.tool_time).map_or(Duration::from_secs(10), |time| time.0);
-        Limits { time, wall: None, memory: 2048 * MB, output: 64 * MB }
+        let time = self
+            .get(|it| it.limits.tool_time)
+            .map_or(Duration::from_secs(10), |time| time.0);
+        Limits {
+            time,
+            wall: None,
+            memory: 2048 * MB,
+            output: 64 * MB,
+        }
     }
 
     /// `base`, with what these layers say about comparing.
     pub fn comparison(&self, base: Comparison) -> Comparison {
         let tolerances = self.get(|Settings { compare, .. }| {
             let either = compare.float_tolerance;
-            let both = (compare.float_absolute_tolerance.or(either), compare.float_relative_tolerance.or(either));
+            let both = (
+                compare.float_absolute_tolerance.or(either),
+                compare.float_relative_tolerance.or(either),
+            );
             (both != (None, None)).then_some(both)
         });
         let (absolute_tolerance, relative_tolerance) =
             tolerances.unwrap_or((base.absolute_tolerance, base.relative_tolerance));
         Comparison {
             mode: self.get(|it| it.compare.mode).unwrap_or(base.mode),
-            ignore_case: self.get(|it| it.compare.ignore_case).unwrap_or(base.ignore_case),
+            ignore_case: self
+                .get(|it| it.compare.ignore_case)
+                .unwrap_or(base.ignore_case),
             absolute_tolerance,
             relative_tolerance,
             ..base

@@ -10,7 +10,9 @@ use super::diff::{self, Line};
 use super::redact::for_student;
 use super::{score_text, student_text};
 use crate::error::{Context, Result};
-use crate::model::results::{CaseResult, InputPreview, Picture, ProblemInfo, Report, SubmissionResult};
+use crate::model::results::{
+    CaseResult, InputPreview, Picture, ProblemInfo, Report, SubmissionResult,
+};
 use crate::model::{Size, Time, Verdict};
 
 const STYLE: &str = include_str!("style.css");
@@ -26,7 +28,12 @@ pub fn render(report: &Report) -> Result<String> {
 
 /// One student's page, which is safe to hand out.
 pub fn feedback(report: &Report, student: &Student<'_>) -> Result<String> {
-    let redacted = Vec::from_iter(student.0.iter().map(|result| for_student(result, report.problem(&result.problem))));
+    let redacted = Vec::from_iter(
+        student
+            .0
+            .iter()
+            .map(|result| for_student(result, report.problem(&result.problem))),
+    );
     page(report, &Vec::from_iter(&redacted))
 }
 
@@ -41,9 +48,19 @@ struct Page<'a> {
 fn page(report: &Report, results: &[&SubmissionResult]) -> Result<String> {
     let parts = results
         .iter()
-        .map(|result| Part { result, problem: report.problem(&result.problem), is_standalone: true })
+        .map(|result| Part {
+            result,
+            problem: report.problem(&result.problem),
+            is_standalone: true,
+        })
         .collect();
-    Page { style: STYLE, name: student_text(results[0]), parts }.render().trying_to("write HTML")
+    Page {
+        style: STYLE,
+        name: student_text(results[0]),
+        parts,
+    }
+    .render()
+    .trying_to("write HTML")
 }
 
 /// One result in full.
@@ -62,12 +79,17 @@ impl Part<'_> {
     }
 
     fn title(&self) -> &str {
-        self.problem.and_then(|problem| problem.title.as_deref()).unwrap_or_default()
+        self.problem
+            .and_then(|problem| problem.title.as_deref())
+            .unwrap_or_default()
     }
 
     /// The failures that have something to show, with their positions.
     fn explained(&self) -> Vec<(usize, &CaseResult)> {
-        self.result.failures().filter(|(_, case)| case.message.is_some() || case.detail.is_some()).collect()
+        self.result
+            .failures()
+            .filter(|(_, case)| case.message.is_some() || case.detail.is_some())
+            .collect()
     }
 
     fn input(&self, index: &usize) -> Option<Input<'_>> {
@@ -87,11 +109,19 @@ struct Input<'a> {
 impl<'a> Input<'a> {
     fn of(preview: &'a InputPreview) -> Self {
         let is_cut = preview.text.contains('…') || (preview.text.len() as u64) < preview.bytes;
-        Self { text: &preview.text, size: is_cut.then_some(Size(preview.bytes)), picture: preview.picture.as_ref() }
+        Self {
+            text: &preview.text,
+            size: is_cut.then_some(Size(preview.bytes)),
+            picture: preview.picture.as_ref(),
+        }
     }
 
     fn whole(text: &'a str, picture: &'a Option<Picture>) -> Self {
-        Self { text, size: None, picture: picture.as_ref() }
+        Self {
+            text,
+            size: None,
+            picture: picture.as_ref(),
+        }
     }
 
     /// As an image, an SVG can run no script, whoever wrote it.
@@ -116,26 +146,40 @@ fn diff_lines(case: &CaseResult) -> Vec<(&'static str, Line)> {
         Some(('-', line)) => ("expected", line.clone()),
         Some(('+', line)) => ("printed", line.clone()),
         Some((_, line)) => ("", line.clone()),
-        None => ("", Line { before: "…".into(), ..Line::default() }),
+        None => (
+            "",
+            Line {
+                before: "…".into(),
+                ..Line::default()
+            },
+        ),
     };
     diff::unified(&rows).into_iter().map(owned).collect()
 }
 
 fn texts(case: &CaseResult) -> Vec<(&'static str, &str)> {
-    let Some(detail) = &case.detail else { return Vec::new() };
+    let Some(detail) = &case.detail else {
+        return Vec::new();
+    };
     let all = [
         ("Output", &detail.output),
         ("Dialogue: < to the program, > from it", &detail.dialogue),
         ("For staff", &detail.staff_message),
         ("Standard error", &detail.stderr),
     ];
-    all.into_iter().filter_map(|(heading, text)| Some((heading, text.as_deref()?))).collect()
+    all.into_iter()
+        .filter_map(|(heading, text)| Some((heading, text.as_deref()?)))
+        .collect()
 }
 
 fn usage(case: &CaseResult) -> String {
     let is_known = case.wall_ms > 0.0 && case.verdict != Verdict::Skipped;
     if is_known {
-        format!("{}, {}", Time::from_ms(case.cpu_ms), Size(case.memory_kib.saturating_mul(1024)))
+        format!(
+            "{}, {}",
+            Time::from_ms(case.cpu_ms),
+            Size(case.memory_kib.saturating_mul(1024))
+        )
     } else {
         String::new()
     }

@@ -44,8 +44,10 @@ struct Group<'a> {
 
 pub fn render(report: &Report) -> Result<String> {
     let problems = analysis::by_problem(report);
-    let grids =
-        problems.iter().map(|(name, results)| grid(report.problem(name), results)).collect::<askama::Result<Vec<_>>>();
+    let grids = problems
+        .iter()
+        .map(|(name, results)| grid(report.problem(name), results))
+        .collect::<askama::Result<Vec<_>>>();
     let title = |name: &str| {
         report
             .problem(name)
@@ -58,12 +60,21 @@ pub fn render(report: &Report) -> Result<String> {
         title: text::some_of(problems.iter().map(|(name, _)| title(name)), 4),
         students: text::count(
             analysis::students(report).len(),
-            if report.class.is_some() { "student" } else { "submission" },
+            if report.class.is_some() {
+                "student"
+            } else {
+                "submission"
+            },
         ),
         report,
-        sections: problems.iter().map(|(name, results)| section(name, results)).collect(),
+        sections: problems
+            .iter()
+            .map(|(name, results)| section(name, results))
+            .collect(),
         // Without `<`, nothing in it can end the script element.
-        data: Value::from(grids.trying_to("write HTML")?).to_string().replace('<', "\\u003c"),
+        data: Value::from(grids.trying_to("write HTML")?)
+            .to_string()
+            .replace('<', "\\u003c"),
     };
     overview.render().trying_to("write HTML")
 }
@@ -82,7 +93,12 @@ fn grid(problem: Option<&ProblemInfo>, results: &[&SubmissionResult]) -> askama:
     let inputs = problem
         .iter()
         .flat_map(|problem| &problem.cases)
-        .map(|case| case.input.as_ref().map(|input| Input::of(input).render()).transpose());
+        .map(|case| {
+            case.input
+                .as_ref()
+                .map(|input| Input::of(input).render())
+                .transpose()
+        });
     Ok(json!({
         "cases": Vec::from_iter(results[0].cases.iter().map(|case| &case.name)),
         "inputs": inputs.collect::<askama::Result<Vec<_>>>()?,
@@ -93,20 +109,43 @@ fn grid(problem: Option<&ProblemInfo>, results: &[&SubmissionResult]) -> askama:
 fn section<'a>(name: &'a str, results: &[&'a SubmissionResult]) -> Section<'a> {
     let counts = analysis::distribution(results);
     let tallest = counts.iter().max().map_or(1, |count| *count.max(&1));
-    let bars =
-        counts.iter().enumerate().map(|(tenth, count)| (format!("{}", tenth * 10), *count, count * 100 / tallest));
-    let row_of =
-        |member: &SubmissionResult| results.iter().position(|result| std::ptr::eq(*result, member)).unwrap_or(0);
+    let bars = counts
+        .iter()
+        .enumerate()
+        .map(|(tenth, count)| (format!("{}", tenth * 10), *count, count * 100 / tallest));
+    let row_of = |member: &SubmissionResult| {
+        results
+            .iter()
+            .position(|result| std::ptr::eq(*result, member))
+            .unwrap_or(0)
+    };
     let group = |(likeness, members): (Likeness<'a>, Vec<&'a SubmissionResult>)| Group {
-        heading: format!("{}: {}", text::count(members.len(), "student"), likeness.describe()),
-        input: members[0].counterexample.as_ref().map(|found| Input::whole(&found.input, &found.picture)),
-        members: members.iter().map(|member| (row_of(member), student_text(member))).collect(),
+        heading: format!(
+            "{}: {}",
+            text::count(members.len(), "student"),
+            likeness.describe()
+        ),
+        input: members[0]
+            .counterexample
+            .as_ref()
+            .map(|found| Input::whole(&found.input, &found.picture)),
+        members: members
+            .iter()
+            .map(|member| (row_of(member), student_text(member)))
+            .collect(),
     };
     Section {
         name,
         counts: analysis::verdict_counts(results.iter().map(|result| result.verdict)),
         bars: bars.collect(),
-        hardest: analysis::hardest(results).into_iter().take(MOST_HARDEST).collect(),
-        groups: analysis::alike(results).into_iter().take(MOST_GROUPS).map(group).collect(),
+        hardest: analysis::hardest(results)
+            .into_iter()
+            .take(MOST_HARDEST)
+            .collect(),
+        groups: analysis::alike(results)
+            .into_iter()
+            .take(MOST_GROUPS)
+            .map(group)
+            .collect(),
     }
 }

@@ -33,7 +33,10 @@ impl Page {
             self.patterns(results);
         }
         let unassigned = report.class.iter().flat_map(|class| &class.unassigned);
-        self.section("Files that were not graded", unassigned.map(|file| format!("{}: {}", file.path, file.reason)));
+        self.section(
+            "Files that were not graded",
+            unassigned.map(|file| format!("{}: {}", file.path, file.reason)),
+        );
         self.timeouts(&Vec::from_iter(&report.results));
         self.gap();
         self.class_summary(report);
@@ -43,14 +46,22 @@ impl Page {
         let problems = by_problem(report);
         for (name, results) in &problems {
             let scores = Vec::from_iter(results.iter().filter_map(|result| result.score));
-            let mean = (!scores.is_empty())
-                .then(|| format!("; mean score {}", text::points(scores.iter().sum::<f64>() / scores.len() as f64)));
-            let label =
-                if problems.len() > 1 { text::one_line(name) } else { text::count(students(report).len(), "student") };
+            let mean = (!scores.is_empty()).then(|| {
+                format!(
+                    "; mean score {}",
+                    text::points(scores.iter().sum::<f64>() / scores.len() as f64)
+                )
+            });
+            let label = if problems.len() > 1 {
+                text::one_line(name)
+            } else {
+                text::count(students(report).len(), "student")
+            };
             self.prose(
                 &format!("{label}: "),
                 BOLD,
-                &(verdict_counts(results.iter().map(|result| result.verdict)) + &mean.unwrap_or_default()),
+                &(verdict_counts(results.iter().map(|result| result.verdict))
+                    + &mean.unwrap_or_default()),
             );
         }
     }
@@ -59,10 +70,18 @@ impl Page {
     pub fn timeouts(&mut self, results: &[&SubmissionResult]) {
         const KEPT: usize = 3;
         const LONG_RUN_MS: f64 = 10_000.0;
-        let total: f64 = results.iter().flat_map(|result| &result.cases).map(|case| case.wall_ms).sum();
-        let timeouts = results
+        let total: f64 = results
             .iter()
-            .flat_map(|result| result.cases.iter().filter(|case| case.verdict == Verdict::TimeLimit).skip(KEPT));
+            .flat_map(|result| &result.cases)
+            .map(|case| case.wall_ms)
+            .sum();
+        let timeouts = results.iter().flat_map(|result| {
+            result
+                .cases
+                .iter()
+                .filter(|case| case.verdict == Verdict::TimeLimit)
+                .skip(KEPT)
+        });
         let avoidable: f64 = timeouts.map(|case| case.wall_ms).sum();
         if total > LONG_RUN_MS && avoidable > total / 2.0 {
             let share = avoidable / total * 100.0;
@@ -82,23 +101,47 @@ impl Page {
     }
 
     fn hand_ins(&mut self, results: &[&SubmissionResult]) {
-        let with = |verdict| results.iter().copied().filter(move |result| result.verdict == verdict);
+        let with = |verdict| {
+            results
+                .iter()
+                .copied()
+                .filter(move |result| result.verdict == verdict)
+        };
         let by_reason = |groups: Vec<(&str, Vec<&SubmissionResult>)>| {
             Vec::from_iter(
-                groups.into_iter().map(|(reason, results)| format!("{}: {reason}", names(&results, usize::MAX))),
+                groups
+                    .into_iter()
+                    .map(|(reason, results)| format!("{}: {reason}", names(&results, usize::MAX))),
             )
         };
-        let errors =
-            grouped(with(Verdict::JudgeError).map(|result| (result.judge_error().unwrap_or("judge error"), result)));
-        self.section("JE: our failure, so no score yet. Mend it and run the same command again", by_reason(errors));
+        let errors = grouped(
+            with(Verdict::JudgeError)
+                .map(|result| (result.judge_error().unwrap_or("judge error"), result)),
+        );
+        self.section(
+            "JE: our failure, so no score yet. Mend it and run the same command again",
+            by_reason(errors),
+        );
         let messages = |verdict| {
-            grouped(with(verdict).map(|result| (result.message.as_deref().unwrap_or("nothing handed in"), result)))
+            grouped(with(verdict).map(|result| {
+                (
+                    result.message.as_deref().unwrap_or("nothing handed in"),
+                    result,
+                )
+            }))
         };
-        self.section("Unclear hand-ins, with no score: decide by hand", by_reason(messages(Verdict::Skipped)));
+        self.section(
+            "Unclear hand-ins, with no score: decide by hand",
+            by_reason(messages(Verdict::Skipped)),
+        );
         self.section("MISSING", by_reason(messages(Verdict::Missing)));
-        let notes = results.iter().flat_map(|result| result.notes.iter().map(|note| (note.as_str(), *result)));
+        let notes = results
+            .iter()
+            .flat_map(|result| result.notes.iter().map(|note| (note.as_str(), *result)));
         let needs_eyes = |(note, result): &(&str, &SubmissionResult)| {
-            ["roster", "late", "timeout"].iter().any(|word| note.split([' ', ':']).any(|own| own.starts_with(word)))
+            ["roster", "late", "timeout"]
+                .iter()
+                .any(|word| note.split([' ', ':']).any(|own| own.starts_with(word)))
                 || (note.contains("passed over") && result.verdict != Verdict::Accepted)
         };
         self.section("Notes", by_reason(grouped(notes.filter(needs_eyes))));
@@ -106,8 +149,9 @@ impl Page {
 
     fn patterns(&mut self, results: &[&SubmissionResult]) {
         let close_calls = results.iter().filter_map(|result| {
-            let is_narrow_miss =
-                |case: &&crate::model::results::CaseResult| case.verdict == Verdict::TimeLimit && case.signal.is_none();
+            let is_narrow_miss = |case: &&crate::model::results::CaseResult| {
+                case.verdict == Verdict::TimeLimit && case.signal.is_none()
+            };
             let case = result
                 .cases
                 .iter()
@@ -125,19 +169,29 @@ impl Page {
         self.section("Close to a limit", close_calls);
 
         let suspects = Vec::from_iter(
-            hardest(results).into_iter().filter(|case| case.tried >= 3 && case.failed * 5 >= case.tried * 4),
+            hardest(results)
+                .into_iter()
+                .filter(|case| case.tried >= 3 && case.failed * 5 >= case.tried * 4),
         );
-        let lines =
-            suspects.iter().take(5).map(|case| format!("{}: {} of {} fail it", case.name, case.failed, case.tried));
+        let lines = suspects
+            .iter()
+            .take(5)
+            .map(|case| format!("{}: {} of {} fail it", case.name, case.failed, case.tried));
         self.section(
             "Nearly everyone fails these; check the cases",
             lines.chain((suspects.len() > 5).then(|| format!("and {} more", suspects.len() - 5))),
         );
 
-        let hints =
-            grouped(results.iter().flat_map(|result| result.hints.iter().map(|hint| (hint.code.as_str(), *result))));
-        let shared = hints.into_iter().filter(|(code, results)| results.len() > 1 || *code == "reads-file").map(
-            |(code, results)| {
+        let hints = grouped(results.iter().flat_map(|result| {
+            result
+                .hints
+                .iter()
+                .map(|hint| (hint.code.as_str(), *result))
+        }));
+        let shared = hints
+            .into_iter()
+            .filter(|(code, results)| results.len() > 1 || *code == "reads-file")
+            .map(|(code, results)| {
                 let texts = || {
                     results
                         .iter()
@@ -149,17 +203,27 @@ impl Page {
                     "reads-file" => {
                         let files: std::collections::BTreeSet<_> =
                             texts().filter_map(|text| text.rsplit('"').nth(1)).collect();
-                        format!("read {}; `[io] input` would judge their logic", text::some_of(files, 3))
+                        format!(
+                            "read {}; `[io] input` would judge their logic",
+                            text::some_of(files, 3)
+                        )
                     }
                     "exception" => "ended with an uncaught exception".to_owned(),
                     _ => format!(
                         "got the hint \"{}\"",
-                        texts().next().and_then(|text| text.split(". ").next()).unwrap_or(code).trim_end_matches('.')
+                        texts()
+                            .next()
+                            .and_then(|text| text.split(". ").next())
+                            .unwrap_or(code)
+                            .trim_end_matches('.')
                     ),
                 };
-                format!("{} {what}: {}", text::count(results.len(), "student"), names(&results, MOST_NAMES))
-            },
-        );
+                format!(
+                    "{} {what}: {}",
+                    text::count(results.len(), "student"),
+                    names(&results, MOST_NAMES)
+                )
+            });
         self.section("Shared hints", shared);
     }
 }

@@ -11,7 +11,8 @@ use crate::text;
 
 /// The three parts of a line, cut to `columns` around the one that differs.
 fn cut(line: &Line, columns: usize) -> [String; 3] {
-    let [mut before, stressed, after] = [&line.before, &line.stressed, &line.after].map(|part| part.replace('\t', " "));
+    let [mut before, stressed, after] =
+        [&line.before, &line.stressed, &line.after].map(|part| part.replace('\t', " "));
     let is_stressed = !(stressed.is_empty() && after.is_empty());
     if is_stressed && before.width() > columns * 2 / 3 {
         let reversed: String = before.chars().rev().collect();
@@ -19,22 +20,40 @@ fn cut(line: &Line, columns: usize) -> [String; 3] {
     }
     let mut room = columns;
     [before, stressed, after].map(|part| {
-        let part = if room == 0 { String::new() } else { text::clip(&part, room).into_owned() };
-        room = if part.ends_with('…') && part.width() + 1 >= room { 0 } else { room - part.width().min(room) };
+        let part = if room == 0 {
+            String::new()
+        } else {
+            text::clip(&part, room).into_owned()
+        };
+        room = if part.ends_with('…') && part.width() + 1 >= room {
+            0
+        } else {
+            room - part.width().min(room)
+        };
         part
     })
 }
 
 fn painted(parts: &[String; 3], style: Style) -> String {
     let styles = [style, style.bold().invert(), style];
-    parts.iter().zip(styles).filter(|(part, _)| !part.is_empty()).map(|(part, style)| paint(style, part)).collect()
+    parts
+        .iter()
+        .zip(styles)
+        .filter(|(part, _)| !part.is_empty())
+        .map(|(part, style)| paint(style, part))
+        .collect()
 }
 
 impl Page {
     pub fn diff(&mut self, difference: &Difference, look: &Presentation, sides: [&str; 2]) {
         let rows = rows(difference, look.context);
-        let digits =
-            (difference.expected.first_line.max(difference.actual.first_line).saturating_add(50)).ilog10() as usize + 1;
+        let digits = (difference
+            .expected
+            .first_line
+            .max(difference.actual.first_line)
+            .saturating_add(50))
+        .ilog10() as usize
+            + 1;
         match look.diff {
             DiffStyle::Unified => self.unified(&rows, digits, sides),
             DiffStyle::SideBySide => self.side_by_side(&rows, digits, sides),
@@ -67,7 +86,11 @@ impl Page {
                 painted(&parts, style)
             ));
             // Without colour, this is what shows the place.
-            if sign == '+' && !has_pointed && !parts[1].is_empty() && parts[0].width() + parts[2].width() > 2 {
+            if sign == '+'
+                && !has_pointed
+                && !parts[1].is_empty()
+                && parts[0].width() + parts[2].width() > 2
+            {
                 self.line(format!(
                     "{}{}",
                     " ".repeat(digits + 7 + parts[0].width()),
@@ -81,17 +104,29 @@ impl Page {
     fn side_by_side(&mut self, rows: &[Row], digits: usize, [wanted, got]: [&str; 2]) {
         let columns = ((self.width - 7) / 2).saturating_sub(digits + 1);
         let half = |line: Option<&Line>, style| {
-            let Some(line) = line else { return " ".repeat(digits + 1 + columns) };
+            let Some(line) = line else {
+                return " ".repeat(digits + 1 + columns);
+            };
             let parts = cut(line, columns);
             let padding = " ".repeat(columns.saturating_sub(parts.concat().width()));
-            format!("{} {}{padding}", paint(DIM, format!("{:>digits$}", line.number)), painted(&parts, style))
+            format!(
+                "{} {}{padding}",
+                paint(DIM, format!("{:>digits$}", line.number)),
+                painted(&parts, style)
+            )
         };
-        self.line(format!("    {}   {}", paint(GREEN, text::fit(wanted, digits + 1 + columns)), paint(RED, got)));
+        self.line(format!(
+            "    {}   {}",
+            paint(GREEN, text::fit(wanted, digits + 1 + columns)),
+            paint(RED, got)
+        ));
         for row in rows {
             match row {
-                Row::Same(left, right) => {
-                    self.line(format!("    {}   {}", half(Some(left), Style::new()), half(Some(right), Style::new())))
-                }
+                Row::Same(left, right) => self.line(format!(
+                    "    {}   {}",
+                    half(Some(left), Style::new()),
+                    half(Some(right), Style::new())
+                )),
                 Row::Gap => self.line("    …"),
                 Row::Changed(left, right) => {
                     for index in 0..left.len().max(right.len()) {

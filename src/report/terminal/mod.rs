@@ -44,7 +44,10 @@ pub struct Page {
 
 impl Page {
     pub fn new(width: usize) -> Self {
-        Self { text: String::new(), width: width.clamp(40, 160) }
+        Self {
+            text: String::new(),
+            width: width.clamp(40, 160),
+        }
     }
 
     /// Our own text, as it is.
@@ -64,10 +67,21 @@ impl Page {
     pub fn prose(&mut self, label: &str, style: Style, prose: &str) {
         let indent = " ".repeat(label.width());
         let options = Options::new(self.width.saturating_sub(indent.len()).max(20));
-        let options = options.word_separator(WordSeparator::AsciiSpace).word_splitter(WordSplitter::NoHyphenation);
-        for (index, line) in textwrap::wrap(&text::inert(prose).replace('\t', "    "), options).into_iter().enumerate()
+        let options = options
+            .word_separator(WordSeparator::AsciiSpace)
+            .word_splitter(WordSplitter::NoHyphenation);
+        for (index, line) in textwrap::wrap(&text::inert(prose).replace('\t', "    "), options)
+            .into_iter()
+            .enumerate()
         {
-            self.line(format!("{}{line}", if index == 0 { paint(style, label) } else { indent.clone() }));
+            self.line(format!(
+                "{}{line}",
+                if index == 0 {
+                    paint(style, label)
+                } else {
+                    indent.clone()
+                }
+            ));
         }
     }
 

@@ -3,7 +3,9 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::{BOLD, CYAN, DIM, Page, YELLOW, paint, style_of};
-use crate::model::results::{CaseResult, Counterexample, InputPreview, Picture, ProblemInfo, SubmissionResult};
+use crate::model::results::{
+    CaseResult, Counterexample, InputPreview, Picture, ProblemInfo, SubmissionResult,
+};
 use crate::model::{Presentation, Show, Size, Time, Verdict};
 use crate::report::analysis::verdict_counts;
 use crate::report::{score_text, student_text};
@@ -31,10 +33,19 @@ impl Page {
     ) {
         if look.show != Show::Summary {
             self.gap();
-            let title = problem.and_then(|problem| problem.title.as_ref()).map(|title| format!(" {title}"));
-            let language = result.language.as_ref().map(|language| format!(" ({language})"));
-            let heading =
-                format!("{}: {}{}", title.unwrap_or_default(), student_text(result), language.unwrap_or_default());
+            let title = problem
+                .and_then(|problem| problem.title.as_ref())
+                .map(|title| format!(" {title}"));
+            let language = result
+                .language
+                .as_ref()
+                .map(|language| format!(" ({language})"));
+            let heading = format!(
+                "{}: {}{}",
+                title.unwrap_or_default(),
+                student_text(result),
+                language.unwrap_or_default()
+            );
             self.prose(&text::one_line(&result.problem), BOLD, &heading);
             self.body(result, problem, look, commands);
             if self.text.lines().count() > 1 {
@@ -56,15 +67,17 @@ impl Page {
             self.line(paint(style_of(result.verdict), result.verdict.words()));
             message.lines().for_each(|line| self.prose("  ", DIM, line));
         }
-        let input = |index: usize| problem.and_then(|problem| problem.cases.get(index)?.input.as_ref());
+        let input =
+            |index: usize| problem.and_then(|problem| problem.cases.get(index)?.input.as_ref());
         let mut in_full = Vec::from_iter(result.failures());
         if look.show != Show::All {
             in_full.sort_by_key(|(index, _)| input(*index).map_or(u64::MAX, |input| input.bytes));
             // Each kind of failure is shown once before any is shown twice.
             let kinds = Vec::from_iter(in_full.iter().map(|(_, case)| case.verdict));
             let mut position = 0..;
-            in_full
-                .sort_by_cached_key(|(_, case)| position.next() != kinds.iter().position(|kind| *kind == case.verdict));
+            in_full.sort_by_cached_key(|(_, case)| {
+                position.next() != kinds.iter().position(|kind| *kind == case.verdict)
+            });
             in_full.truncate(FAILURES_IN_FULL);
             in_full.sort_by_key(|(index, _)| *index);
         }
@@ -76,27 +89,63 @@ impl Page {
                 || case.close
                 || (case.verdict.is_failure() && in_full.iter().all(|shown| shown.0 != *index))
         };
-        let listed = Vec::from_iter(result.cases.iter().enumerate().filter(is_listed).map(|(_, case)| case));
-        self.list(&listed, if look.show == Show::All { usize::MAX } else { MOST_LISTED });
+        let listed = Vec::from_iter(
+            result
+                .cases
+                .iter()
+                .enumerate()
+                .filter(is_listed)
+                .map(|(_, case)| case),
+        );
+        self.list(
+            &listed,
+            if look.show == Show::All {
+                usize::MAX
+            } else {
+                MOST_LISTED
+            },
+        );
         self.groups(result);
-        result.counterexample.iter().for_each(|found| self.counterexample(found));
+        result
+            .counterexample
+            .iter()
+            .for_each(|found| self.counterexample(found));
         self.timeouts(&[result]);
         self.advice(result, commands);
     }
 
-    fn failure(&mut self, case: &CaseResult, input: Option<&InputPreview>, look: &Presentation, commands: &Commands) {
+    fn failure(
+        &mut self,
+        case: &CaseResult,
+        input: Option<&InputPreview>,
+        look: &Presentation,
+        commands: &Commands,
+    ) {
         self.gap();
         let (name, usage) = (text::one_line(&case.name), usage(case));
-        let name = text::clip(&name, self.width.saturating_sub(case.verdict.words().len() + usage.len() + 8).max(10));
-        let verdict = paint(style_of(case.verdict), format!("{} {}", case.verdict, case.verdict.words()));
-        self.line(format!("{verdict}  {}  {}", paint(BOLD, name), paint(DIM, usage)));
+        let name = text::clip(
+            &name,
+            self.width
+                .saturating_sub(case.verdict.words().len() + usage.len() + 8)
+                .max(10),
+        );
+        let verdict = paint(
+            style_of(case.verdict),
+            format!("{} {}", case.verdict, case.verdict.words()),
+        );
+        self.line(format!(
+            "{verdict}  {}  {}",
+            paint(BOLD, name),
+            paint(DIM, usage)
+        ));
         if let Some(input) = input {
             let lines = Vec::from_iter(input.text.lines().take(INPUT_LINES + 1));
             let is_whole = lines.len() <= INPUT_LINES && input.text.len() as u64 >= input.bytes;
             let shown = if is_whole || input.picture.is_some() {
                 input.text.clone()
             } else {
-                lines[..lines.len().min(4)].join("\n") + &format!("\n… {} in all", Size(input.bytes))
+                lines[..lines.len().min(4)].join("\n")
+                    + &format!("\n… {} in all", Size(input.bytes))
             };
             self.input(&shown, input.picture.as_ref());
         }
@@ -104,7 +153,10 @@ impl Page {
             self.prose("  ", DIM, message);
         }
         if let Some(detail) = &case.detail {
-            detail.difference.iter().for_each(|difference| self.diff(difference, look, ["expected", "printed"]));
+            detail
+                .difference
+                .iter()
+                .for_each(|difference| self.diff(difference, look, ["expected", "printed"]));
             let texts = [
                 ("output", &detail.output),
                 ("dialogue  < to the program  > from it", &detail.dialogue),
@@ -118,14 +170,24 @@ impl Page {
         }
         if let Some((before, after)) = &commands.rerun {
             let separator = if case.name.starts_with('-') { '=' } else { ' ' };
-            self.command("  again:", &format!("{before} --case{separator}{}{after}", text::shell_word(&case.name)));
+            self.command(
+                "  again:",
+                &format!(
+                    "{before} --case{separator}{}{after}",
+                    text::shell_word(&case.name)
+                ),
+            );
         }
     }
 
     /// A command is never clipped; a long one goes on after a backslash, as a shell reads it.
     fn command(&mut self, label: &str, command: &str) {
         let fits = label.len() + 1 + command.width() <= self.width;
-        let command = if fits { command.to_owned() } else { command.replacen(" --case", " \\\n      --case", 1) };
+        let command = if fits {
+            command.to_owned()
+        } else {
+            command.replacen(" --case", " \\\n      --case", 1)
+        };
         self.line(format!("{} {command}", paint(CYAN, label)));
     }
 
@@ -157,11 +219,23 @@ impl Page {
         }
         self.gap();
         let (shown, rest) = cases.split_at(cases.len().min(most));
-        let columns = shown.iter().map(|case| case.name.width()).max().unwrap_or(0).min(self.width - 30);
+        let columns = shown
+            .iter()
+            .map(|case| case.name.width())
+            .max()
+            .unwrap_or(0)
+            .min(self.width - 30);
         for case in shown {
-            let usage =
-                if case.verdict == Verdict::Skipped { case.message.clone().unwrap_or_default() } else { usage(case) };
-            let remark = if case.close { paint(YELLOW, "  close to a limit") } else { String::new() };
+            let usage = if case.verdict == Verdict::Skipped {
+                case.message.clone().unwrap_or_default()
+            } else {
+                usage(case)
+            };
+            let remark = if case.close {
+                paint(YELLOW, "  close to a limit")
+            } else {
+                String::new()
+            };
             let verdict = paint(style_of(case.verdict), format!("{:<4}", case.verdict));
             self.line(format!(
                 "{verdict} {}  {}{remark}",
@@ -179,13 +253,23 @@ impl Page {
     }
 
     fn groups(&mut self, result: &SubmissionResult) {
-        let columns = result.groups.iter().map(|group| group.name.width()).max().unwrap_or(0).min(self.width - 24);
+        let columns = result
+            .groups
+            .iter()
+            .map(|group| group.name.width())
+            .max()
+            .unwrap_or(0)
+            .min(self.width - 24);
         for (index, group) in result.groups.iter().enumerate() {
             if index == 0 {
                 self.gap();
             }
             let name = text::fit(&text::one_line(&group.name), columns);
-            self.line(format!("group {name}  {}/{}", text::points(group.score), text::points(group.max_score)));
+            self.line(format!(
+                "group {name}  {}/{}",
+                text::points(group.score),
+                text::points(group.max_score)
+            ));
         }
     }
 
@@ -193,17 +277,33 @@ impl Page {
         self.gap();
         self.line(format!(
             "{} on this input",
-            paint(style_of(found.verdict), format!("{} {}", found.verdict, found.verdict.words()))
+            paint(
+                style_of(found.verdict),
+                format!("{} {}", found.verdict, found.verdict.words())
+            )
         ));
-        self.input(&text::first_lines(&found.input, 40, 1000), found.picture.as_ref());
+        self.input(
+            &text::first_lines(&found.input, 40, 1000),
+            found.picture.as_ref(),
+        );
         for (heading, output) in [("expected", &found.expected), ("printed", &found.actual)] {
             self.block(
                 heading,
-                &if output.is_empty() { "(nothing)".into() } else { text::first_lines(output, 12, 1000) },
+                &if output.is_empty() {
+                    "(nothing)".into()
+                } else {
+                    text::first_lines(output, 12, 1000)
+                },
             );
         }
-        found.message.iter().for_each(|message| self.prose("  ", DIM, message));
-        found.stderr.iter().for_each(|stderr| self.block("standard error", stderr));
+        found
+            .message
+            .iter()
+            .for_each(|message| self.prose("  ", DIM, message));
+        found
+            .stderr
+            .iter()
+            .for_each(|stderr| self.block("standard error", stderr));
         if found.unstable {
             let text = "The output changes from run to run on this input. Look for a variable that is never set, an index out of range, or randomness.";
             self.prose("unstable: ", YELLOW.bold(), text);
@@ -211,29 +311,56 @@ impl Page {
     }
 
     fn advice(&mut self, result: &SubmissionResult, commands: &Commands) {
-        let can_stress = result.failures().any(|(_, case)| case.verdict != Verdict::JudgeError);
+        let can_stress = result
+            .failures()
+            .any(|(_, case)| case.verdict != Verdict::JudgeError);
         let stress = commands.stress.as_ref().filter(|_| can_stress);
         if !result.hints.is_empty() || stress.is_some() {
             self.gap();
         }
-        result.hints.iter().for_each(|hint| self.prose("hint: ", YELLOW.bold(), &hint.text));
-        result.notes.iter().for_each(|note| self.prose("note: ", BOLD, note));
+        result
+            .hints
+            .iter()
+            .for_each(|hint| self.prose("hint: ", YELLOW.bold(), &hint.text));
+        result
+            .notes
+            .iter()
+            .for_each(|note| self.prose("note: ", BOLD, note));
         if !result.isolation_gaps.is_empty() {
-            self.prose("note: ", BOLD, &format!("isolation was partial: {}", result.isolation_gaps.join("; ")));
+            self.prose(
+                "note: ",
+                BOLD,
+                &format!(
+                    "isolation was partial: {}",
+                    result.isolation_gaps.join("; ")
+                ),
+            );
         }
-        stress.iter().for_each(|command| self.command("find a small failing input:", command));
+        stress
+            .iter()
+            .for_each(|command| self.command("find a small failing input:", command));
     }
 
     fn summary(&mut self, result: &SubmissionResult) {
-        let skipped = result.cases.iter().filter(|case| case.verdict == Verdict::Skipped).count();
+        let skipped = result
+            .cases
+            .iter()
+            .filter(|case| case.verdict == Verdict::Skipped)
+            .count();
         let mut line = format!("{}/{} passed", result.passed, result.total);
         line.extend((skipped > 0).then(|| format!(", {skipped} not run")));
-        line += &format!(", {}{}", if result.score.is_some() { "score " } else { "" }, score_text(result));
-        line.extend(
-            result
-                .slowest()
-                .map(|case| format!(", slowest {} on {}", Time::from_ms(case.cpu_ms), text::one_line(&case.name))),
+        line += &format!(
+            ", {}{}",
+            if result.score.is_some() { "score " } else { "" },
+            score_text(result)
         );
+        line.extend(result.slowest().map(|case| {
+            format!(
+                ", slowest {} on {}",
+                Time::from_ms(case.cpu_ms),
+                text::one_line(&case.name)
+            )
+        }));
         let verdict = result.verdict.to_string();
         self.line(format!(
             "{}  {}",
@@ -244,6 +371,11 @@ impl Page {
 }
 
 fn usage(case: &CaseResult) -> String {
-    let memory = (case.memory_kib > 0).then(|| format!(", {}", Size(case.memory_kib.saturating_mul(1024))));
-    format!("{}{}", Time::from_ms(case.cpu_ms), memory.unwrap_or_default())
+    let memory =
+        (case.memory_kib > 0).then(|| format!(", {}", Size(case.memory_kib.saturating_mul(1024))));
+    format!(
+        "{}{}",
+        Time::from_ms(case.cpu_ms),
+        memory.unwrap_or_default()
+    )
 }

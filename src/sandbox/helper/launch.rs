@@ -26,22 +26,37 @@ pub struct Launcher {
 
 impl Launcher {
     pub fn new(plan: &Plan, footprint: Footprint, confinement: Confinement) -> io::Result<Self> {
-        let pairs = plan.env.iter().map(|(name, value)| [name.as_os_str(), value].join("=".as_ref()));
+        let pairs = plan
+            .env
+            .iter()
+            .map(|(name, value)| [name.as_os_str(), value].join("=".as_ref()));
         // Inherited by every program.
         lower(Resource::Core, 0)?;
         lower(Resource::Nofile, MOST_OPEN_FILES)?;
         let working_folder = CString::new(plan.working_folder.clone().into_vec())?;
-        Ok(Self { environment: Strings::new(pairs)?, working_folder, footprint, confinement })
+        Ok(Self {
+            environment: Strings::new(pairs)?,
+            working_folder,
+            footprint,
+            confinement,
+        })
     }
 
     /// `descriptors` become 0, 1, 2 and so on.
-    pub fn start(&self, command: &[OsString], limits: &Limits, descriptors: &[BorrowedFd<'_>]) -> io::Result<Pid> {
+    pub fn start(
+        &self,
+        command: &[OsString],
+        limits: &Limits,
+        descriptors: &[BorrowedFd<'_>],
+    ) -> io::Result<Pid> {
         let arguments = Strings::new(command.iter().cloned())?;
         let mut attempts = 0;
         loop {
             match self.try_start(&arguments, limits, descriptors) {
                 // A process that the grader forked while it wrote this file still holds it open.
-                Err(cause) if cause.raw_os_error() == Some(libc::ETXTBSY) && attempts < 200 => attempts += 1,
+                Err(cause) if cause.raw_os_error() == Some(libc::ETXTBSY) && attempts < 200 => {
+                    attempts += 1
+                }
                 started => return started,
             }
             std::thread::sleep(Duration::from_millis(10));
@@ -49,11 +64,19 @@ impl Launcher {
     }
 
     /// A failure comes back on a pipe of its own, so that it is never taken for an exit code.
-    fn try_start(&self, arguments: &Strings, limits: &Limits, descriptors: &[BorrowedFd<'_>]) -> io::Result<Pid> {
+    fn try_start(
+        &self,
+        arguments: &Strings,
+        limits: &Limits,
+        descriptors: &[BorrowedFd<'_>],
+    ) -> io::Result<Pid> {
         let (mut failures, failure_writer) = io::pipe()?;
         let pid = sys::spawn(&mut || {
             let Err(cause) = self.become_program(arguments, limits, descriptors);
-            let _ = rustix::io::write(&failure_writer, &cause.raw_os_error().unwrap_or(libc::EINVAL).to_ne_bytes());
+            let _ = rustix::io::write(
+                &failure_writer,
+                &cause.raw_os_error().unwrap_or(libc::EINVAL).to_ne_bytes(),
+            );
         })?;
         drop(failure_writer);
         let mut code = [0; 4];
@@ -77,8 +100,17 @@ impl Launcher {
         }
         rustix::process::chdir(&*self.working_folder)?;
         let ceiling = getrlimit(Resource::Stack).maximum;
-        let stack = limits.memory.max(LEAST_STACK).min(ceiling.unwrap_or(u64::MAX));
-        setrlimit(Resource::Stack, Rlimit { current: Some(stack), maximum: ceiling })?;
+        let stack = limits
+            .memory
+            .max(LEAST_STACK)
+            .min(ceiling.unwrap_or(u64::MAX));
+        setrlimit(
+            Resource::Stack,
+            Rlimit {
+                current: Some(stack),
+                maximum: ceiling,
+            },
+        )?;
         // The supervisor enforces time and output. These two hold between its looks.
         lower(Resource::Cpu, limits.stop_time().as_secs() + 2)?;
         lower(Resource::Fsize, (limits.output + 1).max(FOLDER_BYTES))?;
@@ -90,5 +122,11 @@ impl Launcher {
 
 fn lower(resource: Resource, limit: u64) -> io::Result<()> {
     let limit = Some(limit.min(getrlimit(resource).maximum.unwrap_or(u64::MAX)));
-    Ok(setrlimit(resource, Rlimit { current: limit, maximum: limit })?)
+    Ok(setrlimit(
+        resource,
+        Rlimit {
+            current: limit,
+            maximum: limit,
+        },
+    )?)
 }

@@ -34,11 +34,18 @@ pub fn janitor_command(scratch: &Path) -> io::Result<Command> {
 fn command(role: &str, value: &Path) -> io::Result<Command> {
     use std::os::unix::process::CommandExt;
     let mut command = Command::new(platform::own_executable()?);
-    let loader =
-        std::env::vars_os().filter(|(name, _)| name == "LD_LIBRARY_PATH" || name == "DYLD_FALLBACK_LIBRARY_PATH");
-    command.arg0("gradekit-sandbox").env_clear().envs(loader).env(role, value);
+    let loader = std::env::vars_os()
+        .filter(|(name, _)| name == "LD_LIBRARY_PATH" || name == "DYLD_FALLBACK_LIBRARY_PATH");
+    command
+        .arg0("gradekit-sandbox")
+        .env_clear()
+        .envs(loader)
+        .env(role, value);
     // Out of the terminal's process group: Ctrl-C is for the grader to handle.
-    command.process_group(0).stdout(Stdio::null()).stderr(Stdio::null());
+    command
+        .process_group(0)
+        .stdout(Stdio::null())
+        .stderr(Stdio::null());
     Ok(command)
 }
 

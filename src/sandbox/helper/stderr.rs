@@ -30,7 +30,11 @@ impl Pipe {
     pub fn capture(&self) -> io::Result<Capture<'_>> {
         // The program before may have changed them.
         rustix::fs::fcntl_setfl(&self.writer, rustix::fs::OFlags::empty())?;
-        Ok(Capture { reader: &self.reader, kept: Vec::new(), dropped: false })
+        Ok(Capture {
+            reader: &self.reader,
+            kept: Vec::new(),
+            dropped: false,
+        })
     }
 }
 

@@ -41,14 +41,26 @@ pub fn serve(plan: &Plan, socket: &UnixStream) -> io::Result<()> {
     let handle = (plan.level == Isolation::Full).then(|| folders.handles[1].as_fd());
     wire::send(socket, &Reply::Ready, handle.as_slice())?;
 
-    let supervisor = Supervisor { plan, socket, child_ended, launcher, stderr };
+    let supervisor = Supervisor {
+        plan,
+        socket,
+        child_ended,
+        launcher,
+        stderr,
+    };
     while let Ok((request, descriptors)) = wire::receive(socket) {
         let reply = match request {
             Request::Run { command, limits } => {
                 let execution = supervisor.run(&command, &limits, descriptors)?;
                 let clean = folders.are_untouched();
                 let used_disk = !clean && plan.level != Isolation::Full;
-                Reply::Finished { execution: Execution { used_disk, ..execution }, clean }
+                Reply::Finished {
+                    execution: Execution {
+                        used_disk,
+                        ..execution
+                    },
+                    clean,
+                }
             }
             // Both crossed with the end of the program.
             Request::Stop(_) => continue,
@@ -81,14 +93,25 @@ struct Watch<'a> {
 }
 
 impl Supervisor<'_> {
-    fn run(&self, command: &[OsString], limits: &Limits, descriptors: Vec<OwnedFd>) -> io::Result<Execution> {
+    fn run(
+        &self,
+        command: &[OsString],
+        limits: &Limits,
+        descriptors: Vec<OwnedFd>,
+    ) -> io::Result<Execution> {
         let mut stderr = self.stderr.capture()?;
         let mut inherited: Vec<_> = descriptors.iter().map(AsFd::as_fd).collect();
         inherited.insert(2, self.stderr.writer.as_fd());
         let started = Instant::now();
-        let pid = self.launcher.start(command, limits, &inherited).map_err(|cause| {
-            io::Error::other(format!("cannot start {}: {cause}", crate::files::file_name(Path::new(&command[0]))))
-        })?;
+        let pid = self
+            .launcher
+            .start(command, limits, &inherited)
+            .map_err(|cause| {
+                io::Error::other(format!(
+                    "cannot start {}: {cause}",
+                    crate::files::file_name(Path::new(&command[0]))
+                ))
+            })?;
         let mut watch = Watch {
             limits,
             pid,
@@ -99,14 +122,30 @@ impl Supervisor<'_> {
             status: None,
             execution: Execution::default(),
         };
-        let output_bytes = || rustix::fs::fstat(&descriptors[1]).map_or(0, |file| file.st_size as u64);
+        let output_bytes =
+            || rustix::fs::fstat(&descriptors[1]).map_or(0, |file| file.st_size as u64);
         let watched = self.watch(&mut watch, &mut stderr, output_bytes);
         watch.execution.wall = started.elapsed();
         kill_all(Some(pid), |reaped| watch.record(reaped));
         let breach = watched?;
-        let Watch { execution, reaped_cpu, status, .. } = watch;
-        let (cpu, status) = (execution.cpu.max(reaped_cpu), status.unwrap_or(Status::Signaled(libc::SIGKILL)));
-        Ok(Execution { status, breach, cpu, output_bytes: output_bytes(), stderr: stderr.finish(), ..execution })
+        let Watch {
+            execution,
+            reaped_cpu,
+            status,
+            ..
+        } = watch;
+        let (cpu, status) = (
+            execution.cpu.max(reaped_cpu),
+            status.unwrap_or(Status::Signaled(libc::SIGKILL)),
+        );
+        Ok(Execution {
+            status,
+            breach,
+            cpu,
+            output_bytes: output_bytes(),
+            stderr: stderr.finish(),
+            ..execution
+        })
     }
 
     /// Returns when the program has ended or must be stopped.
@@ -118,11 +157,17 @@ impl Supervisor<'_> {
     ) -> io::Result<Option<Breach>> {
         let mut next_look = watch.started + watch.pause(0);
         loop {
-            let sources = [self.child_ended.as_fd(), self.stderr.reader.as_fd(), self.socket.as_fd()];
+            let sources = [
+                self.child_ended.as_fd(),
+                self.stderr.reader.as_fd(),
+                self.socket.as_fd(),
+            ];
             let mut sources = sources.map(|source| PollFd::from_borrowed_fd(source, PollFlags::IN));
-            let timeout = Timespec::try_from(next_look.saturating_duration_since(Instant::now())).ok();
+            let timeout =
+                Timespec::try_from(next_look.saturating_duration_since(Instant::now())).ok();
             let interrupted = poll(&mut sources, timeout.as_ref()).is_err();
-            let [child_ended, wrote_stderr, has_request] = sources.map(|source| !source.revents().is_empty());
+            let [child_ended, wrote_stderr, has_request] =
+                sources.map(|source| !source.revents().is_empty());
             if child_ended || interrupted {
                 let _ = (&self.child_ended).read(&mut [0; 256]);
                 while let Wait::Ended(reaped) = sys::reap(false) {
@@ -138,7 +183,9 @@ impl Supervisor<'_> {
             if has_request {
                 // An error here means that the grader is gone.
                 match wire::receive(self.socket)?.0 {
-                    Request::Stop(Breach::Wall) if watch.meter.waited() > watch.started.elapsed() / 4 => {
+                    Request::Stop(Breach::Wall)
+                        if watch.meter.waited() > watch.started.elapsed() / 4 =>
+                    {
                         return Ok(Some(Breach::Starved));
                     }
                     Request::Stop(reason) => return Ok(Some(reason)),
@@ -167,7 +214,8 @@ impl Watch<'_> {
     /// The nearer the memory limit, the sooner the next look.
     fn pause(&self, resident: u64) -> Duration {
         let headroom = (self.limits.memory + self.limits.memory / 10).saturating_sub(resident);
-        Duration::from_secs_f64(headroom as f64 / FASTEST_GROWTH).clamp(SHORTEST_PAUSE, LONGEST_PAUSE)
+        Duration::from_secs_f64(headroom as f64 / FASTEST_GROWTH)
+            .clamp(SHORTEST_PAUSE, LONGEST_PAUSE)
     }
 
     /// Checks every limit, and returns how long the next look can wait.
@@ -238,15 +286,33 @@ impl Folders {
     fn new(folder: &Path) -> io::Result<Self> {
         let handles = [File::open(folder)?, File::open(folder.join("work"))?];
         // Time stamps are coarse, but any change moves them away from this one.
-        handles.iter().try_for_each(|handle| handle.set_modified(SystemTime::UNIX_EPOCH))?;
-        let mut folders = Self { handles, fresh: Vec::new() };
+        handles
+            .iter()
+            .try_for_each(|handle| handle.set_modified(SystemTime::UNIX_EPOCH))?;
+        let mut folders = Self {
+            handles,
+            fresh: Vec::new(),
+        };
         folders.fresh = folders.state();
         Ok(folders)
     }
 
     fn state(&self) -> Vec<[i64; 5]> {
-        let found = self.handles.iter().filter_map(|handle| handle.metadata().ok());
-        found.map(|it| [it.mtime(), it.ctime(), it.ctime_nsec(), it.mode().into(), it.size() as i64]).collect()
+        let found = self
+            .handles
+            .iter()
+            .filter_map(|handle| handle.metadata().ok());
+        found
+            .map(|it| {
+                [
+                    it.mtime(),
+                    it.ctime(),
+                    it.ctime_nsec(),
+                    it.mode().into(),
+                    it.size() as i64,
+                ]
+            })
+            .collect()
     }
 
     fn are_untouched(&self) -> bool {

@@ -21,16 +21,26 @@ impl Footprint {
     /// Must come before the confinement, which shuts these files off.
     pub fn new() -> Self {
         let maps = fs::read_to_string("/proc/self/maps").unwrap_or_default();
-        let is_code =
-            |line: &&str| line.contains(" /") && (line.contains(" r-xp ") || line.contains(" r--p 00000000 "));
-        let ranges = maps.lines().filter(is_code).filter_map(super::meter::address_range);
+        let is_code = |line: &&str| {
+            line.contains(" /") && (line.contains(" r-xp ") || line.contains(" r--p 00000000 "))
+        };
+        let ranges = maps
+            .lines()
+            .filter(is_code)
+            .filter_map(super::meter::address_range);
         let code = Vec::from_iter(ranges.map(|(start, end)| start as usize..end as usize));
         // One fault maps up to 2 MB of a cached file, but never more than one mapping.
         let stripe = STRIPE.max(rustix::param::page_size());
         for range in &code {
-            range.clone().step_by(2 * stripe).for_each(|start| sys::set_apart(&(start..range.end.min(start + stripe))));
+            range
+                .clone()
+                .step_by(2 * stripe)
+                .for_each(|start| sys::set_apart(&(start..range.end.min(start + stripe))));
         }
-        let peak_control = OpenOptions::new().write(true).open("/proc/self/clear_refs").ok();
+        let peak_control = OpenOptions::new()
+            .write(true)
+            .open("/proc/self/clear_refs")
+            .ok();
         Self { code, peak_control }
     }
 
@@ -41,6 +51,9 @@ impl Footprint {
         }
         self.code.iter().for_each(sys::release_code);
         // 5 resets the peak to the present size; see proc_pid_clear_refs(5).
-        let _ = self.peak_control.as_ref().map(|mut control| control.write(b"5"));
+        let _ = self
+            .peak_control
+            .as_ref()
+            .map(|mut control| control.write(b"5"));
     }
 }

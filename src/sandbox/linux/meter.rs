@@ -11,16 +11,22 @@ use crate::sandbox::sys;
 
 fn read(pid: i32, file: &str) -> Option<String> {
     // A program chooses its own name, which need not be text.
-    fs::read(format!("/proc/{pid}/{file}")).ok().map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
+    fs::read(format!("/proc/{pid}/{file}"))
+        .ok()
+        .map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
 }
 
 fn numbered(folder: &str) -> impl Iterator<Item = i32> + use<> {
-    fs::read_dir(folder).into_iter().flatten().filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok())
+    fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok())
 }
 
 /// One file of each thread of a process.
 fn read_threads(pid: i32, file: &str) -> impl Iterator<Item = String> {
-    numbered(&format!("/proc/{pid}/task")).filter_map(move |thread| read(pid, &format!("task/{thread}/{file}")))
+    numbered(&format!("/proc/{pid}/task"))
+        .filter_map(move |thread| read(pid, &format!("task/{thread}/{file}")))
 }
 
 fn descendants() -> Vec<i32> {
@@ -40,7 +46,10 @@ fn descendants() -> Vec<i32> {
 
 pub fn signal_descendants(signal: Signal) {
     if !sys::signal_namespace(signal.as_raw()) {
-        descendants().into_iter().filter_map(Pid::from_raw).for_each(|pid| _ = kill_process(pid, signal));
+        descendants()
+            .into_iter()
+            .filter_map(Pid::from_raw)
+            .for_each(|pid| _ = kill_process(pid, signal));
     }
 }
 
@@ -51,7 +60,14 @@ pub fn kilobytes(text: &str, label: &str) -> Option<u64> {
 }
 
 pub fn system_tasks() -> Option<u64> {
-    fs::read_to_string("/proc/loadavg").ok()?.split_once('/')?.1.split(' ').next()?.parse().ok()
+    fs::read_to_string("/proc/loadavg")
+        .ok()?
+        .split_once('/')?
+        .1
+        .split(' ')
+        .next()?
+        .parse()
+        .ok()
 }
 
 struct Process {
@@ -73,12 +89,16 @@ impl Process {
         let (threads, mut resident) = (field(20)?, field(24)? * rustix::param::page_size() as u64);
         if resident == 0 && threads > 1 {
             // The first thread has ended, and only the others show the memory.
-            resident = read_threads(pid, "status").find_map(|status| kilobytes(&status, "VmRSS:")).unwrap_or(0);
+            resident = read_threads(pid, "status")
+                .find_map(|status| kilobytes(&status, "VmRSS:"))
+                .unwrap_or(0);
         }
         Some(Self {
             pid,
             parent: field(4)? as i32,
-            children_cpu: Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second()),
+            children_cpu: Duration::from_millis(
+                ticks * 1000 / rustix::param::clock_ticks_per_second(),
+            ),
             threads,
             address_space: field(23)?,
             resident,
@@ -87,8 +107,11 @@ impl Process {
 
     /// Its share of the pages that it has in common with others.
     fn proportional(&self) -> u64 {
-        let share = |text: String| Some(kilobytes(&text, "Pss_Anon:")? + kilobytes(&text, "Pss_Shmem:")?);
-        read(self.pid, "smaps_rollup").and_then(share).unwrap_or(self.resident)
+        let share =
+            |text: String| Some(kilobytes(&text, "Pss_Anon:")? + kilobytes(&text, "Pss_Shmem:")?);
+        read(self.pid, "smaps_rollup")
+            .and_then(share)
+            .unwrap_or(self.resident)
     }
 }
 
@@ -102,7 +125,10 @@ pub struct Meter {
 
 impl Meter {
     pub fn measure(&mut self, reaped_cpu: Duration, memory_limit: u64) -> Usage {
-        let processes: Vec<_> = descendants().into_iter().filter_map(Process::find).collect();
+        let processes: Vec<_> = descendants()
+            .into_iter()
+            .filter_map(Process::find)
+            .collect();
         let mut cpu = reaped_cpu;
         for process in &processes {
             if let Some(own) = sys::cpu_time(process.pid) {
@@ -111,29 +137,51 @@ impl Meter {
             }
         }
         let resident = processes.iter().map(|process| process.resident).sum();
-        let largest = processes.iter().map(|process| process.resident).max().unwrap_or(0);
+        let largest = processes
+            .iter()
+            .map(|process| process.resident)
+            .max()
+            .unwrap_or(0);
         let mut memory = largest;
         // Counting shared pages once is slow, so it is done only where it can change the result.
         if resident > self.peak.min(memory_limit) && resident > largest + largest / 25 {
             let shares = processes.iter().map(Process::proportional).sum();
             // Between `vfork` and `exec`, parent and child each show all of their one memory.
             let mirrors = |child: &Process| {
-                processes.iter().any(|it| it.pid == child.parent && it.address_space == child.address_space)
+                processes
+                    .iter()
+                    .any(|it| it.pid == child.parent && it.address_space == child.address_space)
             };
             let before = std::mem::replace(&mut self.last_memory, shares);
-            memory = largest.max(if processes.iter().any(mirrors) { before.min(shares) } else { shares });
+            memory = largest.max(if processes.iter().any(mirrors) {
+                before.min(shares)
+            } else {
+                shares
+            });
         } else {
             self.last_memory = largest;
         }
         self.peak = self.peak.max(memory);
         let tasks = processes.iter().map(|process| process.threads).sum();
-        Usage { cpu: cpu.max(self.own_cpu.values().sum()), memory, resident, tasks }
+        Usage {
+            cpu: cpu.max(self.own_cpu.values().sum()),
+            memory,
+            resident,
+            tasks,
+        }
     }
 
     /// The longest that one of the program's threads was ready to run and had no core.
     pub fn waited(&self) -> Duration {
-        let statistics = descendants().into_iter().flat_map(|pid| read_threads(pid, "schedstat"));
-        Duration::from_nanos(statistics.filter_map(|line| line.split(' ').nth(1)?.parse().ok()).max().unwrap_or(0))
+        let statistics = descendants()
+            .into_iter()
+            .flat_map(|pid| read_threads(pid, "schedstat"));
+        Duration::from_nanos(
+            statistics
+                .filter_map(|line| line.split(' ').nth(1)?.parse().ok())
+                .max()
+                .unwrap_or(0),
+        )
     }
 }
 
@@ -141,12 +189,19 @@ impl Meter {
 pub fn freeze_and_measure_stack() -> u64 {
     signal_descendants(Signal::STOP);
     let mut largest = 0;
-    for maps in descendants().into_iter().filter_map(|pid| read(pid, "smaps")) {
+    for maps in descendants()
+        .into_iter()
+        .filter_map(|pid| read(pid, "smaps"))
+    {
         // A thread's stack has no name, but lies right above a small guard.
         let (mut guard_end, mut is_stack) = (None, false);
         for line in maps.lines() {
             if let Some(resident) = kilobytes(line, "Rss:") {
-                largest = if is_stack { largest.max(resident) } else { largest };
+                largest = if is_stack {
+                    largest.max(resident)
+                } else {
+                    largest
+                };
             } else if let Some((start, end)) = address_range(line) {
                 is_stack = line.ends_with("[stack]") || guard_end == Some(start);
                 guard_end = (line.contains(" ---p ") && end - start <= 64 * 1024).then_some(end);
@@ -158,13 +213,22 @@ pub fn freeze_and_measure_stack() -> u64 {
 
 pub fn address_range(line: &str) -> Option<(u64, u64)> {
     let (start, end) = line.split(' ').next()?.split_once('-')?;
-    u64::from_str_radix(start, 16).ok().zip(u64::from_str_radix(end, 16).ok())
+    u64::from_str_radix(start, 16)
+        .ok()
+        .zip(u64::from_str_radix(end, 16).ok())
 }
 
 /// Whether the program waits for input. Unless it plainly runs or sleeps, it is taken to.
 pub fn is_reading() -> bool {
-    let calls: Vec<_> = descendants().into_iter().flat_map(|pid| read_threads(pid, "syscall")).collect();
-    let any_in = |starts: &[String]| calls.iter().any(|call| starts.iter().any(|start| call.starts_with(start)));
+    let calls: Vec<_> = descendants()
+        .into_iter()
+        .flat_map(|pid| read_threads(pid, "syscall"))
+        .collect();
+    let any_in = |starts: &[String]| {
+        calls
+            .iter()
+            .any(|call| starts.iter().any(|start| call.starts_with(start)))
+    };
     let on_first = |call: libc::c_long| format!("{call} 0x0 ");
     let busy = [
         "running".into(),

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 
 use libc::*;
 use seccompiler::{
-    BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter, SeccompRule,
-    sock_filter,
+    BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter,
+    SeccompRule, sock_filter,
 };
 
 use crate::model::Isolation;
@@ -55,18 +55,36 @@ type Rules = BTreeMap<i64, Vec<SeccompRule>>;
 
 pub fn apply(level: Isolation) -> Result<(), seccompiler::Error> {
     let when = |argument, test, value| {
-        SeccompRule::new(vec![SeccompCondition::new(argument, SeccompCmpArgLen::Dword, test, value)?])
+        SeccompRule::new(vec![SeccompCondition::new(
+            argument,
+            SeccompCmpArgLen::Dword,
+            test,
+            value,
+        )?])
     };
     let is_of_type = |kind: c_int| when(1, SeccompCmpOp::MaskedEq(0xf), kind as u64);
     let is_request = |request: u64| when(1, SeccompCmpOp::Eq, request);
     let mut refused = always(REFUSED);
     refused.extend([
-        (SYS_clone, vec![when(0, SeccompCmpOp::MaskedEq(CLONE_NEWUSER as u64), CLONE_NEWUSER as u64)?]),
+        (
+            SYS_clone,
+            vec![when(
+                0,
+                SeccompCmpOp::MaskedEq(CLONE_NEWUSER as u64),
+                CLONE_NEWUSER as u64,
+            )?],
+        ),
         (SYS_prlimit64, vec![when(0, SeccompCmpOp::Ne, 0)?]),
         (SYS_sched_setaffinity, vec![when(0, SeccompCmpOp::Ne, 0)?]),
         // One end of a datagram pair can send to any named socket.
-        (SYS_socketpair, vec![is_of_type(SOCK_DGRAM)?, is_of_type(SOCK_RAW)?]),
-        (SYS_ioctl, vec![is_request(FS_IOC_SETFLAGS)?, is_request(FS_IOC_FSSETXATTR)?]),
+        (
+            SYS_socketpair,
+            vec![is_of_type(SOCK_DGRAM)?, is_of_type(SOCK_RAW)?],
+        ),
+        (
+            SYS_ioctl,
+            vec![is_request(FS_IOC_SETFLAGS)?, is_request(FS_IOC_FSSETXATTR)?],
+        ),
     ]);
     install(refused, ENOSYS)?;
     if level == Isolation::Partial {
@@ -81,13 +99,33 @@ fn always(calls: &[c_long]) -> Rules {
 
 fn install(rules: Rules, error: c_int) -> Result<(), seccompiler::Error> {
     let architecture = std::env::consts::ARCH.try_into()?;
-    let filter = SeccompFilter::new(rules, SeccompAction::Allow, SeccompAction::Errno(error as u32), architecture)?;
+    let filter = SeccompFilter::new(
+        rules,
+        SeccompAction::Allow,
+        SeccompAction::Errno(error as u32),
+        architecture,
+    )?;
     // x86-64 offers every call again under a number with this bit, which seccompiler lets through.
     const X32: u32 = 0x4000_0000;
     let mut program = vec![
-        sock_filter { code: (BPF_LD | BPF_W | BPF_ABS) as u16, jt: 0, jf: 0, k: 0 },
-        sock_filter { code: (BPF_JMP | BPF_JGE | BPF_K) as u16, jt: 0, jf: 1, k: X32 },
-        sock_filter { code: (BPF_RET | BPF_K) as u16, jt: 0, jf: 0, k: SECCOMP_RET_ERRNO | ENOSYS as u32 },
+        sock_filter {
+            code: (BPF_LD | BPF_W | BPF_ABS) as u16,
+            jt: 0,
+            jf: 0,
+            k: 0,
+        },
+        sock_filter {
+            code: (BPF_JMP | BPF_JGE | BPF_K) as u16,
+            jt: 0,
+            jf: 1,
+            k: X32,
+        },
+        sock_filter {
+            code: (BPF_RET | BPF_K) as u16,
+            jt: 0,
+            jf: 0,
+            k: SECCOMP_RET_ERRNO | ENOSYS as u32,
+        },
     ];
     program.extend(BpfProgram::try_from(filter)?);
     seccompiler::apply_filter(&program)

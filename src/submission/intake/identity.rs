@@ -17,12 +17,20 @@ pub struct Member {
 
 /// Only letters and digits, in lower case and without accents: how Canvas writes names too.
 pub fn folded(text: &str) -> String {
-    text.nfkd().filter(|character| character.is_alphanumeric()).flat_map(char::to_lowercase).nfc().collect()
+    text.nfkd()
+        .filter(|character| character.is_alphanumeric())
+        .flat_map(char::to_lowercase)
+        .nfc()
+        .collect()
 }
 
 /// A name, whichever of its parts comes first.
 fn spellings(name: &str) -> impl Iterator<Item = String> {
-    let words = Vec::from_iter(name.split([' ', ',', '_', '\u{a0}']).map(folded).filter(|word| !word.is_empty()));
+    let words = Vec::from_iter(
+        name.split([' ', ',', '_', '\u{a0}'])
+            .map(folded)
+            .filter(|word| !word.is_empty()),
+    );
     (0..words.len()).map(move |split| [&words[split..], &words[..split]].concat().concat())
 }
 
@@ -31,13 +39,18 @@ struct Index(HashMap<String, Vec<usize>>);
 
 impl Index {
     fn find<'k>(&self, keys: impl IntoIterator<Item = &'k str>) -> BTreeSet<usize> {
-        keys.into_iter().filter_map(|key| self.0.get(&folded(key))).flatten().copied().collect()
+        keys.into_iter()
+            .filter_map(|key| self.0.get(&folded(key)))
+            .flatten()
+            .copied()
+            .collect()
     }
 }
 
 /// A name cut in two at each separator, as one piece and the rest.
 fn cuts(name: &str) -> impl Iterator<Item = (&str, &str)> + Clone {
-    name.match_indices(SEPARATORS).flat_map(|(at, _)| [(&name[at..], &name[..at]), (&name[..at], &name[at..])])
+    name.match_indices(SEPARATORS)
+        .flat_map(|(at, _)| [(&name[at..], &name[..at]), (&name[..at], &name[at..])])
 }
 
 pub struct Finder<'a> {
@@ -56,19 +69,32 @@ impl<'a> Finder<'a> {
     pub fn new(members: &'a [Member], hand_ins: &[HandIn], shares_ids: bool) -> Self {
         let (mut by_id, mut by_name) = (Index::default(), Index::default());
         for (index, member) in members.iter().enumerate() {
-            let ids = member.ids.iter().flat_map(|id| [folded(id), folded(id.split('@').next().unwrap_or(id))]);
+            let ids = member
+                .ids
+                .iter()
+                .flat_map(|id| [folded(id), folded(id.split('@').next().unwrap_or(id))]);
             ids.for_each(|key| by_id.0.entry(key).or_default().push(index));
             spellings(&member.name).for_each(|key| by_name.0.entry(key).or_default().push(index));
         }
         let has_other_ids = hand_ins.iter().any(|hand_in| {
-            let (same_id, same_name) = (by_id.find(hand_in.id.as_deref()), by_name.find([hand_in.student.as_str()]));
+            let (same_id, same_name) = (
+                by_id.find(hand_in.id.as_deref()),
+                by_name.find([hand_in.student.as_str()]),
+            );
             !same_id.is_empty() && !same_name.is_empty() && same_id.is_disjoint(&same_name)
         });
         let mut affixes = HashMap::new();
         for (piece, _) in hand_ins.iter().flat_map(|hand_in| cuts(&hand_in.student)) {
             *affixes.entry(piece.to_owned()).or_default() += 1;
         }
-        Self { members, by_id, by_name, shares_ids, has_other_ids, affixes }
+        Self {
+            members,
+            by_id,
+            by_name,
+            shares_ids,
+            has_other_ids,
+            affixes,
+        }
     }
 
     /// The members that a hand-in could be from, and whether that is only a guess. An id outranks a name.
@@ -81,19 +107,37 @@ impl<'a> Finder<'a> {
         same_id.retain(|_| !self.has_other_ids);
         // `20250001_student` holds an id and a name, and the repository `maze-login` ends in a login.
         let name = hand_in.student.as_str();
-        let pieces = cuts(name).map(|(piece, _)| piece).chain(name.split(SEPARATORS));
+        let pieces = cuts(name)
+            .map(|(piece, _)| piece)
+            .chain(name.split(SEPARATORS));
         let pieces = pieces.filter(|piece| folded(piece).chars().count() > 2);
-        let logins = cuts(name).filter(|(_, rest)| !name.contains(' ') && self.affixes.get(*rest) > Some(&1));
+        let logins = cuts(name)
+            .filter(|(_, rest)| !name.contains(' ') && self.affixes.get(*rest) > Some(&1));
         let sure = [
             same_id,
             self.by_id.find([name]),
             self.by_name.find([name]),
-            self.by_id.find(pieces.clone().filter(|piece| piece.contains(char::is_numeric))),
-            self.by_id.find(logins.map(|(piece, _)| piece).filter(|piece| folded(piece).chars().count() > 2)),
+            self.by_id.find(
+                pieces
+                    .clone()
+                    .filter(|piece| piece.contains(char::is_numeric)),
+            ),
+            self.by_id.find(
+                logins
+                    .map(|(piece, _)| piece)
+                    .filter(|piece| folded(piece).chars().count() > 2),
+            ),
             self.by_name.find(pieces.clone()),
         ];
         // A word of someone's name is often another's login.
-        let guess = || (self.by_id.find(pieces.filter(|_| !name.contains(' '))), true);
-        sure.into_iter().find(|members| !members.is_empty()).map_or_else(guess, |members| (members, false))
+        let guess = || {
+            (
+                self.by_id.find(pieces.filter(|_| !name.contains(' '))),
+                true,
+            )
+        };
+        sure.into_iter()
+            .find(|members| !members.is_empty())
+            .map_or_else(guess, |members| (members, false))
     }
 }

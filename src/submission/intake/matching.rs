@@ -14,7 +14,12 @@ impl ProblemNames {
     }
 
     pub fn of<'a>(names: impl IntoIterator<Item = &'a str>) -> Self {
-        Self(names.into_iter().map(|name| name.replace(SEPARATORS, "").to_lowercase()).collect())
+        Self(
+            names
+                .into_iter()
+                .map(|name| name.replace(SEPARATORS, "").to_lowercase())
+                .collect(),
+        )
     }
 
     /// Each problem that `text` names, and where. A name inside a longer one does not count.
@@ -24,51 +29,82 @@ impl ProblemNames {
                 Some(start..spelled_from(text, start, name)?)
                     .filter(|place| is_boundary(text, place.start) && is_boundary(text, place.end))
             };
-            Some((problem, text.char_indices().find_map(|(start, _)| place(start))?))
+            Some((
+                problem,
+                text.char_indices().find_map(|(start, _)| place(start))?,
+            ))
         });
         let found = Vec::from_iter(found);
         let is_inside = |own: &Range<usize>| {
-            found.iter().any(|(_, other)| other != own && other.start <= own.start && own.end <= other.end)
+            found
+                .iter()
+                .any(|(_, other)| other != own && other.start <= own.start && own.end <= other.end)
         };
-        found.iter().filter(|(_, place)| !is_inside(place)).cloned().collect()
+        found
+            .iter()
+            .filter(|(_, place)| !is_inside(place))
+            .cloned()
+            .collect()
     }
 
     /// By the file's own name, else by the nearest folder that names any.
     pub fn named_in(&self, path: &str) -> Vec<usize> {
-        let without_extension =
-            path.rsplit_once('.').filter(|(_, extension)| !extension.contains('/')).map_or(path, |(stem, _)| stem);
-        let named = without_extension.rsplit('/').map(|part| self.places(part)).find(|places| !places.is_empty());
-        named.into_iter().flatten().map(|(problem, _)| problem).collect()
+        let without_extension = path
+            .rsplit_once('.')
+            .filter(|(_, extension)| !extension.contains('/'))
+            .map_or(path, |(stem, _)| stem);
+        let named = without_extension
+            .rsplit('/')
+            .map(|part| self.places(part))
+            .find(|places| !places.is_empty());
+        named
+            .into_iter()
+            .flatten()
+            .map(|(problem, _)| problem)
+            .collect()
     }
 
     /// `student-01_2178` and `student-01_sum` are one student's. A program's name has to hold its
     /// problem, but that of an archive may just be a person's: `team-1`, `Kim Da Sum`.
     pub fn removed_from(&self, stem: &str, is_archive: bool) -> String {
         let is_label = |place: &Range<usize>| {
-            place.len() > 2 && (stem[..place.start].ends_with(['_', '-']) || stem[place.end..].starts_with(['_', '-']))
+            place.len() > 2
+                && (stem[..place.start].ends_with(['_', '-'])
+                    || stem[place.end..].starts_with(['_', '-']))
         };
         let rest = match &self.places(stem)[..] {
-            [(_, place)] if self.0.len() > 1 && (!is_archive || is_label(place)) => {
-                [stem[..place.start].trim_end_matches(SEPARATORS), &stem[place.end..]].concat()
-            }
+            [(_, place)] if self.0.len() > 1 && (!is_archive || is_label(place)) => [
+                stem[..place.start].trim_end_matches(SEPARATORS),
+                &stem[place.end..],
+            ]
+            .concat(),
             _ => String::new(),
         };
-        Some(rest.trim_matches(SEPARATORS)).filter(|rest| !rest.is_empty()).unwrap_or(stem).to_owned()
+        Some(rest.trim_matches(SEPARATORS))
+            .filter(|rest| !rest.is_empty())
+            .unwrap_or(stem)
+            .to_owned()
     }
 }
 
 /// Where `name` ends, if `text` spells it from `start` on in any case and with any separators.
 fn spelled_from(text: &str, start: usize, name: &str) -> Option<usize> {
-    let mut rest = Some(&text[start..]).filter(|rest| !name.is_empty() && !rest.starts_with(SEPARATORS))?;
+    let mut rest =
+        Some(&text[start..]).filter(|rest| !name.is_empty() && !rest.starts_with(SEPARATORS))?;
     for wanted in name.chars() {
-        rest = rest.trim_start_matches(SEPARATORS).strip_prefix(|own: char| own.to_lowercase().eq([wanted]))?;
+        rest = rest
+            .trim_start_matches(SEPARATORS)
+            .strip_prefix(|own: char| own.to_lowercase().eq([wanted]))?;
     }
     Some(text.len() - rest.len())
 }
 
 /// Between a word and a number, before a capital, or at anything that is neither.
 fn is_boundary(text: &str, at: usize) -> bool {
-    let (Some(before), Some(after)) = (text[..at].chars().next_back(), text[at..].chars().next()) else { return true };
+    let (Some(before), Some(after)) = (text[..at].chars().next_back(), text[at..].chars().next())
+    else {
+        return true;
+    };
     !before.is_alphanumeric()
         || !after.is_alphanumeric()
         || before.is_numeric() != after.is_numeric()

@@ -52,15 +52,25 @@ pub struct Intake {
 }
 
 /// Archives are unpacked under `scratch`. Whatever lies at or under `ignored` is ours, and no hand-in.
-pub fn receive(download: &Path, scratch: &Path, problems: &[Problem], ignored: &[PathBuf]) -> Result<Intake> {
+pub fn receive(
+    download: &Path,
+    scratch: &Path,
+    problems: &[Problem],
+    ignored: &[PathBuf],
+) -> Result<Intake> {
     let mut gatherer = Gatherer::new(scratch, problems);
     let names = ProblemNames::new(problems);
     let mut items = gatherer.gather(download, ignored)?;
     // A folder that holds nothing but the LMS's zip stands for that zip.
     if let [only] = &Vec::from_iter(items.iter().filter(|item| !is_clutter(&item.name)))[..]
-        && let Some(Ok(inner)) =
-            only.path.as_ref().filter(|_| is_zip(only.name.as_ref())).map(|zip| gatherer.gather(zip, &[]))
-        && inner.iter().any(|item| item.name.split('/').any(lms::is_lms_name))
+        && let Some(Ok(inner)) = only
+            .path
+            .as_ref()
+            .filter(|_| is_zip(only.name.as_ref()))
+            .map(|zip| gatherer.gather(zip, &[]))
+        && inner
+            .iter()
+            .any(|item| item.name.split('/').any(lms::is_lms_name))
     {
         items.retain(|item| is_clutter(&item.name));
         items.extend(inner);
@@ -74,38 +84,49 @@ pub fn receive(download: &Path, scratch: &Path, problems: &[Problem], ignored: &
     for item in items {
         match layout.claim(&item.name, &names, &receipts) {
             Some(claim) => claims.entry(claim.owner()).or_default().push((claim, item)),
-            None => unassigned
-                .push(Unassigned { path: item.name, reason: format!("its name does not fit {}", layout.title()) }),
+            None => unassigned.push(Unassigned {
+                path: item.name,
+                reason: format!("its name does not fit {}", layout.title()),
+            }),
         }
     }
     let mut hand_ins = Vec::new();
     for claims in claims.into_values() {
         let is_stray = layout == Layout::ByHand
-            && claims.iter().all(|(_, item)| !item.name.contains('/') && is_clutter(&item.name));
+            && claims
+                .iter()
+                .all(|(_, item)| !item.name.contains('/') && is_clutter(&item.name));
         if is_stray {
-            unassigned.extend(
-                claims
-                    .into_iter()
-                    .map(|(_, item)| Unassigned { path: item.name, reason: "it is not a program".into() }),
-            );
+            unassigned.extend(claims.into_iter().map(|(_, item)| Unassigned {
+                path: item.name,
+                reason: "it is not a program".into(),
+            }));
             continue;
         }
         let mut hand_in = latest(claims);
         hand_in.items = gatherer.open_archives(hand_in.items);
-        let troubles = hand_in.items.iter().filter_map(|item| Some((&item.name, item.trouble.as_ref()?)));
-        unassigned.extend(
-            troubles.map(|(name, why)| Unassigned {
-                path: format!("{}: {name}", hand_in.student),
-                reason: why.to_string(),
-            }),
-        );
+        let troubles = hand_in
+            .items
+            .iter()
+            .filter_map(|item| Some((&item.name, item.trouble.as_ref()?)));
+        unassigned.extend(troubles.map(|(name, why)| Unassigned {
+            path: format!("{}: {name}", hand_in.student),
+            reason: why.to_string(),
+        }));
         hand_ins.push(hand_in);
     }
     if hand_ins.is_empty() {
-        refuse!("{} holds no hand-ins; it should have one file, folder or zip for each student", download.display());
+        refuse!(
+            "{} holds no hand-ins; it should have one file, folder or zip for each student",
+            download.display()
+        );
     }
     sort(&mut hand_ins);
-    Ok(Intake { layout, hand_ins, unassigned })
+    Ok(Intake {
+        layout,
+        hand_ins,
+        unassigned,
+    })
 }
 
 impl HandIn {
@@ -116,29 +137,49 @@ impl HandIn {
         } else {
             vec![(crate::files::file_name(path), path.to_owned())]
         };
-        let items = listed.into_iter().map(|(name, path)| Item { name, path: Some(path), trouble: None }).collect();
-        Ok(Self { student: text::name_of(path), items, ..Self::default() })
+        let items = listed
+            .into_iter()
+            .map(|(name, path)| Item {
+                name,
+                path: Some(path),
+                trouble: None,
+            })
+            .collect();
+        Ok(Self {
+            student: text::name_of(path),
+            items,
+            ..Self::default()
+        })
     }
 }
 
 fn sort(hand_ins: &mut [HandIn]) {
-    hand_ins.sort_by(|a, b| text::natural_order(&a.student, &b.student).then_with(|| a.id.cmp(&b.id)));
+    hand_ins
+        .sort_by(|a, b| text::natural_order(&a.student, &b.student).then_with(|| a.id.cmp(&b.id)));
 }
 
 fn extension(name: &str) -> String {
-    Path::new(name).extension().unwrap_or_default().to_string_lossy().to_lowercase()
+    Path::new(name)
+        .extension()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_lowercase()
 }
 
 /// A file that is surely not a program in some form that we cannot read.
 fn is_document(name: &str) -> bool {
-    const KINDS: [&str; 14] =
-        ["pdf", "doc", "docx", "hwp", "hwpx", "ppt", "pptx", "xlsx", "csv", "md", "png", "jpg", "jpeg", "mp4"];
+    const KINDS: [&str; 14] = [
+        "pdf", "doc", "docx", "hwp", "hwpx", "ppt", "pptx", "xlsx", "csv", "md", "png", "jpg",
+        "jpeg", "mp4",
+    ];
     KINDS.contains(&extension(name).as_str()) || name.ends_with('/')
 }
 
 /// An archive, a notebook or the like, which may well hold a program.
 fn is_container(name: &str) -> bool {
-    const KINDS: [&str; 12] = ["zip", "7z", "rar", "tar", "gz", "tgz", "xz", "bz2", "egg", "alz", "jar", "ipynb"];
+    const KINDS: [&str; 12] = [
+        "zip", "7z", "rar", "tar", "gz", "tgz", "xz", "bz2", "egg", "alz", "jar", "ipynb",
+    ];
     KINDS.contains(&extension(name).as_str())
 }
 
@@ -152,15 +193,20 @@ fn is_clutter(name: &str) -> bool {
 /// One student's files, without those that a later attempt replaced.
 fn latest(claims: Vec<(Claim, Item)>) -> HandIn {
     let is_replaced = |claim: &Claim| {
-        claims.iter().any(|(other, _)| match (&claim.attempt, &other.attempt) {
-            (Attempt::At(own), Attempt::At(later)) => later > own,
-            (Attempt::Upload(own), Attempt::Upload(later)) => {
-                // The files of one attempt are all late or all on time.
-                let is_next_attempt = other.is_late && !claim.is_late && !is_clutter(&other.file);
-                later > own && (is_next_attempt || claim.file.split('/').next() == other.file.split('/').next())
-            }
-            _ => false,
-        })
+        claims
+            .iter()
+            .any(|(other, _)| match (&claim.attempt, &other.attempt) {
+                (Attempt::At(own), Attempt::At(later)) => later > own,
+                (Attempt::Upload(own), Attempt::Upload(later)) => {
+                    // The files of one attempt are all late or all on time.
+                    let is_next_attempt =
+                        other.is_late && !claim.is_late && !is_clutter(&other.file);
+                    later > own
+                        && (is_next_attempt
+                            || claim.file.split('/').next() == other.file.split('/').next())
+                }
+                _ => false,
+            })
     };
     let first = &claims[0].0;
     let mut hand_in = HandIn {
@@ -168,21 +214,39 @@ fn latest(claims: Vec<(Claim, Item)>) -> HandIn {
         id: first.id.as_ref().map(text::one_line),
         ..HandIn::default()
     };
-    let (earlier, current): (Vec<_>, Vec<_>) =
-        claims.iter().partition(|(claim, _)| claim.attempt != Attempt::Only && is_replaced(claim));
-    hand_in.notes.extend(current.iter().any(|(claim, _)| claim.is_late).then(|| "late".to_owned()));
-    let replaced = earlier.iter().filter(|(claim, _)| !claim.file.is_empty()).count();
+    let (earlier, current): (Vec<_>, Vec<_>) = claims
+        .iter()
+        .partition(|(claim, _)| claim.attempt != Attempt::Only && is_replaced(claim));
     hand_in.notes.extend(
-        (replaced > 0)
-            .then(|| format!("the latest attempt counts; {} not graded", text::count(replaced, "earlier file"))),
+        current
+            .iter()
+            .any(|(claim, _)| claim.is_late)
+            .then(|| "late".to_owned()),
     );
-    for (claim, item) in current.into_iter().filter(|(claim, _)| !claim.file.is_empty()) {
+    let replaced = earlier
+        .iter()
+        .filter(|(claim, _)| !claim.file.is_empty())
+        .count();
+    hand_in.notes.extend((replaced > 0).then(|| {
+        format!(
+            "the latest attempt counts; {} not graded",
+            text::count(replaced, "earlier file")
+        )
+    }));
+    for (claim, item) in current
+        .into_iter()
+        .filter(|(claim, _)| !claim.file.is_empty())
+    {
         let names = [&claim.file].into_iter().chain(&claim.other_name);
-        hand_in.items.extend(names.map(|name| Item { name: name.clone(), ..item.clone() }));
+        hand_in.items.extend(names.map(|name| Item {
+            name: name.clone(),
+            ..item.clone()
+        }));
     }
     hand_in.mixes_attempts = matches!(first.attempt, Attempt::Upload(_)) && hand_in.items.len() > 1;
     if matches!(first.attempt, Attempt::At(_)) && hand_in.items.is_empty() {
-        hand_in.doubt = Some("the attempt has no file; its receipt may hold the program as text".into());
+        hand_in.doubt =
+            Some("the attempt has no file; its receipt may hold the program as text".into());
     }
     hand_in
 }

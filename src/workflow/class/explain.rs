@@ -23,11 +23,9 @@ pub fn explain(
     progress: &dyn Progress,
 ) -> Result<()> {
     let problem = judge.problem;
-    let failing = Vec::from_iter(
-        graded
-            .into_iter()
-            .filter(|(_, result)| result.verdict != Verdict::JudgeError && result.failures().next().is_some()),
-    );
+    let failing = Vec::from_iter(graded.into_iter().filter(|(_, result)| {
+        result.verdict != Verdict::JudgeError && result.failures().next().is_some()
+    }));
     if failing.is_empty() || !is_supported(problem) {
         return Ok(());
     }
@@ -36,24 +34,43 @@ pub fn explain(
         problem.stress.as_ref().map(|generator| &generator.source),
         problem.visualizer.as_ref(),
     ];
-    let tools = tools.into_iter().chain(problem.validators.iter().map(|validator| Some(&validator.source)));
-    let setup = tools.map(|source| keys::program(problem, source)).collect::<Result<Vec<_>>>()?.concat();
+    let tools = tools.into_iter().chain(
+        problem
+            .validators
+            .iter()
+            .map(|validator| Some(&validator.source)),
+    );
+    let setup = tools
+        .map(|source| keys::program(problem, source))
+        .collect::<Result<Vec<_>>>()?
+        .concat();
     let settings = format!(
         "explain {version} {options:?} {:?}",
-        problem.stress.as_ref().map(|generator| (generator.size, &generator.args))
+        problem
+            .stress
+            .as_ref()
+            .map(|generator| (generator.size, &generator.args))
     );
 
     let lab = Lab::new(judge, true)?;
     let mut known: Vec<String> = Vec::new();
     progress.begin("finding small inputs", failing.len());
     for (work, result) in failing {
-        let Some((identity, submission)) = work.identity.zip(work.submission.as_ref().ok()) else { continue };
+        let Some((identity, submission)) = work.identity.zip(work.submission.as_ref().ok()) else {
+            continue;
+        };
         let key = Key::of(&[identity.bytes(), settings.as_bytes(), &setup]);
         result.counterexample = match journal.recall::<Option<Counterexample>>(key) {
             Some(found) => found,
             None => {
-                let Ok(program) = judge.build(submission) else { continue };
-                let inputs = Vec::from_iter(known.iter().map(|input| Blob::from(input.clone().into_bytes())));
+                let Ok(program) = judge.build(submission) else {
+                    continue;
+                };
+                let inputs = Vec::from_iter(
+                    known
+                        .iter()
+                        .map(|input| Blob::from(input.clone().into_bytes())),
+                );
                 let cases = Vec::from_iter(result.failures().map(|(index, _)| index));
                 let found = lab
                     .hunt(&program, options, &inputs, &cases)?

@@ -22,7 +22,9 @@ pub struct Key([u8; KEY_LENGTH]);
 impl Key {
     pub fn of(parts: &[&[u8]]) -> Self {
         let mut hasher = blake3::Hasher::new();
-        parts.iter().for_each(|part| _ = hasher.update(&part.len().to_le_bytes()).update(part));
+        parts
+            .iter()
+            .for_each(|part| _ = hasher.update(&part.len().to_le_bytes()).update(part));
         let mut key = [0; KEY_LENGTH];
         key.copy_from_slice(&hasher.finalize().to_hex().as_bytes()[..KEY_LENGTH]);
         Self(key)
@@ -49,18 +51,32 @@ pub struct Journal {
 }
 
 fn entries(path: &Path) -> io::Result<impl Iterator<Item = (Key, Vec<u8>)>> {
-    let lines = BufReader::new(File::open(path)?).split(b'\n').map_while(io::Result::ok);
+    let lines = BufReader::new(File::open(path)?)
+        .split(b'\n')
+        .map_while(io::Result::ok);
     Ok(lines.filter_map(|line| Some((Key(*line.first_chunk()?), line[KEY_LENGTH..].to_vec()))))
 }
 
 impl Journal {
     /// With `recalls` off, it only records.
     pub fn open(path: &Path, recalls: bool) -> Result<Self> {
-        let file = OpenOptions::new().append(true).create(true).open(path).writing(path)?;
+        let file = OpenOptions::new()
+            .append(true)
+            .create(true)
+            .open(path)
+            .writing(path)?;
         let (mut known, mut lines_read) = (HashMap::new(), 0);
         for (key, json) in entries(path).reading(path)? {
             lines_read += 1;
-            known.extend(recalls.then(|| (key, Entry { json: json.into(), is_used: AtomicBool::new(false) })));
+            known.extend(recalls.then(|| {
+                (
+                    key,
+                    Entry {
+                        json: json.into(),
+                        is_used: AtomicBool::new(false),
+                    },
+                )
+            }));
         }
         Ok(Self {
             path: path.to_owned(),
@@ -78,14 +94,21 @@ impl Journal {
 
     pub fn recall<T: DeserializeOwned>(&self, key: Key) -> Option<T> {
         let entry = self.known.get(&key)?;
-        serde_json::from_slice(&entry.json).ok().inspect(|_| entry.is_used.store(true, Ordering::Relaxed))
+        serde_json::from_slice(&entry.json)
+            .ok()
+            .inspect(|_| entry.is_used.store(true, Ordering::Relaxed))
     }
 
     pub fn record(&self, key: Key, value: &impl Serialize) {
         // The line feed comes first, so that nothing is ever joined to a torn line.
         let mut line = [b"\n", key.bytes()].concat();
         let written = serde_json::to_writer(&mut line, value).map_err(io::Error::from);
-        match written.and_then(|()| self.file.lock().map_err(|_| io::ErrorKind::Other)?.write_all(&line)) {
+        match written.and_then(|()| {
+            self.file
+                .lock()
+                .map_err(|_| io::ErrorKind::Other)?
+                .write_all(&line)
+        }) {
             Ok(()) => _ = self.added.fetch_add(1, Ordering::Relaxed),
             Err(cause) => _ = self.failure.set(cause),
         }
@@ -98,9 +121,14 @@ impl Journal {
 
     /// Drops the entries that this run had no use for, once they are most of the file.
     pub fn compact(self) -> Result<()> {
-        let is_used = |key: &Key| self.known.get(key).is_some_and(|entry| entry.is_used.load(Ordering::Relaxed));
+        let is_used = |key: &Key| {
+            self.known
+                .get(key)
+                .is_some_and(|entry| entry.is_used.load(Ordering::Relaxed))
+        };
         if self.lines_read
-            <= 2 * (self.known.keys().filter(|key| is_used(key)).count() + self.added.load(Ordering::Relaxed))
+            <= 2 * (self.known.keys().filter(|key| is_used(key)).count()
+                + self.added.load(Ordering::Relaxed))
         {
             return Ok(());
         }
@@ -108,7 +136,10 @@ impl Journal {
             .reading(&self.path)?
             .enumerate()
             .filter(|(line, (key, _))| *line >= self.lines_read || is_used(key));
-        let content = Vec::from_iter(kept.flat_map(|(_, (key, json))| [b"\n", key.bytes(), &json].concat()));
-        Staged::new(&self.path, &content[..]).and_then(Staged::commit).writing(&self.path)
+        let content =
+            Vec::from_iter(kept.flat_map(|(_, (key, json))| [b"\n", key.bytes(), &json].concat()));
+        Staged::new(&self.path, &content[..])
+            .and_then(Staged::commit)
+            .writing(&self.path)
     }
 }

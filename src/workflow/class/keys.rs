@@ -21,11 +21,13 @@ fn json(value: &impl serde::Serialize) -> Result<Vec<u8>> {
 pub fn program(problem: &Problem, source: Option<&Source>) -> Result<Vec<u8>> {
     let digest = |content: &Blob| content.digest().ok().map(|digest| digest.to_string());
     match source.map(|source| Reader::for_tools(problem).read(source)) {
-        Some(Ok(Submission::Sources(sources))) => json(&Vec::from_iter(sources.files.iter().map(|file| &file.text))),
-        Some(Ok(Submission::Executable(content))) => json(&digest(&content)),
-        Some(Ok(Submission::Scripted(files))) => {
-            json(&Vec::from_iter(files.iter().map(|(name, content)| (name, digest(content)))))
+        Some(Ok(Submission::Sources(sources))) => {
+            json(&Vec::from_iter(sources.files.iter().map(|file| &file.text)))
         }
+        Some(Ok(Submission::Executable(content))) => json(&digest(&content)),
+        Some(Ok(Submission::Scripted(files))) => json(&Vec::from_iter(
+            files.iter().map(|(name, content)| (name, digest(content))),
+        )),
         _ => Ok(Vec::new()),
     }
 }
@@ -34,7 +36,12 @@ pub fn of(judge: &Judge<'_>) -> Result<ProblemKeys> {
     let problem = judge.problem;
     let rules = json(&(
         env!("CARGO_PKG_VERSION"),
-        (problem.limits, problem.comparison, &problem.judging, problem.presentation.context),
+        (
+            problem.limits,
+            problem.comparison,
+            &problem.judging,
+            problem.presentation.context,
+        ),
         (&problem.input_file, &problem.output_file),
         program(problem, problem.judging.checker.as_ref())?,
         program(problem, problem.judging.interactor.as_ref())?,
@@ -43,21 +50,44 @@ pub fn of(judge: &Judge<'_>) -> Result<ProblemKeys> {
     let cases = judge.engine.map(&problem.cases, |case: &Case| {
         let mut contents = Vec::new();
         for file in [&case.input].into_iter().chain(case.expected.first()) {
-            contents.extend(judge.text_of(file, &case.options)?.digest().reading(&file.path)?.as_bytes());
+            contents.extend(
+                judge
+                    .text_of(file, &case.options)?
+                    .digest()
+                    .reading(&file.path)?
+                    .as_bytes(),
+            );
         }
         if let Some(folder) = &case.options.files {
             for name in files::files_under(folder).reading(folder)? {
                 contents.extend(name.as_os_str().as_encoded_bytes());
                 contents.extend(
-                    Blob::open(&folder.join(&name)).and_then(|content| content.digest()).reading(folder)?.as_bytes(),
+                    Blob::open(&folder.join(&name))
+                        .and_then(|content| content.digest())
+                        .reading(folder)?
+                        .as_bytes(),
                 );
             }
         }
-        Ok(Key::of(&[rules.as_bytes(), case.name.as_bytes(), &contents, &json(&case.options)?]))
+        Ok(Key::of(&[
+            rules.as_bytes(),
+            case.name.as_bytes(),
+            &contents,
+            &json(&case.options)?,
+        ]))
     })?;
-    let allowances =
-        Vec::from_iter(problem.languages.iter().map(|language| (&language.name, language.limits(problem.limits))));
+    let allowances = Vec::from_iter(
+        problem
+            .languages
+            .iter()
+            .map(|language| (&language.name, language.limits(problem.limits))),
+    );
     let whole = json(&(&problem.scoring, problem.reveal, allowances))?;
-    let version = Key::of(&Vec::from_iter(cases.iter().map(Key::bytes).chain([&whole[..]])));
-    Ok(ProblemKeys { cases, version: String::from_utf8_lossy(version.bytes()).into_owned() })
+    let version = Key::of(&Vec::from_iter(
+        cases.iter().map(Key::bytes).chain([&whole[..]]),
+    ));
+    Ok(ProblemKeys {
+        cases,
+        version: String::from_utf8_lossy(version.bytes()).into_owned(),
+    })
 }

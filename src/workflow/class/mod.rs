@@ -70,7 +70,10 @@ struct Memory<'a> {
 
 impl Memory<'_> {
     fn case_key(&self, index: usize) -> Option<Key> {
-        Some(Key::of(&[self.identity?.bytes(), self.keys.cases[index].bytes()]))
+        Some(Key::of(&[
+            self.identity?.bytes(),
+            self.keys.cases[index].bytes(),
+        ]))
     }
 }
 
@@ -84,7 +87,9 @@ impl Observer for Memory<'_> {
     }
 
     fn built(&self, facts: &BuildFacts) {
-        self.identity.into_iter().for_each(|key| self.journal.record(key, facts));
+        self.identity
+            .into_iter()
+            .for_each(|key| self.journal.record(key, facts));
     }
 
     fn case_done(&self, index: usize, result: &CaseResult) {
@@ -108,10 +113,22 @@ impl Class<'_> {
         progress: &dyn Progress,
     ) -> Result<Graded> {
         let engine = self.judges[0].engine;
-        let Intake { layout, hand_ins, unassigned } = intake;
-        let students_digest = self.shard.map(|_| self.digest_of_split(&hand_ins)).unwrap_or_default();
-        let mut info =
-            ClassInfo { layout: layout.title().into(), students_digest, shard: self.shard, unassigned, worksheet };
+        let Intake {
+            layout,
+            hand_ins,
+            unassigned,
+        } = intake;
+        let students_digest = self
+            .shard
+            .map(|_| self.digest_of_split(&hand_ins))
+            .unwrap_or_default();
+        let mut info = ClassInfo {
+            layout: layout.title().into(),
+            students_digest,
+            shard: self.shard,
+            unassigned,
+            worksheet,
+        };
 
         let (journal, keys) = engine.install(|| {
             rayon::join(
@@ -124,7 +141,9 @@ impl Class<'_> {
         let (mut results, cases_run) = self.grade_all(&work, &journal, &keys, progress)?;
 
         let mut explain_failure = None;
-        for (problem, options) in (0..self.judges.len()).filter_map(|problem| Some((problem, self.explain?))) {
+        for (problem, options) in
+            (0..self.judges.len()).filter_map(|problem| Some((problem, self.explain?)))
+        {
             let graded = work
                 .iter()
                 .zip(&mut results)
@@ -142,12 +161,18 @@ impl Class<'_> {
         }
 
         for (work, result) in work.iter().zip(&mut results) {
-            result.iter_mut().for_each(|result| personalise(result, work, &hand_ins[work.hand_in]));
+            result
+                .iter_mut()
+                .for_each(|result| personalise(result, work, &hand_ins[work.hand_in]));
         }
         let mut results = Vec::from_iter(results.into_iter().flatten());
         let describe = |(judge, keys): (&Judge<'_>, &ProblemKeys)| ProblemInfo {
             version: Some(keys.version.clone()),
-            ..judge.describe(results.iter().filter(|result| result.problem == judge.problem.name()))
+            ..judge.describe(
+                results
+                    .iter()
+                    .filter(|result| result.problem == judge.problem.name()),
+            )
         };
         let problems = Vec::from_iter(self.judges.iter().zip(&keys).map(describe));
         sort_class(&mut results, &problems);
@@ -158,7 +183,11 @@ impl Class<'_> {
             journal.compact()?;
         }
         Ok(Graded {
-            report: Report { class: Some(info), interrupted, ..Report::new(problems, results) },
+            report: Report {
+                class: Some(info),
+                interrupted,
+                ..Report::new(problems, results)
+            },
             cases_run,
             explain_failure,
         })
@@ -166,39 +195,68 @@ impl Class<'_> {
 
     /// What all the shards of one run have in common.
     fn digest_of_split(&self, hand_ins: &[HandIn]) -> String {
-        let content = |item: &Item| Blob::open(item.path.as_ref()?).and_then(|content| content.digest()).ok();
-        let work = hand_ins
-            .iter()
-            .map(|it| (&it.student, &it.id, Vec::from_iter(it.items.iter().map(|item| (&item.name, content(item))))));
+        let content = |item: &Item| {
+            Blob::open(item.path.as_ref()?)
+                .and_then(|content| content.digest())
+                .ok()
+        };
+        let work = hand_ins.iter().map(|it| {
+            (
+                &it.student,
+                &it.id,
+                Vec::from_iter(it.items.iter().map(|item| (&item.name, content(item)))),
+            )
+        });
         let problems = Vec::from_iter(self.problems.iter().map(Problem::name));
-        let all = (Vec::from_iter(work), problems, self.plan.fail_fast, self.plan.max_timeouts, &self.language);
+        let all = (
+            Vec::from_iter(work),
+            problems,
+            self.plan.fail_fast,
+            self.plan.max_timeouts,
+            &self.language,
+        );
         blake3::hash(format!("{all:?}").as_bytes()).to_hex()[..16].to_owned()
     }
 
     fn read(&self, hand_ins: &[HandIn], info: &mut ClassInfo) -> Result<Vec<Work>> {
         let engine = self.judges[0].engine;
         let mut parts = Vec::new();
-        for (index, hand_in) in hand_ins
-            .iter()
-            .enumerate()
-            .filter(|(index, _)| self.shard.is_none_or(|shard| index % shard.count + 1 == shard.index))
-        {
+        for (index, hand_in) in hand_ins.iter().enumerate().filter(|(index, _)| {
+            self.shard
+                .is_none_or(|shard| index % shard.count + 1 == shard.index)
+        }) {
             let (shares, unassigned) = shares(hand_in, self.problems, self.is_set);
             info.unassigned.extend(unassigned);
-            parts.extend(shares.into_iter().enumerate().map(|(problem, share)| (index, problem, share)));
+            parts.extend(
+                shares
+                    .into_iter()
+                    .enumerate()
+                    .map(|(problem, share)| (index, problem, share)),
+            );
         }
         let level = engine.workshop.sandbox.protection().level.name();
         engine.map(&parts, |&(hand_in, problem, ref share)| {
             let mut submission = share.read(&self.problems[problem], self.language.as_deref());
-            let leftovers = submission.as_ref().map_or(Vec::new(), |it| share.leftovers(it, &self.problems[problem]));
+            let leftovers = submission.as_ref().map_or(Vec::new(), |it| {
+                share.leftovers(it, &self.problems[problem])
+            });
             let alias = submission.as_mut().ok().and_then(Alias::give);
-            let print = submission
-                .as_ref()
-                .ok()
-                .and_then(|submission| engine.workshop.fingerprint(submission, &self.problems[problem].languages).ok());
+            let print = submission.as_ref().ok().and_then(|submission| {
+                engine
+                    .workshop
+                    .fingerprint(submission, &self.problems[problem].languages)
+                    .ok()
+            });
             let identity = print.map(|print| Key::of(&[print.as_bytes(), level.as_bytes()]));
 
-            Ok(Work { hand_in, problem, submission, identity, leftovers, alias })
+            Ok(Work {
+                hand_in,
+                problem,
+                submission,
+                identity,
+                leftovers,
+                alias,
+            })
         })
     }
 
@@ -213,7 +271,9 @@ impl Class<'_> {
         let engine = self.judges[0].engine;
         let mut firsts = HashMap::new();
         let model = |(index, work): (usize, &Work)| {
-            work.identity.map_or(index, |identity| *firsts.entry((work.problem, identity)).or_insert(index))
+            work.identity.map_or(index, |identity| {
+                *firsts.entry((work.problem, identity)).or_insert(index)
+            })
         };
         let models = Vec::from_iter(all.iter().enumerate().map(model));
         let memory = |work: &Work| Memory {
@@ -225,15 +285,29 @@ impl Class<'_> {
         };
         let unknown_cases = |work: &Work| {
             (0..keys[work.problem].cases.len())
-                .filter(|case| memory(work).case_key(*case).is_some_and(|key| !journal.has(key)))
+                .filter(|case| {
+                    memory(work)
+                        .case_key(*case)
+                        .is_some_and(|key| !journal.has(key))
+                })
                 .count()
         };
         let mut distinct = Vec::from_iter(
-            (0..all.len()).filter(|index| models[*index] == *index).map(|index| (index, unknown_cases(&all[index]))),
+            (0..all.len())
+                .filter(|index| models[*index] == *index)
+                .map(|index| (index, unknown_cases(&all[index]))),
         );
         // The languages that are allowed the most time tend to take it, so they start first.
         let allowed = |work: &Work| {
-            Some(work.submission.as_ref().ok()?.sources()?.language.limits(self.problems[work.problem].limits).time)
+            Some(
+                work.submission
+                    .as_ref()
+                    .ok()?
+                    .sources()?
+                    .language
+                    .limits(self.problems[work.problem].limits)
+                    .time,
+            )
         };
         distinct.sort_by_key(|(index, _)| std::cmp::Reverse(allowed(&all[*index])));
 
@@ -241,17 +315,28 @@ impl Class<'_> {
         let with_unbuilt = |(index, unknown): (usize, usize)| {
             let work = &all[index];
             let is_unbuilt = work.identity.is_some_and(|identity| !journal.has(identity));
-            (index, unknown, work.submission.as_ref().ok().and_then(Submission::sources).filter(|_| is_unbuilt))
+            (
+                index,
+                unknown,
+                work.submission
+                    .as_ref()
+                    .ok()
+                    .and_then(Submission::sources)
+                    .filter(|_| is_unbuilt),
+            )
         };
         let distinct = Vec::from_iter(distinct.into_iter().map(with_unbuilt));
-        let (finished, cases_run) =
-            (Vec::from_iter(all.iter().map(|_| std::sync::OnceLock::new())), AtomicUsize::new(0));
+        let (finished, cases_run) = (
+            Vec::from_iter(all.iter().map(|_| std::sync::OnceLock::new())),
+            AtomicUsize::new(0),
+        );
         let outcome = engine.each_compiling(
             &distinct,
             |(.., unbuilt)| *unbuilt,
             |&(index, unknown, _)| {
                 let (work, memory) = (&all[index], memory(&all[index]));
-                let result = self.judges[work.problem].grade("", &work.submission, &self.plan, &memory)?;
+                let result =
+                    self.judges[work.problem].grade("", &work.submission, &self.plan, &memory)?;
                 engine.cancel().check()?;
                 let run = memory.cases_run.into_inner();
                 cases_run.fetch_add(run, Ordering::Relaxed);
@@ -276,12 +361,22 @@ fn personalise(result: &mut SubmissionResult, work: &Work, hand_in: &HandIn) {
     result.notes.splice(..0, hand_in.notes.iter().cloned());
     result.notes.extend(work.leftovers.clone());
     let mut room = SOURCE_BYTES;
-    for file in work.submission.iter().filter_map(Submission::sources).flat_map(|sources| &sources.files) {
+    for file in work
+        .submission
+        .iter()
+        .filter_map(Submission::sources)
+        .flat_map(|sources| &sources.files)
+    {
         let kept = &file.text[..file.text.floor_char_boundary(room)];
         room -= kept.len();
         result.sources.push(SourceText {
             name: text::one_line(&file.name),
-            text: text::inert(kept) + if kept.len() < file.text.len() { "…" } else { "" },
+            text: text::inert(kept)
+                + if kept.len() < file.text.len() {
+                    "…"
+                } else {
+                    ""
+                },
         });
     }
     work.alias.iter().for_each(|alias| alias.undo(result));

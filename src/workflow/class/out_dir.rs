@@ -17,8 +17,11 @@ use crate::report::{self, Format, html, worksheet};
 use crate::text;
 
 const RESULTS: &str = "results.json";
-const MAIN_FILES: [(&str, Format); 3] =
-    [("gradebook.csv", Format::Csv), ("index.html", Format::Html), (RESULTS, Format::Json)];
+const MAIN_FILES: [(&str, Format); 3] = [
+    ("gradebook.csv", Format::Csv),
+    ("index.html", Format::Html),
+    (RESULTS, Format::Json),
+];
 
 pub struct OutDir {
     path: PathBuf,
@@ -49,22 +52,38 @@ impl OutDir {
         listed
             .lines()
             .filter_map(|line| line.split_once(' '))
-            .for_each(|(digest, name)| _ = ours.entry(name.to_owned()).or_default().insert(digest.to_owned()));
+            .for_each(|(digest, name)| {
+                _ = ours
+                    .entry(name.to_owned())
+                    .or_default()
+                    .insert(digest.to_owned())
+            });
         // A folder that was copied without its hidden files is known by its results.
         let is_adopted = ours.is_empty() && Self::marks_in(path).is_some();
-        if let Some((name, _)) =
-            MAIN_FILES.iter().find(|(name, _)| !is_adopted && !ours.contains_key(*name) && path.join(name).exists())
+        if let Some((name, _)) = MAIN_FILES
+            .iter()
+            .find(|(name, _)| !is_adopted && !ours.contains_key(*name) && path.join(name).exists())
         {
-            refuse!("{} was not written by gradekit; move it away, or choose another --out", path.join(name).display());
+            refuse!(
+                "{} was not written by gradekit; move it away, or choose another --out",
+                path.join(name).display()
+            );
         }
         fs::create_dir_all(&state).writing(path)?;
         files::check_writable(&path.join(RESULTS))?;
         let lock = File::create(state.join("lock")).writing(path)?;
         // Some network file systems have no locks; only one that is held stops us.
         if let Err(fs::TryLockError::WouldBlock) = lock.try_lock() {
-            refuse!("another gradekit is writing to {}; wait for it, or choose another --out", path.display());
+            refuse!(
+                "another gradekit is writing to {}; wait for it, or choose another --out",
+                path.display()
+            );
         }
-        Ok(Self { path: path.to_owned(), ours, _lock: lock })
+        Ok(Self {
+            path: path.to_owned(),
+            ours,
+            _lock: lock,
+        })
     }
 
     pub fn path(&self) -> &Path {
@@ -84,8 +103,13 @@ impl OutDir {
             interrupted: bool,
             results: Vec<Mark>,
         }
-        let saved: Saved = serde_json::from_slice(&files::read(&folder.join(RESULTS), 4096 * MB).ok()?).ok()?;
-        Some(if saved.interrupted { Vec::new() } else { saved.results })
+        let saved: Saved =
+            serde_json::from_slice(&files::read(&folder.join(RESULTS), 4096 * MB).ok()?).ok()?;
+        Some(if saved.interrupted {
+            Vec::new()
+        } else {
+            saved.results
+        })
     }
 
     /// The marks of the last run that finished.
@@ -94,16 +118,26 @@ impl OutDir {
     }
 
     fn is_untouched(&self, name: &str) -> bool {
-        fs::read(self.path.join(name))
-            .is_ok_and(|present| self.ours.get(name).is_some_and(|digests| digests.contains(&digest(&present))))
+        fs::read(self.path.join(name)).is_ok_and(|present| {
+            self.ours
+                .get(name)
+                .is_some_and(|digests| digests.contains(&digest(&present)))
+        })
     }
 
     /// Whether the folder already holds exactly these results.
     pub fn is_current(&self, results: &[u8]) -> bool {
-        let is_settled = self.ours.len() >= MAIN_FILES.len() && self.ours.values().all(|digests| digests.len() == 1);
+        let is_settled = self.ours.len() >= MAIN_FILES.len()
+            && self.ours.values().all(|digests| digests.len() == 1);
         is_settled
-            && self.ours.get(RESULTS).is_some_and(|digests| digests.contains(&digest(results)))
-            && self.ours.par_iter().all(|(name, _)| self.is_untouched(name))
+            && self
+                .ours
+                .get(RESULTS)
+                .is_some_and(|digests| digests.contains(&digest(results)))
+            && self
+                .ours
+                .par_iter()
+                .all(|(name, _)| self.is_untouched(name))
     }
 
     /// Keeps what an interrupted first run has finished. A finished run's files stay as they are.
@@ -132,20 +166,37 @@ impl OutDir {
                 self.put(name, &report::render(format, report)?)?
             });
         }
-        let current = BTreeMap::from_iter(written.iter().map(|file| (file.name.as_str(), &file.digest)));
+        let current = BTreeMap::from_iter(
+            written
+                .iter()
+                .map(|file| (file.name.as_str(), &file.digest)),
+        );
         for stale in self.ours.keys().filter(|name| {
-            !current.contains_key(name.as_str()) && files::stays_inside(name.as_ref()) && self.is_untouched(name)
+            !current.contains_key(name.as_str())
+                && files::stays_inside(name.as_ref())
+                && self.is_untouched(name)
         }) {
             fs::remove_file(self.path.join(stale)).writing(&self.path.join(stale))?;
         }
-        let list = String::from_iter(current.iter().map(|(name, digest)| format!("{digest} {name}\n")));
+        let list = String::from_iter(
+            current
+                .iter()
+                .map(|(name, digest)| format!("{digest} {name}\n")),
+        );
         files::replace(&self.path.join(".gradekit/files"), list.as_bytes()).writing(&self.path)?;
-        Ok(written.into_iter().filter_map(|file| file.kept_copy).collect())
+        Ok(written
+            .into_iter()
+            .filter_map(|file| file.kept_copy)
+            .collect())
     }
 
     fn put(&self, name: &str, content: &[u8]) -> Result<Written> {
         let (path, digest) = (self.path.join(name), digest(content));
-        let mut written = Written { name: name.to_owned(), digest, kept_copy: None };
+        let mut written = Written {
+            name: name.to_owned(),
+            digest,
+            kept_copy: None,
+        };
         if fs::read(&path).is_ok_and(|present| present == content) {
             return Ok(written);
         }
@@ -157,10 +208,15 @@ impl OutDir {
             fs::copy(&path, &copy).writing(&copy)?;
             written.kept_copy = Some(copy);
         }
-        let list = OpenOptions::new().append(true).create(true).open(self.path.join(".gradekit/files"));
+        let list = OpenOptions::new()
+            .append(true)
+            .create(true)
+            .open(self.path.join(".gradekit/files"));
         list.and_then(|mut list| list.write_all(format!("{} {name}\n", written.digest).as_bytes()))
             .writing(&self.path)?;
-        files::replace(&path, content).writing(&path).map(|()| written)
+        files::replace(&path, content)
+            .writing(&path)
+            .map(|()| written)
     }
 }
 
@@ -178,17 +234,38 @@ fn feedback_names(students: &[Student<'_>]) -> Vec<String> {
         let full = format!(
             "{}{}",
             text::clip(name, 60),
-            id.filter(|id| *id != name).map(|id| format!("_{}", text::clip(id, 30))).unwrap_or_default()
+            id.filter(|id| *id != name)
+                .map(|id| format!("_{}", text::clip(id, 30)))
+                .unwrap_or_default()
         );
         let safe = String::from_iter(
-            full.chars().map(|c| if c.is_alphanumeric() || "-_ ".contains(c) { c } else { '_' }).take(80),
+            full.chars()
+                .map(|c| {
+                    if c.is_alphanumeric() || "-_ ".contains(c) {
+                        c
+                    } else {
+                        '_'
+                    }
+                })
+                .take(80),
         );
-        let safe = Some(safe.trim_matches(['-', ' '])).filter(|safe| !safe.is_empty()).unwrap_or("_");
+        let safe = Some(safe.trim_matches(['-', ' ']))
+            .filter(|safe| !safe.is_empty())
+            .unwrap_or("_");
         let safe = &safe[..safe.floor_char_boundary(200)];
-        let numbered = (1..).map(|number| if number == 1 { safe.to_owned() } else { format!("{safe}_{number}") });
+        let numbered = (1..).map(|number| {
+            if number == 1 {
+                safe.to_owned()
+            } else {
+                format!("{safe}_{number}")
+            }
+        });
         format!(
             "feedback/{}.html",
-            numbered.into_iter().find(|name| taken.insert(name.to_lowercase())).unwrap_or_default()
+            numbered
+                .into_iter()
+                .find(|name| taken.insert(name.to_lowercase()))
+                .unwrap_or_default()
         )
     };
     students.iter().map(name).collect()

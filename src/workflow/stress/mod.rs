@@ -67,18 +67,37 @@ impl<'a> Lab<'a> {
                 problem.location.argument
             );
         }
-        let is_secret = |case: &&crate::problem::Case| for_students && problem.reveal != Reveal::All && !case.sample;
+        let is_secret = |case: &&crate::problem::Case| {
+            for_students && problem.reveal != Reveal::All && !case.sample
+        };
         let secret = Vec::from_iter(problem.cases.iter().filter(is_secret));
-        let secrets = judge
-            .engine
-            .map(&secret, |case| judge.text_of(&case.input, &case.options)?.digest().reading(&case.input.path))?;
-        let generator =
-            problem.stress.as_ref().map(|generator| judge.tool("generator", &generator.source)).transpose()?;
-        Ok(Self { judge, reference: judge.reference(reference)?, generator, secrets: secrets.into_iter().collect() })
+        let secrets = judge.engine.map(&secret, |case| {
+            judge
+                .text_of(&case.input, &case.options)?
+                .digest()
+                .reading(&case.input.path)
+        })?;
+        let generator = problem
+            .stress
+            .as_ref()
+            .map(|generator| judge.tool("generator", &generator.source))
+            .transpose()?;
+        Ok(Self {
+            judge,
+            reference: judge.reference(reference)?,
+            generator,
+            secrets: secrets.into_iter().collect(),
+        })
     }
 
     /// `known` inputs, which broke others, are tried first. `cases` are those to fall back on, by position.
-    pub fn hunt(&self, program: &Program, options: Options, known: &[Blob], cases: &[usize]) -> Result<Outcome> {
+    pub fn hunt(
+        &self,
+        program: &Program,
+        options: Options,
+        known: &[Blob],
+        cases: &[usize],
+    ) -> Result<Outcome> {
         Hunt::new(self, program, options).run(known, cases)
     }
 }

@@ -49,14 +49,31 @@ pub struct Hunt<'a> {
 impl<'a> Hunt<'a> {
     pub fn new(lab: &'a Lab<'a>, program: &'a Program, options: Options) -> Self {
         let problem = lab.judge.problem;
-        let largest = problem.stress.as_ref().map_or(1, |generator| generator.size);
+        let largest = problem
+            .stress
+            .as_ref()
+            .map_or(1, |generator| generator.size);
         // Step by step while inputs are small, and then in ever larger strides.
         let grow = |size: &u64| {
-            (*size < largest).then(|| size.saturating_add((size / if *size < 100 { 4 } else { 1 }).max(1)).min(largest))
+            (*size < largest).then(|| {
+                size.saturating_add((size / if *size < 100 { 4 } else { 1 }).max(1))
+                    .min(largest)
+            })
         };
         let sizes = std::iter::successors(Some(1), grow).collect();
-        let (limits, deadline) = (program.limits(problem.limits), Instant::now() + options.budget);
-        Self { lab, program, limits, seed: options.seed, deadline, sizes, inputs_tried: AtomicUsize::new(0) }
+        let (limits, deadline) = (
+            program.limits(problem.limits),
+            Instant::now() + options.budget,
+        );
+        Self {
+            lab,
+            program,
+            limits,
+            seed: options.seed,
+            deadline,
+            sizes,
+            inputs_tried: AtomicUsize::new(0),
+        }
     }
 
     pub fn is_out_of_time(&self) -> bool {
@@ -76,7 +93,11 @@ impl<'a> Hunt<'a> {
         attempt: impl Fn(usize) -> Result<Option<T>> + Sync,
     ) -> Result<Option<(usize, T)>> {
         let engine = self.lab.judge.engine;
-        let (next, bound, hits) = (AtomicUsize::new(0), AtomicUsize::new(count), Mutex::new(Vec::new()));
+        let (next, bound, hits) = (
+            AtomicUsize::new(0),
+            AtomicUsize::new(count),
+            Mutex::new(Vec::new()),
+        );
         engine.each(&vec![(); engine.jobs], |()| {
             while !self.is_out_of_time()
                 && let index = next.fetch_add(1, Ordering::SeqCst)
@@ -89,7 +110,11 @@ impl<'a> Hunt<'a> {
             }
             Ok(())
         })?;
-        let earliest = hits.into_inner().trying_to("keep a finding")?.into_iter().min_by_key(|(index, _)| *index);
+        let earliest = hits
+            .into_inner()
+            .trying_to("keep a finding")?
+            .into_iter()
+            .min_by_key(|(index, _)| *index);
         earliest.map(|(index, hit)| Ok((index, hit?))).transpose()
     }
 
@@ -109,20 +134,43 @@ impl<'a> Hunt<'a> {
         match result.verdict {
             Verdict::Accepted => Ok(None),
             Verdict::JudgeError => Err(Error::Internal(result.message.unwrap_or_default())),
-            _ => Ok(Some(Failure { trial, result, output, origin: origin() })),
+            _ => Ok(Some(Failure {
+                trial,
+                result,
+                output,
+                origin: origin(),
+            })),
         }
     }
 
     pub fn is_secret(&self, input: &Blob) -> bool {
-        !self.lab.secrets.is_empty() && input.digest().is_ok_and(|digest| self.lab.secrets.contains(&digest))
+        !self.lab.secrets.is_empty()
+            && input
+                .digest()
+                .is_ok_and(|digest| self.lab.secrets.contains(&digest))
     }
 
     /// The generator's `number`th input, if it is shorter than `longest` and the program fails on it.
     fn generated(&self, number: usize, size: u64, longest: u64) -> Result<Option<Failure>> {
         let judge = self.lab.judge;
-        let (Some(generator), Some(tool)) = (&judge.problem.stress, &self.lab.generator) else { return Ok(None) };
-        let seed = (self.seed.wrapping_mul(1_000_003).wrapping_add(number as u32)) & 0x7fff_ffff;
-        let trial = make(judge, [tool, &self.lab.reference], &Generator { size, ..generator.clone() }, seed, MADE_UP)?;
+        let (Some(generator), Some(tool)) = (&judge.problem.stress, &self.lab.generator) else {
+            return Ok(None);
+        };
+        let seed = (self
+            .seed
+            .wrapping_mul(1_000_003)
+            .wrapping_add(number as u32))
+            & 0x7fff_ffff;
+        let trial = make(
+            judge,
+            [tool, &self.lab.reference],
+            &Generator {
+                size,
+                ..generator.clone()
+            },
+            seed,
+            MADE_UP,
+        )?;
         if trial.input.len() >= longest || self.is_secret(&trial.input) {
             return Ok(None);
         }
@@ -136,16 +184,23 @@ impl<'a> Hunt<'a> {
     }
 
     fn sweep(&self, from: usize, count: usize) -> Result<Option<Failure>> {
-        let count = if self.lab.generator.is_some() { count } else { 0 };
+        let count = if self.lab.generator.is_some() {
+            count
+        } else {
+            0
+        };
         Ok(self
-            .first(count, |index| self.generated(from + index, self.sizes[index % self.sizes.len()], u64::MAX))?
+            .first(count, |index| {
+                self.generated(from + index, self.sizes[index % self.sizes.len()], u64::MAX)
+            })?
             .map(|hit| hit.1))
     }
 
     pub fn run(&self, known: &[Blob], cases: &[usize]) -> Result<Outcome> {
         let (judge, problem) = (self.lab.judge, self.lab.judge.problem);
         let from_others = self.first(known.len(), |index| {
-            let Ok(trial) = complete(judge, &self.lab.reference, MADE_UP, known[index].clone())? else {
+            let Ok(trial) = complete(judge, &self.lab.reference, MADE_UP, known[index].clone())?
+            else {
                 return Ok(None);
             };
             self.run_on(&trial, self.limits, || Origin {
@@ -158,9 +213,16 @@ impl<'a> Hunt<'a> {
             // Sharing an input groups the students, which is worth a few bytes but not half of them.
             if failure.trial.input.len() > LARGEST_SHARED_AS_IT_IS {
                 let own = self.shrink(failure.clone())?;
-                failure = if own.trial.input.len() * 2 <= failure.trial.input.len() { own } else { failure };
+                failure = if own.trial.input.len() * 2 <= failure.trial.input.len() {
+                    own
+                } else {
+                    failure
+                };
             }
-            return Ok(Outcome { found: Some(self.present(failure)?), ..Outcome::default() });
+            return Ok(Outcome {
+                found: Some(self.present(failure)?),
+                ..Outcome::default()
+            });
         }
 
         let mut cases = Vec::from_iter(cases.iter().map(|index| &problem.cases[*index]));
@@ -182,7 +244,9 @@ impl<'a> Hunt<'a> {
         if failure.is_none() {
             failure = self.sweep(self.sizes.len(), usize::MAX)?;
         }
-        let smallest = failure.map(|failure| self.improve(self.shrink(failure)?)).transpose()?;
+        let smallest = failure
+            .map(|failure| self.improve(self.shrink(failure)?))
+            .transpose()?;
         let ran_out_of_time = smallest.is_some() && self.is_out_of_time();
         let found = smallest.map(|failure| self.present(failure)).transpose()?;
         Ok(Outcome {
@@ -197,7 +261,11 @@ impl<'a> Hunt<'a> {
     fn improve(&self, mut best: Failure) -> Result<Failure> {
         const FIRST_NUMBER: usize = 1 << 24;
         let is_cheap = !self.starts_slowly() && best.result.verdict != Verdict::TimeLimit;
-        let is_in_process = self.lab.generator.as_ref().is_some_and(|tool| tool.program.is_builtin());
+        let is_in_process = self
+            .lab
+            .generator
+            .as_ref()
+            .is_some_and(|tool| tool.program.is_builtin());
         let (attempts, restarts) = match (is_cheap, is_in_process) {
             (true, true) => (2400, 12),
             (true, false) => (64, 2),
@@ -207,15 +275,25 @@ impl<'a> Hunt<'a> {
         let (mut done, mut restarted) = (0, 0);
         while self.lab.generator.is_some() && best.result.verdict != Verdict::TimeLimit {
             // One that is larger may still shrink to less, and one from no secret case may be shown.
-            let may_restart = restarted < restarts || (best.origin.is_secret_case && !self.lab.secrets.is_empty());
+            let may_restart = restarted < restarts
+                || (best.origin.is_secret_case && !self.lab.secrets.is_empty());
             let longest = best.trial.input.len()
-                * if may_restart && !self.lab.judge.problem.validators.is_empty() { 4 } else { 1 };
+                * if may_restart && !self.lab.judge.problem.validators.is_empty() {
+                    4
+                } else {
+                    1
+                };
             let attempt = |index| {
-                let found =
-                    self.generated(FIRST_NUMBER + done + index, small[(done + index) % small.len()], longest)?;
+                let found = self.generated(
+                    FIRST_NUMBER + done + index,
+                    small[(done + index) % small.len()],
+                    longest,
+                )?;
                 Ok(found.filter(|found| found.result.verdict == best.result.verdict))
             };
-            let Some((index, other)) = self.first(attempts - done, attempt)? else { break };
+            let Some((index, other)) = self.first(attempts - done, attempt)? else {
+                break;
+            };
             (done, restarted) = (done + index + 1, restarted + 1);
             let other = self.shrink(other)?;
             if other.trial.input.len() < best.trial.input.len()
@@ -230,7 +308,8 @@ impl<'a> Hunt<'a> {
     /// Whether the input is a secret case, or one that barely shrank.
     fn gives_away(&self, failure: &Failure) -> bool {
         self.is_secret(&failure.trial.input)
-            || (failure.origin.is_secret_case && failure.trial.input.len() * 4 > failure.origin.size)
+            || (failure.origin.is_secret_case
+                && failure.trial.input.len() * 4 > failure.origin.size)
     }
 
     fn present(&self, failure: Failure) -> Result<Found> {
@@ -242,26 +321,60 @@ impl<'a> Hunt<'a> {
         } else {
             6
         };
-        let digest = |output: &Blob| output.digest().ok().filter(|_| failure.result.verdict == Verdict::WrongAnswer);
-        let again =
-            judge.engine.map(&vec![(); repeats], |()| judge.judge_within(self.program, self.limits, &failure.trial))?;
-        let unstable = again
-            .iter()
-            .any(|run| run.result.verdict != failure.result.verdict || digest(&run.output) != digest(&failure.output));
-        let shown = |content: &Blob| {
-            let start = content.head(SHOWN_BYTES).map(text::inert).trying_to("read an input")?;
-            Ok::<_, Error>(start + if content.len() > SHOWN_BYTES { "…" } else { "" })
+        let digest = |output: &Blob| {
+            output
+                .digest()
+                .ok()
+                .filter(|_| failure.result.verdict == Verdict::WrongAnswer)
         };
-        let Failure { trial, result, output, origin } = &failure;
-        let has_diff = result.detail.as_ref().is_some_and(|detail| detail.difference.is_some());
-        let dialogue = result.detail.as_ref().and_then(|detail| detail.dialogue.clone());
+        let again = judge.engine.map(&vec![(); repeats], |()| {
+            judge.judge_within(self.program, self.limits, &failure.trial)
+        })?;
+        let unstable = again.iter().any(|run| {
+            run.result.verdict != failure.result.verdict
+                || digest(&run.output) != digest(&failure.output)
+        });
+        let shown = |content: &Blob| {
+            let start = content
+                .head(SHOWN_BYTES)
+                .map(text::inert)
+                .trying_to("read an input")?;
+            Ok::<_, Error>(
+                start
+                    + if content.len() > SHOWN_BYTES {
+                        "…"
+                    } else {
+                        ""
+                    },
+            )
+        };
+        let Failure {
+            trial,
+            result,
+            output,
+            origin,
+        } = &failure;
+        let has_diff = result
+            .detail
+            .as_ref()
+            .is_some_and(|detail| detail.difference.is_some());
+        let dialogue = result
+            .detail
+            .as_ref()
+            .and_then(|detail| detail.dialogue.clone());
         let counterexample = Counterexample {
             input: shown(&trial.input)?,
             expected: shown(&trial.expected)?,
             actual: dialogue.map_or_else(|| shown(output), Ok)?,
             verdict: result.verdict,
-            message: result.message.clone().filter(|_| !has_diff || trial.expected.len() > 20),
-            stderr: result.detail.as_ref().and_then(|detail| detail.stderr.clone()),
+            message: result
+                .message
+                .clone()
+                .filter(|_| !has_diff || trial.expected.len() > 20),
+            stderr: result
+                .detail
+                .as_ref()
+                .and_then(|detail| detail.stderr.clone()),
             picture: judge.picture(&trial.input),
             unstable,
             secret: self.gives_away(&failure),

@@ -16,9 +16,20 @@ const LARGEST_INPUT: u64 = 16 * MB;
 
 /// What must stay the same for a smaller input to show the same bug.
 fn signature(result: &CaseResult) -> impl PartialEq {
-    let ending = (result.verdict == Verdict::RuntimeError).then_some((result.exit_code, result.signal));
+    let ending =
+        (result.verdict == Verdict::RuntimeError).then_some((result.exit_code, result.signal));
     let mut clues = result.detail.iter().flat_map(|detail| &detail.clues);
-    (result.verdict, ending, clues.find_map(|clue| if let Clue::Exception(name, _) = clue { Some(name) } else { None }))
+    (
+        result.verdict,
+        ending,
+        clues.find_map(|clue| {
+            if let Clue::Exception(name, _) = clue {
+                Some(name)
+            } else {
+                None
+            }
+        }),
+    )
 }
 
 impl Hunt<'_> {
@@ -32,16 +43,26 @@ impl Hunt<'_> {
         }
         // Each step would cost the whole limit. So steps are judged by a much shorter one, and the
         // smallest that is also too slow for the real one is then found by bisection.
-        let brief = Duration::from_millis(if self.starts_slowly() { 500 } else { 40 }).min(self.limits.time);
-        let steps = self.descend(failure, Limits { time: brief, wall: Some(brief * 3), ..self.limits })?;
-        let (mut passes, mut fails, mut best) = (None, steps.len() - 1, steps[steps.len() - 1].clone());
+        let brief = Duration::from_millis(if self.starts_slowly() { 500 } else { 40 })
+            .min(self.limits.time);
+        let steps = self.descend(
+            failure,
+            Limits {
+                time: brief,
+                wall: Some(brief * 3),
+                ..self.limits
+            },
+        )?;
+        let (mut passes, mut fails, mut best) =
+            (None, steps.len() - 1, steps[steps.len() - 1].clone());
         for _ in 0..4 {
-            let Some(middle) =
-                Some(passes.map_or(0, |passes: usize| (passes + fails).div_ceil(2))).filter(|middle| *middle < fails)
+            let Some(middle) = Some(passes.map_or(0, |passes: usize| (passes + fails).div_ceil(2)))
+                .filter(|middle| *middle < fails)
             else {
                 break;
             };
-            let confirmed = self.run_on(&steps[middle].trial, self.limits, || best.origin.clone())?;
+            let confirmed =
+                self.run_on(&steps[middle].trial, self.limits, || best.origin.clone())?;
             match confirmed.filter(|confirmed| confirmed.result.verdict == Verdict::TimeLimit) {
                 Some(confirmed) => (fails, best) = (middle, confirmed),
                 None => passes = Some(middle),
@@ -57,8 +78,13 @@ impl Hunt<'_> {
         let mut resume_at = 0;
         while let current = &steps[0]
             && current.trial.input.len() <= LARGEST_INPUT
-            && let Some(document) =
-                Document::parse(&current.trial.input.head(LARGEST_INPUT).trying_to("read an input")?)
+            && let Some(document) = Document::parse(
+                &current
+                    .trial
+                    .input
+                    .head(LARGEST_INPUT)
+                    .trying_to("read an input")?,
+            )
         {
             // What came before the last success has just failed, so it waits for its next turn.
             let mut edits = document.edits();
@@ -71,10 +97,15 @@ impl Hunt<'_> {
                     return Ok(None);
                 }
                 let smaller = self.try_step(current, input.into(), limits)?;
-                refused.lock().trying_to("note an input")?.extend(smaller.is_none().then_some(key));
+                refused
+                    .lock()
+                    .trying_to("note an input")?
+                    .extend(smaller.is_none().then_some(key));
                 Ok(smaller)
             };
-            let Some((index, smaller)) = self.first(edits.len(), attempt)? else { break };
+            let Some((index, smaller)) = self.first(edits.len(), attempt)? else {
+                break;
+            };
             resume_at = if smaller.trial.input.len() < current.trial.input.len() * 7 / 8 {
                 0
             } else {
@@ -96,7 +127,10 @@ impl Hunt<'_> {
         match attempt() {
             // An input that the reference or the checker chokes on is one that the validator should have refused.
             Err(Error::Internal(_)) => Ok(None),
-            smaller => Ok(smaller?.filter(|smaller| signature(&smaller.result) == signature(&current.result))),
+            smaller => {
+                Ok(smaller?
+                    .filter(|smaller| signature(&smaller.result) == signature(&current.result)))
+            }
         }
     }
 }

@@ -11,8 +11,7 @@ use crate::problem::{Case, CaseOptions, ScoreUnit};
 use crate::score::{Acceptance, Group, Member, Stop, Total};
 
 const DEEPEST: usize = 16;
-const LEGACY_KEYS: &str =
-    "on_reject grading grader_flags input_validator_flags output_validator_flags accept_score reject_score range";
+const LEGACY_KEYS: &str = "on_reject grading grader_flags input_validator_flags output_validator_flags accept_score reject_score range";
 const CASE_KEYS: &str = "args input_validator_args output_validator_args input_visualizer_args output_visualizer_args \
                          full_feedback hint description input_validator_flags output_validator_flags";
 const GROUP_KEYS: &str = "max_score score_aggregation require_pass";
@@ -41,7 +40,13 @@ impl Folder {
     }
 
     fn folders(&self) -> impl Iterator<Item = &Folder> {
-        self.items.iter().filter_map(|item| if let Item::Folder(folder) = item { Some(folder) } else { None })
+        self.items.iter().filter_map(|item| {
+            if let Item::Folder(folder) = item {
+                Some(folder)
+            } else {
+                None
+            }
+        })
     }
 }
 
@@ -84,45 +89,71 @@ pub fn read(package: &Package<'_>, found: &mut Found) -> Result<()> {
     found.cases = std::mem::take(&mut reader.cases);
     reader.folder(&data.join("invalid_input"), "invalid_input", &tree.settings)?;
     (found.extras.invalid_inputs, found.extras.linked) = (reader.cases, reader.linked);
-    let unchecked = ["invalid_output", "valid_output"].into_iter().filter(|name| data.join(name).exists());
-    found.extras.unchecked.extend(unchecked.map(|name| format!("data/{name}")));
+    let unchecked = ["invalid_output", "valid_output"]
+        .into_iter()
+        .filter(|name| data.join(name).exists());
+    found
+        .extras
+        .unchecked
+        .extend(unchecked.map(|name| format!("data/{name}")));
     Ok(())
 }
 
 /// Without scores, these would still change which submissions are accepted.
 fn refuse_graders(folder: &Folder) -> Result<()> {
     let flags = folder.own.words("grader_flags")?;
-    if let Some(flag) =
-        flags.iter().find(|flag| ["always_accept", "accept_if_any_accepted", "ignore_sample"].contains(&flag.as_str()))
-    {
-        return Err(unsupported(&folder.own.file, &format!("the grader flag `{flag}` in a pass-fail problem")));
+    if let Some(flag) = flags.iter().find(|flag| {
+        ["always_accept", "accept_if_any_accepted", "ignore_sample"].contains(&flag.as_str())
+    }) {
+        return Err(unsupported(
+            &folder.own.file,
+            &format!("the grader flag `{flag}` in a pass-fail problem"),
+        ));
     }
     folder.folders().try_for_each(refuse_graders)
 }
 
 fn upper_bound(settings: &Yaml) -> Result<Option<f64>> {
-    Ok(settings.words("range")?.get(1).and_then(|it| it.parse::<f64>().ok()).filter(|it| it.is_finite()))
+    Ok(settings
+        .words("range")?
+        .get(1)
+        .and_then(|it| it.parse::<f64>().ok())
+        .filter(|it| it.is_finite()))
 }
 
 impl Reader<'_> {
     fn folder(&mut self, path: &Path, name: &str, inherited: &Yaml) -> Result<Folder> {
         if name.matches('/').count() > DEEPEST {
-            refuse!("{} lies more than {DEEPEST} folders deep; does a link loop?", path.display());
+            refuse!(
+                "{} lies more than {DEEPEST} folders deep; does a link loop?",
+                path.display()
+            );
         }
         let modern_file = Some(path.join("test_group.yaml")).filter(|file| file.exists());
         if let Some(file) = modern_file.as_ref().filter(|_| self.package.is_legacy) {
-            refuse!("{} belongs to format 2025-09, but problem.yaml has no `problem_format_version`", file.display());
+            refuse!(
+                "{} belongs to format 2025-09, but problem.yaml has no `problem_format_version`",
+                file.display()
+            );
         }
-        let own = Yaml::read(&modern_file.clone().unwrap_or_else(|| path.join("testdata.yaml")))?;
-        let has_legacy_keys =
-            ["on_reject", "grader_flags", "accept_score", "range"].iter().any(|key| own.get(key).is_some());
+        let own = Yaml::read(
+            &modern_file
+                .clone()
+                .unwrap_or_else(|| path.join("testdata.yaml")),
+        )?;
+        let has_legacy_keys = ["on_reject", "grader_flags", "accept_score", "range"]
+            .iter()
+            .any(|key| own.get(key).is_some());
         self.has_legacy_groups |= modern_file.is_none() && has_legacy_keys;
         own.allow_only(&if self.has_legacy_groups {
             LEGACY_KEYS.to_owned()
         } else {
             format!("{CASE_KEYS} {GROUP_KEYS}")
         })?;
-        if own.text("grading").is_some_and(|grading| grading != "default") {
+        if own
+            .text("grading")
+            .is_some_and(|grading| grading != "default")
+        {
             return Err(unsupported(&own.file, "a custom grader"));
         }
         let settings = own.clone().over(inherited);
@@ -139,9 +170,18 @@ impl Reader<'_> {
         });
         let mut items = Vec::new();
         for entry in entries {
-            let inner = |entry: &Path| format!("{name}/{}", file_name(entry)).trim_start_matches('/').to_owned();
+            let inner = |entry: &Path| {
+                format!("{name}/{}", file_name(entry))
+                    .trim_start_matches('/')
+                    .to_owned()
+            };
             let extension = entry.extension().unwrap_or_default();
-            self.linked.extend(entry.is_symlink().then(|| entry.canonicalize().ok()).flatten());
+            self.linked.extend(
+                entry
+                    .is_symlink()
+                    .then(|| entry.canonicalize().ok())
+                    .flatten(),
+            );
             if name.is_empty() && !["sample", "secret"].contains(&inner(&entry).as_str()) {
                 continue;
             } else if entry.is_dir() && extension != "files" {
@@ -149,26 +189,49 @@ impl Reader<'_> {
                 items.extend((!folder.items.is_empty()).then_some(Item::Folder(folder)));
             } else if extension == "in" {
                 items.push(Item::Case(self.cases.len()));
-                let case = self.case(inner(&entry.with_extension("")), &entry, &settings, &options)?;
+                let case = self.case(
+                    inner(&entry.with_extension("")),
+                    &entry,
+                    &settings,
+                    &options,
+                )?;
                 self.cases.push(case);
             } else if extension == "ans" && !entry.with_extension("in").exists() {
-                self.faults.push(format!("data/{} has no input beside it", inner(&entry)));
+                self.faults
+                    .push(format!("data/{} has no input beside it", inner(&entry)));
             }
         }
-        Ok(Folder { name: name.to_owned(), own, settings, items })
+        Ok(Folder {
+            name: name.to_owned(),
+            own,
+            settings,
+            items,
+        })
     }
 
-    fn case(&self, name: String, input: &Path, group: &Yaml, usual: &Arc<CaseOptions>) -> Result<Case> {
+    fn case(
+        &self,
+        name: String,
+        input: &Path,
+        group: &Yaml,
+        usual: &Arc<CaseOptions>,
+    ) -> Result<Case> {
         let (own, files) = (input.with_extension("yaml"), input.with_extension("files"));
         let mut options = usual.clone();
         if !self.package.is_legacy && (own.exists() || files.exists()) {
             let own = Yaml::read(&own)?;
             own.allow_only(CASE_KEYS)?;
-            options =
-                Arc::new(CaseOptions { files: files.exists().then_some(files), ..self.options(&own.over(group))? });
+            options = Arc::new(CaseOptions {
+                files: files.exists().then_some(files),
+                ..self.options(&own.over(group))?
+            });
         }
         let sample = name.starts_with("sample/");
-        Ok(Case { sample, options, ..Case::from_pair(name, input.to_owned(), input.with_extension("ans"))? })
+        Ok(Case {
+            sample,
+            options,
+            ..Case::from_pair(name, input.to_owned(), input.with_extension("ans"))?
+        })
     }
 
     fn options(&self, settings: &Yaml) -> Result<CaseOptions> {
@@ -179,15 +242,29 @@ impl Reader<'_> {
                 format!("{stem}_flags")
             }
         };
-        let checker_args =
-            [self.package.meta.words("validator_flags")?, settings.words(&spelled("output_validator"))?].concat();
+        let checker_args = [
+            self.package.meta.words("validator_flags")?,
+            settings.words(&spelled("output_validator"))?,
+        ]
+        .concat();
         let key = spelled("input_validator");
         let validator_args = match settings.table(&key) {
-            Ok(named) => named.map.keys().map(|name| Ok((name.clone(), named.words(name)?))).collect::<Result<_>>()?,
+            Ok(named) => named
+                .map
+                .keys()
+                .map(|name| Ok((name.clone(), named.words(name)?)))
+                .collect::<Result<_>>()?,
             Err(_) => BTreeMap::from([(String::new(), settings.words(&key)?)]),
         };
-        let file = if settings.file.exists() { &settings.file } else { &self.package.meta.file };
-        let comparison = self.compares.then(|| flags::comparison(file, &checker_args)).transpose()?;
+        let file = if settings.file.exists() {
+            &settings.file
+        } else {
+            &self.package.meta.file
+        };
+        let comparison = self
+            .compares
+            .then(|| flags::comparison(file, &checker_args))
+            .transpose()?;
         Ok(CaseOptions {
             comparison,
             checker_args,
@@ -200,20 +277,37 @@ impl Reader<'_> {
     fn legacy_scoring(&mut self, tree: &Folder) -> Result<Group> {
         let root = self.legacy_group(tree)?;
         if self.package.is("score") && !root.is_bounded() {
-            return Err(unsupported(&tree.own.file, "scores without an upper bound in `range`"));
+            return Err(unsupported(
+                &tree.own.file,
+                "scores without an upper bound in `range`",
+            ));
         }
         if let Some(most) = upper_bound(&tree.own)?.filter(|most| root.max_score() > most + 1e-6) {
-            self.faults.push(format!("the groups add up to {}, but `range` ends at {most}", root.max_score()));
+            self.faults.push(format!(
+                "the groups add up to {}, but `range` ends at {most}",
+                root.max_score()
+            ));
         }
         // A submission that the root rejects has no score.
-        Ok(Group::new("", vec![Member::Group(root)], Total::SumIfAccepted, Stop::Never))
+        Ok(Group::new(
+            "",
+            vec![Member::Group(root)],
+            Total::SumIfAccepted,
+            Stop::Never,
+        ))
     }
 
     fn legacy_group(&mut self, folder: &Folder) -> Result<Group> {
         let settings = &folder.settings;
-        let stop =
-            if settings.text("on_reject").as_deref() == Some("continue") { Stop::Never } else { Stop::OnRejection };
-        let mut group = Group { accepts_partial: true, ..Group::new(&folder.name, Vec::new(), Total::Sum, stop) };
+        let stop = if settings.text("on_reject").as_deref() == Some("continue") {
+            Stop::Never
+        } else {
+            Stop::OnRejection
+        };
+        let mut group = Group {
+            accepts_partial: true,
+            ..Group::new(&folder.name, Vec::new(), Total::Sum, stop)
+        };
         let (mut ignores_sample, mut any_will_do) = (false, false);
         for flag in settings.words("grader_flags")? {
             match flag.as_str() {
@@ -222,12 +316,18 @@ impl Reader<'_> {
                 "min" => group.total = Total::Least,
                 "max" => group.total = Total::Most,
                 "worst_error" | "first_error" | "no_errors" => {
-                    (group.acceptance, group.blames_first) = (Acceptance::All, flag == "first_error")
+                    (group.acceptance, group.blames_first) =
+                        (Acceptance::All, flag == "first_error")
                 }
                 "always_accept" => group.acceptance = Acceptance::Always,
                 "accept_if_any_accepted" => any_will_do = true,
                 "ignore_sample" => ignores_sample = true,
-                other => return Err(unsupported(&settings.file, &format!("the grader flag `{other}`"))),
+                other => {
+                    return Err(unsupported(
+                        &settings.file,
+                        &format!("the grader flag `{other}`"),
+                    ));
+                }
             }
         }
         if any_will_do && group.acceptance == Acceptance::All {
@@ -235,11 +335,17 @@ impl Reader<'_> {
         }
         // Without a checker's scores, the tree tells the most that can be reached.
         group.max_score = upper_bound(&folder.own)?.filter(|_| self.package.is("score"));
-        let (points, points_if_failed) =
-            (settings.number("accept_score")?.unwrap_or(1.0), settings.number("reject_score")?.unwrap_or(0.0));
+        let (points, points_if_failed) = (
+            settings.number("accept_score")?.unwrap_or(1.0),
+            settings.number("reject_score")?.unwrap_or(0.0),
+        );
         for item in &folder.items {
             group.members.push(match item {
-                Item::Case(index) => Member::Case { index: *index, points, points_if_failed },
+                Item::Case(index) => Member::Case {
+                    index: *index,
+                    points,
+                    points_if_failed,
+                },
                 Item::Folder(inner) if ignores_sample && inner.name == "sample" => {
                     Member::Unscored(self.legacy_group(inner)?)
                 }
@@ -253,9 +359,10 @@ impl Reader<'_> {
         let mut members = Vec::new();
         for folder in tree.folders() {
             members.push(match folder.name.as_str() {
-                "sample" => {
-                    Member::Unscored(Group { accepts_partial: true, ..Group::each("sample", &folder.cases(), 0.0) })
-                }
+                "sample" => Member::Unscored(Group {
+                    accepts_partial: true,
+                    ..Group::each("sample", &folder.cases(), 0.0)
+                }),
                 _ => Member::Group(self.modern_group(folder, true)?),
             });
         }
@@ -271,13 +378,16 @@ impl Reader<'_> {
             Some(_) => own.number("max_score")?.unwrap_or_default(),
         };
         let cases = folder.cases();
-        let (total, stop, points) =
-            match own.text("score_aggregation").as_deref().unwrap_or(if is_secret { "sum" } else { "pass-fail" }) {
-                "sum" => (Total::Sum, Stop::Never, most / cases.len() as f64),
-                "min" => (Total::Least, Stop::OnLoss, most),
-                "pass-fail" => (Total::Fixed(most), Stop::OnRejection, most),
-                _ => return Err(own.fault("score_aggregation", "pass-fail, sum or min")),
-            };
+        let (total, stop, points) = match own
+            .text("score_aggregation")
+            .as_deref()
+            .unwrap_or(if is_secret { "sum" } else { "pass-fail" })
+        {
+            "sum" => (Total::Sum, Stop::Never, most / cases.len() as f64),
+            "min" => (Total::Least, Stop::OnLoss, most),
+            "pass-fail" => (Total::Fixed(most), Stop::OnRejection, most),
+            _ => return Err(own.fault("score_aggregation", "pass-fail, sum or min")),
+        };
         let mut members = Vec::new();
         if is_secret && folder.folders().next().is_some() {
             if folder.folders().count() < folder.items.len() {
@@ -292,20 +402,35 @@ impl Reader<'_> {
         } else {
             for case in cases {
                 let options = Arc::make_mut(&mut self.cases[case].options);
-                (options.max_points, options.is_pass_fail) = (Some(points), stop == Stop::OnRejection);
+                (options.max_points, options.is_pass_fail) =
+                    (Some(points), stop == Stop::OnRejection);
                 members.push(Member::case(case, points));
             }
         }
         let mut requires = own.words("require_pass")?;
         let has_cases = |name: &str| {
-            self.cases.iter().any(|case| case.name.strip_prefix(name).is_some_and(|rest| rest.starts_with('/')))
+            self.cases.iter().any(|case| {
+                case.name
+                    .strip_prefix(name)
+                    .is_some_and(|rest| rest.starts_with('/'))
+            })
         };
         requires.retain(|name| name != "sample" || has_cases(name));
-        if requires.iter().any(|name| *name >= folder.name || !has_cases(name)) {
-            return Err(own.fault("require_pass", "the names of earlier groups, such as secret/group1"));
+        if requires
+            .iter()
+            .any(|name| *name >= folder.name || !has_cases(name))
+        {
+            return Err(own.fault(
+                "require_pass",
+                "the names of earlier groups, such as secret/group1",
+            ));
         }
         // A lost group must not stop the groups after it, which others may depend on.
-        let stop = if matches!(members.first(), Some(Member::Group(_))) { Stop::Never } else { stop };
+        let stop = if matches!(members.first(), Some(Member::Group(_))) {
+            Stop::Never
+        } else {
+            stop
+        };
         Ok(Group {
             requires,
             accepts_partial: true,

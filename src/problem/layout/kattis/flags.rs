@@ -7,7 +7,12 @@ use crate::error::{Result, refuse};
 use crate::model::{Comparison, Mode};
 
 pub fn comparison(file: &Path, arguments: &[String]) -> Result<Comparison> {
-    let mut rules = Comparison { mode: Mode::Tokens, ignore_case: true, reads_like_c: true, ..Comparison::default() };
+    let mut rules = Comparison {
+        mode: Mode::Tokens,
+        ignore_case: true,
+        reads_like_c: true,
+        ..Comparison::default()
+    };
     let mut arguments = arguments.iter();
     while let Some(flag) = arguments.next() {
         let mut tolerance = || match arguments
@@ -16,7 +21,10 @@ pub fn comparison(file: &Path, arguments: &[String]) -> Result<Comparison> {
             .filter(|it| it.is_finite() && *it >= 0.0)
         {
             Some(tolerance) => Ok(Some(tolerance)),
-            None => refuse!("{}: `{flag}` must be followed by a number, 0 or more", file.display()),
+            None => refuse!(
+                "{}: `{flag}` must be followed by a number, 0 or more",
+                file.display()
+            ),
         };
         match flag.as_str() {
             "case_sensitive" => rules.ignore_case = false,

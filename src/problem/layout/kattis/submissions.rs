@@ -46,10 +46,15 @@ pub fn read(package: &Package<'_>) -> Result<Vec<Solution>> {
             solution.bounds_time = folder == "accepted";
             solution.expectations.extend(legacy(&folder));
         } else {
-            let mut source = SourcePath { path, ..SourcePath::default() };
+            let mut source = SourcePath {
+                path,
+                ..SourcePath::default()
+            };
             for table in tables_for(&rules, &folder, &solution.name)? {
-                source.language =
-                    table.text("language").map(|code| language_name(&code).to_owned()).or(source.language);
+                source.language = table
+                    .text("language")
+                    .map(|code| language_name(&code).to_owned())
+                    .or(source.language);
                 source.entry = table.text("entrypoint").or(source.entry);
                 apply(&table, None, &mut solution)?;
                 for scope in table.map.keys().filter(|key| !KEYS.contains(&key.as_str())) {
@@ -74,8 +79,16 @@ fn legacy(folder: &str) -> Option<Expectation> {
         _ => return None,
     };
     // Here OLE is a verdict of its own.
-    let wanted = codes.iter().filter_map(|code| verdicts(code)).flatten().copied();
-    Some(Expectation::Graded(wanted.filter(|verdict| *verdict != OutputLimit || folder == "rejected").collect()))
+    let wanted = codes
+        .iter()
+        .filter_map(|code| verdicts(code))
+        .flatten()
+        .copied();
+    Some(Expectation::Graded(
+        wanted
+            .filter(|verdict| *verdict != OutputLimit || folder == "rejected")
+            .collect(),
+    ))
 }
 
 /// The folder's default, as `submissions.yaml` changes it, and then every other pattern that matches.
@@ -90,8 +103,10 @@ fn tables_for(rules: &Yaml, folder: &str, name: &str) -> Result<Vec<Yaml>> {
         _ => json!({}),
     };
     let mut tables = vec![rules.table(folder)?.over(&rules.inner(folder, &usual)?)];
-    for pattern in
-        rules.map.keys().filter(|pattern| *pattern != folder && NamePattern::within_folders(pattern).matches(name))
+    for pattern in rules
+        .map
+        .keys()
+        .filter(|pattern| *pattern != folder && NamePattern::within_folders(pattern).matches(name))
     {
         tables.push(rules.table(pattern)?);
     }
@@ -101,8 +116,9 @@ fn tables_for(rules: &Yaml, folder: &str, name: &str) -> Result<Vec<Yaml>> {
 fn apply(table: &Yaml, group: Option<&str>, solution: &mut Solution) -> Result<()> {
     let listed = |key: &str| -> Result<Option<Vec<Verdict>>> {
         let codes = table.words(key)?;
-        let each =
-            codes.iter().map(|code| verdicts(code).ok_or_else(|| table.fault(key, "a list of AC, WA, TLE and RTE")));
+        let each = codes.iter().map(|code| {
+            verdicts(code).ok_or_else(|| table.fault(key, "a list of AC, WA, TLE and RTE"))
+        });
         Ok(Some(each.collect::<Result<Vec<_>>>()?.concat()).filter(|_| !codes.is_empty()))
     };
     let (permitted, required) = (listed("permitted")?, listed("required")?);
@@ -110,22 +126,42 @@ fn apply(table: &Yaml, group: Option<&str>, solution: &mut Solution) -> Result<(
     let bounds_time = match table.text("use_for_time_limit").as_deref() {
         Some("false" | "upper") => false,
         Some("lower") => true,
-        _ => permitted.as_ref().is_some_and(|permitted| !permitted.contains(&TimeLimit)),
+        _ => permitted
+            .as_ref()
+            .is_some_and(|permitted| !permitted.contains(&TimeLimit)),
     };
     solution.bounds_time |= bounds_time && group.is_none();
-    solution.bounds_time_in.extend(group.filter(|_| bounds_time).map(Into::into));
+    solution
+        .bounds_time_in
+        .extend(group.filter(|_| bounds_time).map(Into::into));
     if permitted.is_some() || required.is_some() {
-        solution.expectations.push(Expectation::Cases { scope: scope.clone(), permitted, required });
+        solution.expectations.push(Expectation::Cases {
+            scope: scope.clone(),
+            permitted,
+            required,
+        });
     }
-    let bounds = table.words("score")?.iter().map(|bound| bound.parse()).collect::<Result<Vec<f64>, _>>();
+    let bounds = table
+        .words("score")?
+        .iter()
+        .map(|bound| bound.parse())
+        .collect::<Result<Vec<f64>, _>>();
     match bounds.as_deref() {
         Ok([]) => {}
         Ok(bounds @ ([_] | [_, _])) => {
             let group = group.filter(|group| *group != "secret").map(Into::into);
-            solution.expectations.push(Expectation::Score { group, least: bounds[0], most: bounds[bounds.len() - 1] });
+            solution.expectations.push(Expectation::Score {
+                group,
+                least: bounds[0],
+                most: bounds[bounds.len() - 1],
+            });
         }
         _ => return Err(table.fault("score", "a number or a list of two")),
     }
-    solution.expectations.extend(table.text("message").map(|text| Expectation::Message { scope, text }));
+    solution.expectations.extend(
+        table
+            .text("message")
+            .map(|text| Expectation::Message { scope, text }),
+    );
     Ok(())
 }

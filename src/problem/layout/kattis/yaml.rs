@@ -19,20 +19,36 @@ pub struct Yaml {
 impl Yaml {
     /// A missing or empty file is an empty map. The parser bounds depth and aliases.
     pub fn read(file: &Path) -> Result<Self> {
-        let text = if file.exists() { files::read_text(file, LARGEST_FILE)? } else { String::new() };
-        let yaml = Self { file: file.to_owned(), map: Map::new() };
+        let text = if file.exists() {
+            files::read_text(file, LARGEST_FILE)?
+        } else {
+            String::new()
+        };
+        let yaml = Self {
+            file: file.to_owned(),
+            map: Map::new(),
+        };
         // As the format's own tools read it.
-        let options = serde_saphyr::options! { duplicate_keys: serde_saphyr::DuplicateKeyPolicy::LastWins };
+        let options =
+            serde_saphyr::options! { duplicate_keys: serde_saphyr::DuplicateKeyPolicy::LastWins };
         yaml.inner(
             "the file",
-            &serde_saphyr::from_str_with_options::<Option<Value>>(&text, options).reading(file)?.unwrap_or_default(),
+            &serde_saphyr::from_str_with_options::<Option<Value>>(&text, options)
+                .reading(file)?
+                .unwrap_or_default(),
         )
     }
 
     pub fn inner(&self, key: &str, value: &Value) -> Result<Self> {
         match value {
-            Value::Null => Ok(Self { map: Map::new(), ..self.clone() }),
-            Value::Object(map) => Ok(Self { file: self.file.clone(), map: map.clone() }),
+            Value::Null => Ok(Self {
+                map: Map::new(),
+                ..self.clone()
+            }),
+            Value::Object(map) => Ok(Self {
+                file: self.file.clone(),
+                map: map.clone(),
+            }),
             _ => Err(self.fault(key, "a map of keys and values")),
         }
     }
@@ -51,13 +67,22 @@ impl Yaml {
 
     /// A key that we do not know might change a verdict.
     pub fn allow_only(&self, known: &str) -> Result<()> {
-        let Some(key) = self.map.keys().find(|key| !known.split_whitespace().any(|known| known == *key)) else {
+        let Some(key) = self
+            .map
+            .keys()
+            .find(|key| !known.split_whitespace().any(|known| known == *key))
+        else {
             return Ok(());
         };
-        let near = text::nearest(key, known.split_whitespace()).map(|near| format!(" (did you mean `{near}`?)"));
+        let near = text::nearest(key, known.split_whitespace())
+            .map(|near| format!(" (did you mean `{near}`?)"));
         Err(super::unsupported(
             &self.file,
-            &format!("the unknown key `{}`{}", text::one_line(key), near.unwrap_or_default()),
+            &format!(
+                "the unknown key `{}`{}",
+                text::one_line(key),
+                near.unwrap_or_default()
+            ),
         ))
     }
 
@@ -76,13 +101,21 @@ impl Yaml {
     }
 
     pub fn number(&self, key: &str) -> Result<Option<f64>> {
-        let parse = |text: String| text.parse().ok().filter(|number: &f64| number.abs() <= 1e15);
-        self.text(key).map(|text| parse(text).ok_or_else(|| self.fault(key, "a number"))).transpose()
+        let parse = |text: String| {
+            text.parse()
+                .ok()
+                .filter(|number: &f64| number.abs() <= 1e15)
+        };
+        self.text(key)
+            .map(|text| parse(text).ok_or_else(|| self.fault(key, "a number")))
+            .transpose()
     }
 
     pub fn positive(&self, key: &str) -> Result<Option<f64>> {
         match self.number(key)? {
-            Some(number) if !(0.001..=1e6).contains(&number) => Err(self.fault(key, "from 0.001 to 1000000")),
+            Some(number) if !(0.001..=1e6).contains(&number) => {
+                Err(self.fault(key, "from 0.001 to 1000000"))
+            }
             number => Ok(number),
         }
     }
