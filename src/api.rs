@@ -5,14 +5,39 @@ use std::path::Path;
 use std::time::Duration;
 
 use crate::builtin::Role;
-use crate::error::{Context, Error, refuse};
+use crate::error::{self, Context};
 use crate::files::Cache;
-use crate::judge::{Engine, EngineOptions, Judge, Plan, Unobserved, infer_time_limit};
+use crate::judge::{Engine, EngineOptions, Judge, ScheduleOptions, Unobserved, infer_time_limit};
 use crate::model::results::{self, CaseResult, SubmissionResult};
 use crate::model::{Time, Verdict};
 use crate::problem::{self, LoadOptions, Source};
 use crate::sandbox::Policy;
 use crate::submission::Reader;
+
+/// Why grading could not be done. A failing submission is not an error: it is a verdict.
+#[derive(Debug, Clone, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The call, the configuration or the problem is wrong.
+    #[error("{0}")]
+    Usage(String),
+    /// The grader or one of the problem's own programs failed.
+    #[error("{0}")]
+    Internal(String),
+    /// The run was stopped from outside.
+    #[error("interrupted")]
+    Interrupted,
+}
+
+impl From<error::Error> for Error {
+    fn from(error: error::Error) -> Self {
+        match error {
+            error::Error::Usage(cause) => Self::Usage(cause.to_string()),
+            error::Error::Internal(cause) => Self::Internal(cause.to_string()),
+            error::Error::Interrupted => Self::Interrupted,
+        }
+    }
+}
 
 /// A problem: its cases and its rules.
 #[derive(Debug, Clone)]
@@ -23,10 +48,10 @@ impl Problem {
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
         let Ok([location]) = <[_; 1]>::try_from(problem::locate(path, &Cache::open(true))?) else {
-            refuse!(
+            return Err(Error::Usage(format!(
                 "{} holds several problems; load each by its own folder",
                 path.display()
-            );
+            )));
         };
         let problem = problem::load(location, &LoadOptions::default())?;
         problem.require_answers()?;
@@ -105,11 +130,11 @@ impl Grader {
         let result = judge.grade(
             &source.label(),
             &Reader::for_solutions(&problem).read(source),
-            &Plan::default(),
+            &ScheduleOptions::default(),
             &Unobserved,
         )?;
         if let Some(reason) = result.unusable() {
-            refuse!("{}: {reason}", result.submission);
+            return Err(Error::Usage(format!("{}: {reason}", result.submission)));
         }
         Ok(Report(results::Report::new(
             vec![judge.describe([&result])],
@@ -159,7 +184,7 @@ impl Report {
 
     /// All of the report, as `gradekit run --json` writes it.
     pub fn to_json(&self) -> Result<String, Error> {
-        serde_json::to_string_pretty(&self.0).trying_to("write JSON")
+        Ok(serde_json::to_string_pretty(&self.0).trying_to("write JSON")?)
     }
 }
 

@@ -25,13 +25,16 @@ mod cli;
 mod compare;
 mod error;
 mod files;
+mod fingerprint;
 #[cfg(fuzzing)]
 #[doc(hidden)]
 pub mod fuzzing;
 mod judge;
 mod language;
 mod model;
+mod os;
 mod problem;
+mod protocol;
 mod report;
 mod sandbox;
 mod score;
@@ -39,8 +42,7 @@ mod submission;
 mod text;
 mod workflow;
 
-pub use api::{CaseReport, Grader, Problem, Report};
+pub use api::{CaseReport, Error, Grader, Problem, Report};
 #[doc(hidden)]
 pub use cli::command_line;
-pub use error::Error;
 pub use model::Verdict;

@@ -61,7 +61,7 @@ pub fn name_of(name: impl AsRef<std::ffi::OsStr>) -> String {
 
 /// Untrusted bytes as inert text: whatever could steer a terminal or break a format is spelled
 /// out. Line feeds and tabs stay.
-pub fn inert(bytes: impl AsRef<[u8]>) -> String {
+pub fn escape_controls(bytes: impl AsRef<[u8]>) -> String {
     let mut text = String::with_capacity(bytes.as_ref().len());
     for chunk in bytes.as_ref().utf8_chunks() {
         for character in chunk.valid().chars() {
@@ -86,9 +86,9 @@ pub fn inert(bytes: impl AsRef<[u8]>) -> String {
     text
 }
 
-/// [`inert`], on one line.
+/// [`escape_controls`], on one line.
 pub fn one_line(text: impl AsRef<[u8]>) -> String {
-    inert(text).replace(['\n', '\t'], " ")
+    escape_controls(text).replace(['\n', '\t'], " ")
 }
 
 /// The start of `text` that fits in `columns` terminal cells, with `…` where it was cut.
@@ -199,8 +199,11 @@ mod tests {
 
     #[test]
     fn control_bytes_are_spelled_out() {
-        assert_eq!(inert(b"\xff\x00\x1b[2J\r\n"), "\\xff\\x00\\x1b[2J\\r\n");
-        assert_eq!(inert("미로\u{202e}"), "미로\\u{202e}");
+        assert_eq!(
+            escape_controls(b"\xff\x00\x1b[2J\r\n"),
+            "\\xff\\x00\\x1b[2J\\r\n"
+        );
+        assert_eq!(escape_controls("미로\u{202e}"), "미로\\u{202e}");
     }
 
     #[test]

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use super::artifact::Outcome;
 use super::jvm::{self, BATCH_COMPILER, Compiled};
 use super::recipe::Recipe;
-use super::{Call, Program, Workshop, c_family, compile};
+use super::{Builder, Call, Program, c_family, compile};
 use crate::model::{Limits, MB};
 use crate::sandbox::Folder;
 use crate::submission::Sources;
@@ -46,7 +46,7 @@ impl Preparation {
     }
 }
 
-impl Workshop {
+impl Builder {
     pub fn preparations<'s>(&self, all: impl Iterator<Item = &'s Sources>) -> Vec<Preparation> {
         let recipes =
             all.filter(|sources| ["cpp", "java"].contains(&sources.language.name.as_str()));

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use crate::files::{self, Cache};
+use crate::fingerprint::Fingerprint;
 
 const RECORD: &str = "record.json";
 
@@ -28,7 +29,7 @@ fn share(from: &Path, to: &Path) -> io::Result<()> {
     fs::hard_link(from, to).or_else(|_| fs::copy(from, to).map(drop))
 }
 
-pub fn store(cache: &Cache, key: &blake3::Hash, outcome: &Outcome, folder: &Path) {
+pub fn store(cache: &Cache, key: &Fingerprint, outcome: &Outcome, folder: &Path) {
     cache.remove(key);
     cache.put(key, |entry| {
         let mut record = Record {
@@ -46,7 +47,7 @@ pub fn store(cache: &Cache, key: &blake3::Hash, outcome: &Outcome, folder: &Path
 
 /// Fills `folder` from the cache. The program then no longer depends on the entry, which another
 /// run may evict.
-pub fn restore(cache: &Cache, key: &blake3::Hash, folder: &Path) -> Option<Outcome> {
+pub fn restore(cache: &Cache, key: &Fingerprint, folder: &Path) -> Option<Outcome> {
     let entry = cache.get(key)?;
     let record: Record = serde_json::from_slice(&fs::read(entry.join(RECORD)).ok()?).ok()?;
     for (index, (name, size)) in record.files.iter().enumerate() {

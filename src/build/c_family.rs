@@ -1,7 +1,7 @@
 //! What C and C++ need beyond their commands: Visual Studio's habits, and a precompiled header.
 
 use super::recipe::Recipe;
-use super::toolchain::Tool;
+use super::toolchain::InstalledTool;
 use crate::files::file_name;
 use crate::language::Language;
 use crate::submission::{SourceFile, code};
@@ -16,7 +16,7 @@ const TEMPLATE_HEADERS: [&str; 5] = ["stdafx.h", "pch.h", "targetver.h", "SDKDDK
 
 pub const EVERYTHING: &str = "bits/stdc++.h";
 
-pub fn takes_gcc_flags(tool: &Tool) -> bool {
+pub fn takes_gcc_flags(tool: &InstalledTool) -> bool {
     let name = file_name(&tool.path);
     ["gcc", "g++", "clang", "c++"]
         .iter()

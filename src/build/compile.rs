@@ -3,18 +3,21 @@
 use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
+
+use parking_lot::Mutex;
 
 use super::artifact::{self, Outcome};
 use super::recipe::Recipe;
-use super::{Call, Program, Run, Workshop, jvm};
+use super::{Builder, Call, Program, Run, jvm};
 use crate::error::{Context, Error, Result};
 use crate::files::{self, Blob};
+use crate::fingerprint::Fingerprint;
 use crate::language::Language;
 use crate::model::{Limits, MB, Size};
 use crate::sandbox::{Breach, Folder, Status, View};
-use crate::submission::{SourceFile, Unfit};
+use crate::submission::{NoProgram, SourceFile};
 use crate::text;
 
 /// A language's allowances apply on top.
@@ -37,11 +40,11 @@ const ERROR_SIGNS: [&str; 5] = [
 #[derive(Default)]
 pub struct Probes(Mutex<HashMap<String, Arc<OnceLock<Result<()>>>>>);
 
-impl Workshop {
-    pub(super) fn compile(&self, recipe: &Recipe) -> Result<Program, Unfit> {
+impl Builder {
+    pub(super) fn compile(&self, recipe: &Recipe) -> Result<Program, NoProgram> {
         let (outcome, folder) = self.cached_or_fresh(recipe)?;
         match outcome {
-            Outcome::Rejected { errors } => Err(Unfit::DoesNotCompile(errors)),
+            Outcome::Rejected { errors } => Err(NoProgram::DoesNotCompile(errors)),
             Outcome::Built { main_class } => Ok(Program {
                 language: Some(recipe.language.clone()),
                 names: recipe.names.clone(),
@@ -51,14 +54,14 @@ impl Workshop {
     }
 
     /// A compiler that was not shut off may have built answers into the program, so the level counts.
-    pub(super) fn cache_key(&self, recipe: &Recipe) -> blake3::Hash {
-        blake3::keyed_hash(
-            recipe.key().as_bytes(),
-            self.sandbox.protection().level.name().as_bytes(),
-        )
+    pub(super) fn cache_key(&self, recipe: &Recipe) -> Fingerprint {
+        Fingerprint::of_result("compiled")
+            .bytes(recipe.key().as_bytes())
+            .value(&self.sandbox.protection().level)
+            .finish()
     }
 
-    pub(super) fn cached_or_fresh(&self, recipe: &Recipe) -> Result<(Outcome, Folder), Unfit> {
+    pub(super) fn cached_or_fresh(&self, recipe: &Recipe) -> Result<(Outcome, Folder), NoProgram> {
         let key = self.cache_key(recipe);
         let folder = self.sandbox.folder()?;
         if let Some(outcome) = artifact::restore(&self.cache, &key, folder.path()) {
@@ -68,7 +71,7 @@ impl Workshop {
         let folder = self.sandbox.folder()?;
         let outcome = match self.compile_into(recipe, folder.path()) {
             Ok(main_class) => Outcome::Built { main_class },
-            Err(Unfit::DoesNotCompile(errors)) => {
+            Err(NoProgram::DoesNotCompile(errors)) => {
                 self.probe(&recipe.language, "compile", |probe| {
                     self.compile_into(probe, self.sandbox.folder()?.path())
                         .map(drop)
@@ -84,7 +87,7 @@ impl Workshop {
     }
 
     /// Returns the main class, where the language has one.
-    fn compile_into(&self, recipe: &Recipe, folder: &Path) -> Result<String, Unfit> {
+    fn compile_into(&self, recipe: &Recipe, folder: &Path) -> Result<String, NoProgram> {
         if let Some(classes) = self.ahead.take_classes(&recipe.key()) {
             let place = |(name, bytes): &(PathBuf, Vec<u8>)| files::place(folder, name, &bytes[..]);
             classes
@@ -131,7 +134,7 @@ impl Workshop {
         limits: Limits,
         sources: &[(PathBuf, Blob)],
         folder: &Path,
-    ) -> Result<(), Unfit> {
+    ) -> Result<(), NoProgram> {
         let Some(command) = command else {
             let place =
                 |(name, content): &(PathBuf, Blob)| files::place(folder, name, content.reader());
@@ -154,7 +157,7 @@ impl Workshop {
             },
         )?;
         if let Some(errors) = complaint(&run, &limits)? {
-            return Err(Unfit::DoesNotCompile(errors));
+            return Err(NoProgram::DoesNotCompile(errors));
         }
         for cell in &mut run.cell.iter_mut() {
             artifact::harvest(cell.working_folder()?, folder)
@@ -171,7 +174,8 @@ impl Workshop {
             }
             let program = self.compile(probe)?;
             let run = program.run(self, LIMITS, Call::default())?;
-            complaint(&run, &LIMITS)?.map_or(Ok(()), |errors| Err(Unfit::DoesNotCompile(errors)))
+            complaint(&run, &LIMITS)?
+                .map_or(Ok(()), |errors| Err(NoProgram::DoesNotCompile(errors)))
         })
     }
 
@@ -180,20 +184,13 @@ impl Workshop {
         &self,
         language: &Language,
         task: &str,
-        attempt: impl FnOnce(&Recipe) -> Result<(), Unfit>,
+        attempt: impl FnOnce(&Recipe) -> Result<(), NoProgram>,
     ) -> Result<()> {
         let Some(text) = language.table.probe.clone().filter(|text| !text.is_empty()) else {
             return Ok(());
         };
         let key = format!("{task} {language:?}");
-        let slot = self
-            .probes
-            .0
-            .lock()
-            .trying_to("check a toolchain")?
-            .entry(key.clone())
-            .or_default()
-            .clone();
+        let slot = self.probes.0.lock().entry(key.clone()).or_default().clone();
         let name = format!(
             "probe.{}",
             language.extensions().first().map_or("", String::as_str)
@@ -208,15 +205,15 @@ impl Workshop {
                 }],
             )?) {
                 Ok(()) => Ok(()),
-                Err(Unfit::Failed(cause)) => Err(cause),
-                Err(errors) => Err(Error::Internal(format!(
+                Err(NoProgram::Failed(cause)) => Err(cause),
+                Err(errors) => Err(Error::internal(format!(
                     "the {} toolchain cannot {task} even a trivial program:\n{errors}",
                     language.title()
                 ))),
             }
         });
-        if let (Err(Error::Interrupted), Ok(mut probes)) = (outcome, self.probes.0.lock()) {
-            probes.remove(&key);
+        if let Err(Error::Interrupted) = outcome {
+            self.probes.0.lock().remove(&key);
         }
         outcome.clone()
     }
@@ -228,13 +225,13 @@ fn complaint(run: &Run<'_>, limits: &Limits) -> Result<Option<String>> {
     let ending = match (execution.breach, execution.status) {
         (None, Status::Exited(0)) => return Ok(None),
         (Some(Breach::Starved), _) => {
-            return Err(Error::Internal(
-                "the machine was too busy to run the compiler".into(),
+            return Err(Error::internal(
+                "the machine was too busy to run the compiler",
             ));
         }
         (None, Status::Signaled(libc::SIGKILL | libc::SIGTERM)) => {
-            return Err(Error::Internal(
-                "the compiler was killed from outside; is the machine out of memory?".into(),
+            return Err(Error::internal(
+                "the compiler was killed from outside; is the machine out of memory?",
             ));
         }
         (Some(Breach::Memory), _) => {
@@ -249,7 +246,7 @@ fn complaint(run: &Run<'_>, limits: &Limits) -> Result<Option<String>> {
         }
         (None, _) => String::new(),
     };
-    let said = text::inert(
+    let said = text::escape_controls(
         [
             &execution.stderr[..],
             &run.stdout

@@ -9,7 +9,7 @@ use super::recipe::{CLASSES, Recipe};
 use crate::error::Context;
 use crate::files;
 use crate::model::MB;
-use crate::submission::Unfit;
+use crate::submission::NoProgram;
 
 pub const BATCH_COMPILER: (&str, &str) = (
     "BatchCompiler.java",
@@ -47,7 +47,7 @@ fn classes(folder: &Path) -> io::Result<Vec<Class>> {
     Ok(classes)
 }
 
-pub fn main_class(folder: &Path, recipe: &Recipe) -> Result<String, Unfit> {
+pub fn main_class(folder: &Path, recipe: &Recipe) -> Result<String, NoProgram> {
     let mut classes = classes(folder).trying_to("read the compiled classes")?;
     classes.retain(|class| class.has_compact_main);
     let entry = &recipe.files[0];
@@ -64,14 +64,14 @@ pub fn main_class(folder: &Path, recipe: &Recipe) -> Result<String, Unfit> {
         }
     }
     match &classes[..] {
-        [] => Err(Unfit::DoesNotCompile(
+        [] => Err(NoProgram::DoesNotCompile(
             "no class has a `main` method to start in: `public static void main(String[] args)`"
                 .into(),
         )),
         [only] => Ok(only.name.clone()),
         several => {
             let names = crate::text::some_of(several.iter().map(|class| &class.name), 6);
-            Err(Unfit::Unclear(format!(
+            Err(NoProgram::Unclear(format!(
                 "more than one class could be the program: {names}; call the right one `Main`"
             )))
         }

@@ -16,18 +16,18 @@ use std::sync::Arc;
 
 pub use self::program::{Call, Lease, Program, Run};
 use self::recipe::{BINARY, Recipe};
-pub use self::toolchain::Tool;
+pub use self::toolchain::InstalledTool;
 use self::toolchain::Toolchains;
 use crate::cancel::Cancel;
 use crate::error::{Context, Error, Result, refuse};
 use crate::files::{self, Blob, Cache};
 use crate::language::{Language, Languages};
 use crate::sandbox::{PROGRAM_DIR, Sandbox, View};
-use crate::submission::{SourceFile, Sources, Submission, Unfit};
+use crate::submission::{NoProgram, SourceFile, Sources, Submission};
 
 /// All that building and running programs takes.
 #[derive(Clone)]
-pub struct Workshop {
+pub struct Builder {
     pub cancel: Cancel,
     // What holds folders comes before the sandbox, under whose folder they lie.
     ahead: Arc<ahead::Prepared>,
@@ -37,7 +37,7 @@ pub struct Workshop {
     pub sandbox: Arc<Sandbox>,
 }
 
-impl Workshop {
+impl Builder {
     pub fn new(sandbox: Sandbox, cache: Cache, cancel: Cancel) -> Self {
         let (ahead, probes, toolchains) = Default::default();
         Self {
@@ -50,7 +50,11 @@ impl Workshop {
         }
     }
 
-    pub fn build(&self, submission: &Submission, languages: &Languages) -> Result<Program, Unfit> {
+    pub fn build(
+        &self,
+        submission: &Submission,
+        languages: &Languages,
+    ) -> Result<Program, NoProgram> {
         match submission {
             Submission::Builtin(role) => Ok(Program {
                 builtin: Some(*role),
@@ -89,7 +93,11 @@ impl Workshop {
         }
     }
 
-    fn build_sources(&self, sources: &Sources, languages: &Languages) -> Result<Program, Unfit> {
+    fn build_sources(
+        &self,
+        sources: &Sources,
+        languages: &Languages,
+    ) -> Result<Program, NoProgram> {
         or_second_try(
             self.compile(&self.recipe(&sources.language, &sources.files)?),
             || {
@@ -138,8 +146,11 @@ impl Workshop {
     }
 
     /// The compiler and the runtime of a language, where its commands name any.
-    pub fn tools(&self, language: &Language) -> Result<(Option<Tool>, Option<Tool>)> {
-        let find = |command: &[String], beside: Option<&Tool>| {
+    pub fn tools(
+        &self,
+        language: &Language,
+    ) -> Result<(Option<InstalledTool>, Option<InstalledTool>)> {
+        let find = |command: &[String], beside: Option<&InstalledTool>| {
             let Some(name) = command.first().filter(|name| !name.contains('{')) else {
                 return Ok(None);
             };
@@ -153,7 +164,7 @@ impl Workshop {
                     .as_deref()
                     .filter(|_| language.has_stock_compiler)
                     .unwrap_or("it");
-                Error::Internal(format!(
+                Error::internal(format!(
                     "{} needs `{name}`, which was not found; install {install}",
                     language.title()
                 ))
@@ -182,7 +193,7 @@ impl Workshop {
     }
 
     /// Runs `build` if there is one; then `run` is the program.
-    fn scripted(&self, files: &[(PathBuf, Blob)]) -> Result<Program, Unfit> {
+    fn scripted(&self, files: &[(PathBuf, Blob)]) -> Result<Program, NoProgram> {
         let tools: Vec<_> = ["python3", "cc", "c++"]
             .iter()
             .filter_map(|name| self.toolchains.find(name, &self.cache))
@@ -209,7 +220,7 @@ impl Workshop {
         let folder = self.sandbox.folder()?;
         self.run_compiler(builder, view.clone(), compile::LIMITS, files, folder.path())?;
         if !folder.path().join("run").is_file() {
-            return Err(Unfit::DoesNotCompile(
+            return Err(NoProgram::DoesNotCompile(
                 "its `build` script left no file named `run`".into(),
             ));
         }
@@ -221,15 +232,15 @@ impl Workshop {
     }
 }
 
-fn is_rejected(built: &Result<Program, Unfit>) -> bool {
-    matches!(built, Err(Unfit::DoesNotCompile(_)))
+fn is_rejected(built: &Result<Program, NoProgram>) -> bool {
+    matches!(built, Err(NoProgram::DoesNotCompile(_)))
 }
 
 /// Where both are rejected, the errors of the first are the ones that its author can use.
 fn or_second_try(
-    first: Result<Program, Unfit>,
-    second: impl FnOnce() -> Option<Result<Program, Unfit>>,
-) -> Result<Program, Unfit> {
+    first: Result<Program, NoProgram>,
+    second: impl FnOnce() -> Option<Result<Program, NoProgram>>,
+) -> Result<Program, NoProgram> {
     is_rejected(&first)
         .then(second)
         .flatten()

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use rustix::time::{ClockId, clock_gettime};
 
-use super::Workshop;
+use super::Builder;
 use super::recipe::Names;
 use crate::builtin::{self, Role};
 use crate::error::{Context, Error, Result};
@@ -82,7 +82,7 @@ impl Program {
 
     /// What it wrote to standard error, under its author's own file names.
     pub fn stderr(&self, execution: &Execution) -> String {
-        let text = crate::text::inert(&execution.stderr);
+        let text = crate::text::escape_controls(&execution.stderr);
         if self.language.is_some() && !text.is_empty() {
             self.names.restore(&text)
         } else {
@@ -116,8 +116,8 @@ impl Program {
     /// A cell with a fresh working folder that holds `placed`.
     pub fn lease(&self, sandbox: &Sandbox, placed: &[(PathBuf, Blob)]) -> Result<Lease<'_>> {
         if self.is_builtin() {
-            return Err(Error::Internal(
-                "a built-in program cannot take part in a dialogue".into(),
+            return Err(Error::internal(
+                "a built-in program cannot take part in a dialogue",
             ));
         }
         let idle = self.idle.lock().ok().and_then(|mut idle| idle.pop());
@@ -132,12 +132,12 @@ impl Program {
         })
     }
 
-    pub fn run(&self, workshop: &Workshop, limits: Limits, call: Call<'_>) -> Result<Run<'_>> {
-        workshop.cancel.check()?;
+    pub fn run(&self, builder: &Builder, limits: Limits, call: Call<'_>) -> Result<Run<'_>> {
+        builder.cancel.check()?;
         if let Some(role) = self.builtin {
             return run_builtin(role, &call);
         }
-        let sandbox = &workshop.sandbox;
+        let sandbox = &builder.sandbox;
         let mut cell = self.lease(sandbox, call.placed)?;
         let (stdin, stdout) = (
             sandbox.input_file(&call.stdin)?,
@@ -153,7 +153,7 @@ impl Program {
             limits,
             descriptors: &descriptors,
         })?;
-        let execution = cell.finish(&workshop.cancel)?;
+        let execution = cell.finish(&builder.cancel)?;
         sandbox.check_room(&execution, &limits)?;
         let stdout = Blob::from_file_of_size(stdout, execution.output_bytes)
             .trying_to("read a program's output")?;

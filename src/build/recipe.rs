@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 
 use super::c_family;
-use super::toolchain::Tool;
+use super::toolchain::InstalledTool;
 use crate::language::{Language, Rename};
 use crate::sandbox::{PROGRAM_DIR, View};
 use crate::submission::{SourceFile, code};
@@ -23,8 +23,8 @@ pub struct Recipe {
     pub files: Vec<SourceFile>,
     pub names: Names,
     pub compile: Vec<String>,
-    pub compiler: Option<Tool>,
-    pub runtime: Option<Tool>,
+    pub compiler: Option<InstalledTool>,
+    pub runtime: Option<InstalledTool>,
 }
 
 /// A program's file names.
@@ -54,8 +54,8 @@ impl Recipe {
     pub fn new(
         language: &Language,
         originals: &[SourceFile],
-        compiler: Option<Tool>,
-        runtime: Option<Tool>,
+        compiler: Option<InstalledTool>,
+        runtime: Option<InstalledTool>,
     ) -> Self {
         let mut files: Vec<_> = originals
             .iter()
@@ -151,7 +151,9 @@ impl Recipe {
                 .filter_map(|tool| tool.path.parent())
                 .map(Path::to_owned)
                 .collect(),
-            env: own.chain(tools().find_map(Tool::environment)).collect(),
+            env: own
+                .chain(tools().find_map(InstalledTool::environment))
+                .collect(),
             users_own: false,
         }
     }
@@ -173,7 +175,7 @@ impl Recipe {
     fn expand(
         &self,
         words: &[String],
-        tool: Option<&Tool>,
+        tool: Option<&InstalledTool>,
         folder: &str,
         main_class: &str,
     ) -> Vec<OsString> {

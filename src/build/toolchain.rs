@@ -10,6 +10,7 @@ use std::sync::Mutex;
 use serde::{Deserialize, Serialize};
 
 use crate::files::{Blob, Cache, file_name};
+use crate::fingerprint::Fingerprint;
 
 /// Version managers choose by these.
 const SELECTING_VARIABLES: [&str; 9] = [
@@ -22,7 +23,7 @@ const SELECTING_FILES: [&str; 3] = [
 ];
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Tool {
+pub struct InstalledTool {
     /// The real program, with no shim before it.
     pub path: PathBuf,
     /// What it must be able to read.
@@ -32,11 +33,11 @@ pub struct Tool {
 }
 
 #[derive(Default)]
-pub struct Toolchains(Mutex<HashMap<String, Option<Tool>>>);
+pub struct Toolchains(Mutex<HashMap<String, Option<InstalledTool>>>);
 
 impl Toolchains {
     /// `name` is a path, or is looked for on the user's `PATH`.
-    pub fn find(&self, name: &str, cache: &Cache) -> Option<Tool> {
+    pub fn find(&self, name: &str, cache: &Cache) -> Option<InstalledTool> {
         let mut known = self.0.lock().ok()?;
         let search = || {
             which::which_all(name)
@@ -60,7 +61,7 @@ fn stamp(path: &Path) -> String {
     format!("{} {:?}", path.display(), facts.ok())
 }
 
-fn resolve(found: &Path, cache: &Cache) -> Option<Tool> {
+fn resolve(found: &Path, cache: &Cache) -> Option<InstalledTool> {
     let real = fs::canonicalize(found)
         .ok()
         .filter(|real| file_name(real) != "ccache")?;
@@ -81,12 +82,12 @@ fn resolve(found: &Path, cache: &Cache) -> Option<Tool> {
         "go" => &["env", "GOROOT"],
         "java" if is_script() => &["-XshowSettings:properties", "-version"],
         "javac" if is_script() => &["-J-XshowSettings:properties", "-version"],
-        _ => return Tool::at(found, Vec::new()),
+        _ => return InstalledTool::at(found, Vec::new()),
     };
     // A shim takes longer to answer than most programs to run, so its answer is kept.
     let key = selection(found);
     if let Some(tool) = cache
-        .get_value::<Tool>(&key)
+        .get_value::<InstalledTool>(&key)
         .filter(|tool| tool.identity == stamp(&tool.path))
     {
         return Some(tool);
@@ -97,7 +98,7 @@ fn resolve(found: &Path, cache: &Cache) -> Option<Tool> {
 }
 
 /// A digest of all that decides where a shim leads.
-fn selection(shim: &Path) -> blake3::Hash {
+fn selection(shim: &Path) -> Fingerprint {
     let home = std::env::home_dir().unwrap_or_default();
     let files = SELECTING_FILES
         .iter()
@@ -112,17 +113,14 @@ fn selection(shim: &Path) -> blake3::Hash {
         .filter(|(name, _)| selects(&name.to_string_lossy()))
         .collect();
     variables.sort();
-    blake3::hash(
-        format!(
-            "tool {:?} {variables:?}",
-            files.map(|file| stamp(&file)).collect::<Vec<_>>()
-        )
-        .as_bytes(),
-    )
+    Fingerprint::of_result("tool")
+        .value(&files.map(|file| stamp(&file)).collect::<Vec<_>>())
+        .value(&variables)
+        .finish()
 }
 
 /// The answer's first path is the program or its installation; any others are needed too.
-fn ask(shim: &Path, question: &[&str]) -> Option<Tool> {
+fn ask(shim: &Path, question: &[&str]) -> Option<InstalledTool> {
     // Not from the current folder: a student's `rust-toolchain.toml` could name any program.
     let answer = Command::new(shim)
         .args(question)
@@ -149,7 +147,7 @@ fn ask(shim: &Path, question: &[&str]) -> Option<Tool> {
     } else {
         first
     };
-    let mut tool = Tool::at(
+    let mut tool = InstalledTool::at(
         &program,
         paths
             .filter_map(|path| fs::canonicalize(path).ok())
@@ -166,7 +164,7 @@ fn ask(shim: &Path, question: &[&str]) -> Option<Tool> {
     Some(tool)
 }
 
-impl Tool {
+impl InstalledTool {
     fn at(found: &Path, mut installations: Vec<PathBuf>) -> Option<Self> {
         let real = fs::canonicalize(found).ok()?;
         // `clang++` and `clang` are one file, which goes by the name that it is started under.

@@ -78,10 +78,10 @@ impl Args {
             console,
         )?;
         let roster = self.roster.as_deref().map(Roster::read).transpose()?;
-        session.engine.workshop.sandbox.require_protection()?;
+        session.engine.sandbox().require_protection()?;
         session.get_ready(&self.common, true, console)?;
 
-        let scratch = session.engine.workshop.sandbox.folder()?;
+        let scratch = session.engine.sandbox().folder()?;
         let ignored = Vec::from_iter(
             own_files.into_iter().chain(
                 session
@@ -203,7 +203,7 @@ impl Args {
         graded
             .explain_failure
             .map_or(Ok(Exit::of(report, false)), |cause| {
-                Err(Error::Internal(format!(
+                Err(Error::internal(format!(
                     "the marks are complete, but --explain stopped: {cause}"
                 )))
             })
@@ -215,7 +215,7 @@ pub fn write(out: &OutDir, report: &Report, console: &Console) -> Result<()> {
     if !out.is_current(&results) {
         let kept = out
             .write(report, &results)
-            .map_err(|cause| Error::Internal(cause.to_string()))?;
+            .map_err(|cause| Error::internal(cause.to_string()))?;
         kept.iter().for_each(|copy| {
             console.warn(&format!(
                 "a file had been edited by hand; that version is now {}",

@@ -104,7 +104,7 @@ impl Console {
         let label = paint(RED.bold(), "error:");
         self.say(&format!(
             "{label} {}\n",
-            text::inert(error.to_string()).replace("\nerror:", &format!("\n{label}"))
+            text::escape_controls(error.to_string()).replace("\nerror:", &format!("\n{label}"))
         ));
     }
 

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::Exit;
 use super::console::Console;
 use super::list::table;
-use crate::build::Workshop;
+use crate::build::Builder;
 use crate::error::{Context, Result};
 use crate::files::Cache;
 use crate::judge::{Engine, EngineOptions};
@@ -70,30 +70,29 @@ impl Args {
         layers.check()?;
         let engine = Engine::new(EngineOptions::default(), &[])?;
         let mut page = console.page();
-        isolation(&mut page, engine.workshop.sandbox.protection());
+        isolation(&mut page, engine.sandbox().protection());
         page.prose("jobs       ", BOLD, &format!("{} by default", engine.jobs));
         page.prose(
             "cache      ",
             BOLD,
             &engine
-                .workshop
-                .cache
+                .cache()
                 .root()
                 .map_or("none".into(), |root| root.display().to_string()),
         );
         let languages = layers.languages();
         let rows = Vec::from_iter(languages.iter())
             .into_par_iter()
-            .map(|language| toolchain(&engine.workshop, language))
+            .map(|language| toolchain(&engine.builder, language))
             .collect();
         table(&mut page, ["language", "version", "program"], rows);
         console.show(&page).map(|()| Exit::Passed)
     }
 }
 
-fn toolchain(workshop: &Workshop, language: &Language) -> [String; 3] {
+fn toolchain(builder: &Builder, language: &Language) -> [String; 3] {
     let name = language.name.clone();
-    match workshop
+    match builder
         .tools(language)
         .map(|(compiler, runtime)| compiler.or(runtime))
     {

@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use crate::error::{Result, refuse};
-use crate::judge::Plan;
+use crate::judge::ScheduleOptions;
 use crate::model::{DiffStyle, MB, Mode, Size, Time};
 use crate::problem::settings::Settings;
 use crate::sandbox::Policy;
@@ -121,11 +121,11 @@ impl Common {
         Ok(())
     }
 
-    pub fn plan(&self) -> Plan {
-        Plan {
+    pub fn plan(&self) -> ScheduleOptions {
+        ScheduleOptions {
             fail_fast: self.fail_fast,
             max_timeouts: self.max_timeouts.map(Into::into),
-            ..Plan::default()
+            ..ScheduleOptions::default()
         }
     }
 }

@@ -42,7 +42,7 @@ impl Args {
                 &format!(
                     "{title}: {}, {}",
                     text::count(problem.cases.len(), "case"),
-                    problem.layout
+                    problem.origin.layout
                 ),
             );
             if !console.flags.quiet {
@@ -54,7 +54,7 @@ impl Args {
                 table(
                     &mut page,
                     ["group", "points", "scoring", "cases"],
-                    groups(&problem.scoring),
+                    groups(&problem.rules.scoring),
                 );
                 table(&mut page, ["setting", "value", "from"], settings(&problem));
             }
@@ -146,33 +146,44 @@ fn settings(problem: &Problem) -> Vec<[String; 3]> {
                 .map_or(source?.label(), text::name_of),
         )
     };
-    let (limits, judging, look) = (&problem.limits, &problem.judging, &problem.presentation);
+    let (limits, judging, look) = (
+        &problem.rules.limits,
+        &problem.rules.checking,
+        &problem.presentation,
+    );
     let rules = problem.comparison_for(&problem.usual_options());
     let known_time = |time| {
-        Some(if problem.timing.is_some() {
+        Some(if problem.rules.timing.is_some() {
             "inferred when first graded".into()
         } else {
             Time(time).to_string()
         })
     };
     let all = [
-        ("reference", program(problem.reference.as_ref())),
+        ("reference", program(problem.authoring.reference.as_ref())),
         (
             "validator",
             program(
                 problem
+                    .authoring
                     .validators
                     .first()
                     .map(|validator| &validator.source),
             ),
         ),
-        ("visualizer", program(problem.visualizer.as_ref())),
-        ("points", Some(text::points(problem.scoring.max_score()))),
+        ("visualizer", program(problem.authoring.visualizer.as_ref())),
+        (
+            "points",
+            Some(text::points(problem.rules.scoring.max_score())),
+        ),
         ("limits.time", known_time(limits.time)),
         ("limits.wall", known_time(limits.wall())),
         ("limits.memory", word(Size(limits.memory))),
         ("limits.output", word(Size(limits.output))),
-        ("limits.tool_time", word(Time(problem.tool_limits.time))),
+        (
+            "limits.tool_time",
+            word(Time(problem.rules.tool_limits.time)),
+        ),
         ("compare.mode", word(rules.mode)),
         ("compare.ignore_case", word(rules.ignore_case)),
         (
@@ -193,21 +204,34 @@ fn settings(problem: &Problem) -> Vec<[String; 3]> {
         ("report.context", word(look.context)),
         ("report.show", word(look.show)),
         ("report.reveal", word(problem.reveal)),
-        ("io.input", word(&problem.input_file)),
-        ("io.output", word(&problem.output_file)),
+        ("io.input", word(&problem.rules.input_file)),
+        ("io.output", word(&problem.rules.output_file)),
         (
             "stress.generator",
-            program(problem.stress.as_ref().map(|generator| &generator.source)),
+            program(
+                problem
+                    .authoring
+                    .stress
+                    .as_ref()
+                    .map(|generator| &generator.source),
+            ),
         ),
         (
             "stress.max_size",
-            word(problem.stress.as_ref().map(|generator| generator.size)),
+            word(
+                problem
+                    .authoring
+                    .stress
+                    .as_ref()
+                    .map(|generator| generator.size),
+            ),
         ),
     ];
-    let is_package = problem.extras.solutions.is_some();
+    let is_package = problem.origin.is_package;
     let row = |(key, value): (&str, Option<String>)| {
-        let origin = problem.layers.origin(key).or_else(|| {
+        let origin = problem.origin.layers.origin(key).or_else(|| {
             problem
+                .origin
                 .layers
                 .origin("compare.float_tolerance")
                 .filter(|_| key.ends_with("tolerance"))
@@ -228,7 +252,12 @@ fn settings(problem: &Problem) -> Vec<[String; 3]> {
                 .to_owned(),
         ])
     };
-    let layers = problem.layers.0.iter().filter(|layer| layer.has_file());
+    let layers = problem
+        .origin
+        .layers
+        .0
+        .iter()
+        .filter(|layer| layer.has_file());
     let languages = layers.flat_map(|layer| {
         layer.settings.language.iter().map(move |(name, table)| {
             (layer, name, serde_json::to_value(table).unwrap_or_default())

@@ -74,7 +74,7 @@ impl RegenArgs {
             .for_each(|problem| _ = problem.allow_any_time());
         session
             .problems
-            .retain(|problem| !session.is_set || problem.judging.is_batch());
+            .retain(|problem| !session.is_set || problem.rules.checking.is_batch());
         update(&session, self.check, console, |judge| {
             regen::regenerate(
                 judge,
@@ -103,11 +103,11 @@ impl GenArgs {
         if session
             .problems
             .iter()
-            .any(|problem| !problem.batches.is_empty())
+            .any(|problem| !problem.authoring.batches.is_empty())
         {
             session
                 .problems
-                .retain(|problem| !problem.batches.is_empty());
+                .retain(|problem| !problem.authoring.batches.is_empty());
         }
         update(&session, self.check, console, |judge| {
             generate::generate(judge, self.check, console)

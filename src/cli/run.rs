@@ -9,13 +9,13 @@ use super::exports::Exports;
 use super::flags::Common;
 use super::session::{self, Purpose, Session};
 use crate::error::{Error, Result, refuse};
-use crate::judge::{Judge, Plan};
+use crate::judge::{Judge, ScheduleOptions};
 use crate::model::Verdict;
 use crate::model::results::Report;
 use crate::problem::{Problem, Source};
 use crate::report::terminal::Commands;
 use crate::submission::intake::{HandIn, shares};
-use crate::submission::{Reader, Submission, Unfit};
+use crate::submission::{NoProgram, Reader, Submission};
 use crate::text::shell_word;
 use crate::workflow::{Counter, Progress, stress};
 
@@ -76,13 +76,16 @@ impl Args {
             None if self.command.is_empty() => problem
                 .require_reference()
                 .cloned()
-                .map_err(|cause| Error::Usage(format!("name a submission to grade: {cause}"))),
+                .map_err(|cause| Error::usage(format!("name a submission to grade: {cause}"))),
             None => Ok(Source::Command(self.command.clone())),
         }
     }
 
     /// For each problem, a label and what is to be graded on it.
-    fn submissions(&self, session: &Session) -> Result<Vec<(String, Result<Submission, Unfit>)>> {
+    fn submissions(
+        &self,
+        session: &Session,
+    ) -> Result<Vec<(String, Result<Submission, NoProgram>)>> {
         let problems = &session.problems;
         if let Some(path) = self
             .submission
@@ -109,13 +112,18 @@ impl Args {
             .collect()
     }
 
-    pub fn grade(&self, session: &Session, plan: &Plan, console: &Console) -> Result<Report> {
+    pub fn grade(
+        &self,
+        session: &Session,
+        plan: &ScheduleOptions,
+        console: &Console,
+    ) -> Result<Report> {
         let mut report = Report::new(Vec::new(), Vec::new());
         let is_one_file =
             session.is_set && self.submission.as_ref().is_some_and(|path| path.is_file());
         for (judge, (label, submission)) in session.judges().iter().zip(self.submissions(session)?)
         {
-            if is_one_file && matches!(submission, Err(Unfit::Empty(_))) {
+            if is_one_file && matches!(submission, Err(NoProgram::Missing(_))) {
                 continue;
             }
             console.begin(judge.problem.name(), judge.problem.cases.len());
@@ -143,7 +151,7 @@ impl Args {
             .filter(|_| report.results.iter().all(|it| it.unusable().is_some()))
         {
             // Not an `Err`, which would replace the exports that tell a student what is wrong.
-            console.error(&Error::Usage(format!(
+            console.error(&Error::usage(format!(
                 "{}: {reason}; name the one file to grade",
                 result.submission
             )));

@@ -72,7 +72,7 @@ impl AddArgs {
         // Before anyone types an input, and before Ctrl-C is ours to handle.
         let (problems, _) = session::load(&self.problem, &self.common, Purpose::Fill, console)?;
         let place = scaffold::place_for(&problems[0], self.name.as_deref())?;
-        let is_exact = problems[0].comparison.mode == Mode::Exact;
+        let is_exact = problems[0].rules.comparison.mode == Mode::Exact;
         let tidy = |text: Blob, origin: &Path| {
             if is_exact {
                 Ok(text)
@@ -110,7 +110,7 @@ impl AddArgs {
         page.block(
             "expected",
             &text::first_lines(
-                &text::inert(answer.head(4096).trying_to("read the answer")?),
+                &text::escape_controls(answer.head(4096).trying_to("read the answer")?),
                 5,
                 200,
             ),

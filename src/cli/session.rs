@@ -61,13 +61,14 @@ pub fn load(
     let load = |location| {
         let mut problem = problem::load(location, &options)?;
         problem
+            .origin
             .warnings
             .iter()
             .for_each(|warning| console.warn(warning));
         common
             .language
             .iter()
-            .try_for_each(|name| problem.languages.named(name).map(drop))?;
+            .try_for_each(|name| problem.submissions.languages.named(name).map(drop))?;
         problem.select(&common.cases)?;
         if purpose == Purpose::Grade {
             problem.require_answers()?;
@@ -131,7 +132,7 @@ impl Session {
         console: &Console,
     ) -> Result<()> {
         let protection = (runs_programs && common.isolation == Policy::Auto)
-            .then(|| self.engine.workshop.sandbox.protection());
+            .then(|| self.engine.sandbox().protection());
         if let Some(protection) =
             protection.filter(|protection| protection.level != Isolation::Full)
         {
@@ -150,7 +151,7 @@ impl Session {
         for problem in self
             .problems
             .iter_mut()
-            .filter(|problem| problem.timing.is_some())
+            .filter(|problem| problem.rules.timing.is_some())
         {
             console.begin("timing the accepted solutions", 1);
             infer_time_limit(&self.engine, problem)?

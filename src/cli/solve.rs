@@ -34,7 +34,7 @@ impl Args {
             );
         }
         let answer = builtin::run(Role::Solver, &[], &input)
-            .map_err(|fault| Error::Usage(format!("standard input, {fault}")))?;
+            .map_err(|fault| Error::usage(format!("standard input, {fault}")))?;
         console.write(answer.as_bytes()).map(|()| Exit::Passed)
     }
 }

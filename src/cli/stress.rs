@@ -9,14 +9,14 @@ use super::exports::Exports;
 use super::flags::{Common, Search};
 use super::session::{self, Purpose, Session};
 use crate::error::{Error, Result, refuse};
-use crate::judge::{Judge, Plan, Unobserved};
+use crate::judge::{Judge, ScheduleOptions, Unobserved};
 use crate::model::results::{Report, SubmissionResult};
 use crate::model::{Size, Verdict};
 use crate::problem::Source;
 use crate::report::terminal::{BOLD, Commands, GREEN, Page};
 use crate::submission::Reader;
 use crate::text;
-use crate::workflow::stress::{Lab, Outcome};
+use crate::workflow::stress::{SearchResult, Searcher};
 use crate::workflow::{Progress, scaffold};
 
 /// Look for an input on which a submission fails, and make it small
@@ -89,18 +89,22 @@ impl Args {
             .transpose()?;
         console.begin("searching", 1);
         let submission = Reader::for_solutions(problem).read(source);
-        let (lab, built) = judge.engine.install(|| {
+        let (searcher, built) = judge.engine.install(|| {
             rayon::join(
-                || Lab::new(judge, false),
+                || Searcher::new(judge, false),
                 || submission.clone().and_then(|read| judge.build(&read)),
             )
         });
-        let lab = lab?;
+        let searcher = searcher?;
         let program = match built {
             Ok(program) => program,
-            Err(unfit) => {
-                let result =
-                    judge.grade(&source.label(), &Err(unfit), &Plan::default(), &Unobserved)?;
+            Err(no_program) => {
+                let result = judge.grade(
+                    &source.label(),
+                    &Err(no_program),
+                    &ScheduleOptions::default(),
+                    &Unobserved,
+                )?;
                 judge.engine.cancel().check()?;
                 if let Some(reason) = result.unusable() {
                     refuse!("{}: {reason}", result.submission);
@@ -110,12 +114,12 @@ impl Args {
             }
         };
         let gradable = |index: &usize| {
-            !problem.cases[*index].expected.is_empty() || !problem.judging.compares()
+            !problem.cases[*index].expected.is_empty() || !problem.rules.checking.compares()
         };
         let cases = Vec::from_iter((0..problem.cases.len()).filter(gradable));
-        let outcome = lab.hunt(&program, self.search.options(), &[], &cases)?;
+        let outcome = searcher.search(&program, self.search.options(), &[], &cases)?;
         if outcome.inputs_tried + outcome.cases_tried == 0 {
-            return Err(Error::Usage("no input was tried; raise --budget".into()));
+            return Err(Error::usage("no input was tried; raise --budget"));
         }
         describe(&outcome, judge, page, console.flags.quiet);
 
@@ -140,7 +144,7 @@ impl Args {
     }
 }
 
-fn describe(outcome: &Outcome, judge: &Judge<'_>, page: &mut Page, is_quiet: bool) {
+fn describe(outcome: &SearchResult, judge: &Judge<'_>, page: &mut Page, is_quiet: bool) {
     let Some(found) = &outcome.found else {
         let (inputs, cases) = (
             text::count(outcome.inputs_tried, "generated input"),
@@ -156,7 +160,7 @@ fn describe(outcome: &Outcome, judge: &Judge<'_>, page: &mut Page, is_quiet: boo
         page.counterexample(&found.counterexample);
         page.gap();
     }
-    if judge.problem.validators.is_empty() {
+    if judge.problem.authoring.validators.is_empty() {
         page.prose(
             "note: ",
             BOLD,

@@ -13,7 +13,7 @@ use super::run::Args;
 use super::session::{self, Purpose, Session};
 use crate::error::{Context, Error, Result};
 use crate::files::{file_name, is_litter};
-use crate::judge::Plan;
+use crate::judge::ScheduleOptions;
 use crate::language::Languages;
 use crate::problem::{Problem, Source};
 use crate::report::terminal::{DIM, paint};
@@ -97,7 +97,7 @@ pub fn watch(args: &Args, session: Session, console: &Console) -> Result<Exit> {
         session
             .problems
             .iter()
-            .flat_map(|problem| &problem.layers.0)
+            .flat_map(|problem| &problem.origin.layers.0)
             .filter_map(|layer| layer.path())
             .map(real),
     );
@@ -119,7 +119,7 @@ pub fn watch(args: &Args, session: Session, console: &Console) -> Result<Exit> {
             .chain(streams)
             .map(real)
             .collect(),
-        languages: session.problems[0].languages.clone(),
+        languages: session.problems[0].submissions.languages.clone(),
     };
     let places = Vec::from_iter(
         interest
@@ -185,7 +185,7 @@ fn wait_for_save(saves: &Receiver<()>, session: &Session) -> Result<()> {
 }
 
 /// Grades once, and says nothing if a newer save has outdated it.
-fn round(args: &Args, engine: crate::judge::Engine, plan: &mut Plan, console: &Console) {
+fn round(args: &Args, engine: crate::judge::Engine, plan: &mut ScheduleOptions, console: &Console) {
     let cancel = engine.cancel().clone();
     let grade = || {
         if std::io::stdout().is_terminal() && !console.stdout_is_taken {

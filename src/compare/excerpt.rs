@@ -177,8 +177,8 @@ fn show(line: &[u8], mode: Mode) -> String {
         let end = (LINE_BYTES - 3..=LINE_BYTES)
             .rfind(|end| !is_continuation(content[*end]))
             .unwrap_or(LINE_BYTES);
-        return text::inert(&content[..end]) + "…";
+        return text::escape_controls(&content[..end]) + "…";
     }
     let unfinished = mode == Mode::Exact && !line.ends_with(b"\n");
-    text::inert(content) + if unfinished { "⟨no newline⟩" } else { "" }
+    text::escape_controls(content) + if unfinished { "⟨no newline⟩" } else { "" }
 }

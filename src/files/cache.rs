@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, SystemTime};
 
 use super::{remove_tree, size_under};
+use crate::fingerprint::Fingerprint;
 use crate::model::{MB, Size};
 
 const DEFAULT_CAPACITY: u64 = 2048 * MB;
@@ -44,8 +45,8 @@ impl Cache {
         Some(self.root.as_ref().filter(|_| self.enabled)?.join(ENTRIES))
     }
 
-    pub fn get(&self, key: &blake3::Hash) -> Option<PathBuf> {
-        let path = self.entries()?.join(&key.to_hex()[..32]);
+    pub fn get(&self, key: &Fingerprint) -> Option<PathBuf> {
+        let path = self.entries()?.join(key.to_string());
         // The time of last use decides what is evicted.
         let _ = File::open(&path).ok()?.set_modified(SystemTime::now());
         Some(path)
@@ -55,7 +56,7 @@ impl Cache {
     /// so callers go on without it.
     pub fn put(
         &self,
-        key: &blake3::Hash,
+        key: &Fingerprint,
         fill: impl FnOnce(&Path) -> io::Result<()>,
     ) -> Option<PathBuf> {
         let entries = self.entries()?;
@@ -72,22 +73,22 @@ impl Cache {
         self.added
             .fetch_add(size_under(draft.path()), Ordering::Relaxed);
         // Where this fails, another run has just stored the same thing.
-        let _ = fs::rename(draft.path(), entries.join(&key.to_hex()[..32]));
+        let _ = fs::rename(draft.path(), entries.join(key.to_string()));
         self.get(key)
     }
 
-    pub fn get_value<T: serde::de::DeserializeOwned>(&self, key: &blake3::Hash) -> Option<T> {
+    pub fn get_value<T: serde::de::DeserializeOwned>(&self, key: &Fingerprint) -> Option<T> {
         serde_json::from_slice(&fs::read(self.get(key)?.join("value.json")).ok()?).ok()
     }
 
-    pub fn put_value(&self, key: &blake3::Hash, value: &impl serde::Serialize) {
+    pub fn put_value(&self, key: &Fingerprint, value: &impl serde::Serialize) {
         self.remove(key);
         self.put(key, |folder| {
             fs::write(folder.join("value.json"), serde_json::to_vec(value)?)
         });
     }
 
-    pub fn remove(&self, key: &blake3::Hash) {
+    pub fn remove(&self, key: &Fingerprint) {
         if let Some(entry) = self.get(key) {
             evict(&entry);
         }

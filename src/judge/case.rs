@@ -58,15 +58,14 @@ impl Judge<'_> {
                     .any(|blank| text.get(blank + 1) == Some(&b'\n'))
         };
         if input.in_memory().is_some_and(is_untidy) {
-            self.untidy
-                .lock()
-                .trying_to("note an input")?
-                .insert(case.name.clone());
+            self.untidy.lock().insert(case.name.clone());
         }
         let expected = match case.expected.first() {
             None => Blob::default(),
             // Comparing passes over line endings anyway, which spares a huge file its rewriting.
-            Some(file) if self.problem.judging.compares() && !self.is_exact(&case.options) => {
+            Some(file)
+                if self.problem.rules.checking.compares() && !self.is_exact(&case.options) =>
+            {
                 file.read()?.decoded().reading(&file.path)?
             }
             Some(file) => self.text_of(file, &case.options)?,
@@ -80,7 +79,7 @@ impl Judge<'_> {
     }
 
     pub fn judge(&self, program: &Program, trial: &Trial<'_>) -> Result<Judged> {
-        self.judge_within(program, program.limits(self.problem.limits), trial)
+        self.judge_within(program, program.limits(self.problem.rules.limits), trial)
     }
 
     /// Our own failure comes back as a JE, not as an error.
@@ -107,7 +106,7 @@ impl Judge<'_> {
 
     /// Runs `program` for its output. Any output is accepted.
     pub fn produce(&self, program: &Program, trial: &Trial<'_>) -> Result<Judged> {
-        let limits = program.limits(self.problem.limits);
+        let limits = program.limits(self.problem.rules.limits);
         self.conclude(program, &limits, trial, || {
             let mut attempt = self.execute(program, limits, trial)?;
             if attempt.ruling.verdict == Verdict::Accepted {
@@ -146,7 +145,7 @@ impl Judge<'_> {
             } = last;
             if let (Verdict::RuntimeError, Some(language)) = (ruling.verdict, &program.language) {
                 self.engine
-                    .among_others(|| self.engine.workshop.check_runtime(language))?;
+                    .among_others(|| self.engine.builder.check_runtime(language))?;
             }
             let stderr = if ruling.verdict.is_failure() {
                 program.stderr(&execution)
@@ -163,7 +162,11 @@ impl Judge<'_> {
         };
         judge().or_else(|cause| match cause {
             Error::Internal(message) => Ok(Judged {
-                result: CaseResult::not_run(trial.name, Verdict::JudgeError, Some(message)),
+                result: CaseResult::not_run(
+                    trial.name,
+                    Verdict::JudgeError,
+                    Some(message.to_string()),
+                ),
                 output: Blob::default(),
             }),
             other => Err(other),
@@ -205,6 +208,7 @@ impl Judge<'_> {
         let mut placed = self.working_files(program, &trial.options)?;
         placed.extend(
             self.problem
+                .rules
                 .input_file
                 .clone()
                 .map(|name| (name, trial.input.clone())),
@@ -212,6 +216,7 @@ impl Judge<'_> {
         // A program may write into a folder that its own project has.
         let output_folder = self
             .problem
+            .rules
             .output_file
             .as_ref()
             .filter(|name| name.components().count() > 1);
@@ -222,10 +227,10 @@ impl Judge<'_> {
             placed: &placed,
             ..Call::default()
         };
-        let run = program.run(&self.engine.workshop, limits, call)?;
+        let run = program.run(&self.engine.builder, limits, call)?;
         let (mut execution, mut output, mut ruling) =
             (run.execution, run.stdout, Ruling::accepted());
-        if let (Some(name), Some(mut cell)) = (&self.problem.output_file, run.cell) {
+        if let (Some(name), Some(mut cell)) = (&self.problem.rules.output_file, run.cell) {
             match files::open_left_behind(cell.working_folder()?, name) {
                 Some(file) => {
                     output = Blob::from_file(file).trying_to("read a program's output file")?
@@ -274,7 +279,7 @@ impl Judge<'_> {
             if ruling.verdict.is_failure() {
                 let start = output.head(4096).trying_to("read a program's output")?;
                 ruling.detail.output = Some(crate::text::first_lines(
-                    &crate::text::inert(&start),
+                    &crate::text::escape_controls(&start),
                     10,
                     200,
                 ));

@@ -58,7 +58,7 @@ fn testlib_outcome(stderr: &str) -> &str {
 fn head(content: &Blob) -> Result<String> {
     content
         .head(8192)
-        .map(text::inert)
+        .map(text::escape_controls)
         .trying_to("read a checker's message")
 }
 
@@ -70,7 +70,7 @@ impl Judge<'_> {
         output: &Blob,
         feedback: &mut Vec<(PathBuf, Blob)>,
     ) -> Result<Ruling> {
-        let (sandbox, protocol) = (&self.engine.workshop.sandbox, self.problem.judging.protocol);
+        let (sandbox, protocol) = (&self.engine.sandbox(), self.problem.rules.checking.protocol);
         let (stdin, attached) = if protocol == Protocol::Kattis {
             (output.clone(), &Blob::default())
         } else {
@@ -89,7 +89,7 @@ impl Judge<'_> {
         };
         let run = checker
             .program
-            .run(&self.engine.workshop, checker.limits, call)?;
+            .run(&self.engine.builder, checker.limits, call)?;
         self.interpret(checker, run, trial, feedback)
     }
 
@@ -128,8 +128,8 @@ impl Judge<'_> {
                 Ruling::new(Verdict::WrongAnswer, brief(message))
             })
         };
-        let unit = self.problem.judging.score_unit;
-        match self.problem.judging.protocol {
+        let unit = self.problem.rules.checking.score_unit;
+        match self.problem.rules.checking.protocol {
             // `_pc(n)` exits with n, which may look like any other answer.
             Protocol::Testlib => {
                 let said = testlib_outcome(&stderr);

@@ -229,7 +229,7 @@ impl Judge<'_> {
         trial: &Trial<'_>,
         feedback: &mut Vec<(PathBuf, Blob)>,
     ) -> Result<Attempt> {
-        let sandbox = &self.engine.workshop.sandbox;
+        let sandbox = &self.engine.sandbox();
         let files = [
             sandbox.input_file(&trial.input)?,
             sandbox.input_file(&trial.expected)?,
@@ -239,7 +239,7 @@ impl Judge<'_> {
         let both = limits.wall() + tool.limits.wall();
         let command = tool.program.command(
             &tool.limits,
-            &checker::arguments(self.problem.judging.protocol, trial),
+            &checker::arguments(self.problem.rules.checking.protocol, trial),
         );
         let attached = files.each_ref().map(AsFd::as_fd);
         let interactor = Party::start(
@@ -317,7 +317,11 @@ impl Judge<'_> {
         if ruling.detail.clues.contains(&Clue::Idle) {
             ruling.detail.clues = vec![Clue::Deadlock];
         }
-        ruling.detail.dialogue = Some(text::last_lines(&text::inert(&transcript.bytes), 12, 200));
+        ruling.detail.dialogue = Some(text::last_lines(
+            &text::escape_controls(&transcript.bytes),
+            12,
+            200,
+        ));
         let [_, _, written] = files;
         Ok(Attempt {
             execution,

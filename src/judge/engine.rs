@@ -2,11 +2,13 @@
 
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, Once, OnceLock, RwLock};
+use std::sync::{Arc, Once, OnceLock, RwLock};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::build::Workshop;
+use parking_lot::Mutex;
+
+use crate::build::Builder;
 use crate::cancel::Cancel;
 use crate::error::{Context, Result};
 use crate::files::Cache;
@@ -27,7 +29,7 @@ pub struct EngineOptions {
 
 #[derive(Clone)]
 pub struct Engine {
-    pub workshop: Workshop,
+    pub builder: Builder,
     pub jobs: usize,
     pool: Arc<ThreadPool>,
     /// Held shared while a program runs, and exclusively by one that runs alone.
@@ -54,7 +56,7 @@ impl Engine {
             .build()
             .trying_to("start threads")?;
         Ok(Self {
-            workshop: Workshop::new(sandbox, cache, options.cancel),
+            builder: Builder::new(sandbox, cache, options.cancel),
             jobs,
             pool: Arc::new(pool),
             crowd: Arc::default(),
@@ -64,12 +66,20 @@ impl Engine {
     /// The same engine, for work that can be dropped without ending the rest.
     pub fn with_own_cancel(&self) -> Self {
         let mut engine = self.clone();
-        engine.workshop.cancel = self.workshop.cancel.child();
+        engine.builder.cancel = self.builder.cancel.child();
         engine
     }
 
+    pub fn sandbox(&self) -> &Sandbox {
+        &self.builder.sandbox
+    }
+
+    pub fn cache(&self) -> &Cache {
+        &self.builder.cache
+    }
+
     pub fn cancel(&self) -> &Cancel {
-        &self.workshop.cancel
+        &self.builder.cancel
     }
 
     pub fn install<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
@@ -105,12 +115,10 @@ impl Engine {
         sources: impl Fn(&T) -> Option<&Sources> + Sync,
         task: impl Fn(&T) -> Result<()> + Sync,
     ) -> Result<()> {
-        let shared = self
-            .workshop
-            .preparations(items.iter().filter_map(&sources));
+        let shared = self.builder.preparations(items.iter().filter_map(&sources));
         let done = Vec::from_iter(shared.iter().map(|_| Once::new()));
         let prepare = |job: usize| {
-            done[job].call_once(|| self.among_others(|| self.workshop.prepare(&shared[job])))
+            done[job].call_once(|| self.among_others(|| self.builder.prepare(&shared[job])))
         };
         self.each(&Vec::from_iter(0..shared.len() + items.len()), |&step| {
             let Some(item) = step.checked_sub(shared.len()).map(|index| &items[index]) else {
@@ -133,12 +141,12 @@ impl Engine {
         let slots: Vec<_> = items.iter().map(|item| (item, Mutex::new(None))).collect();
         self.each(&slots, |(item, slot)| {
             let result = task(item)?;
-            *slot.lock().trying_to("keep a result")? = Some(result);
+            *slot.lock() = Some(result);
             Ok(())
         })?;
         Ok(slots
             .into_iter()
-            .filter_map(|(_, slot)| slot.into_inner().ok().flatten())
+            .filter_map(|(_, slot)| slot.into_inner())
             .collect())
     }
 
@@ -160,7 +168,7 @@ fn default_jobs(problems: &[Problem]) -> usize {
     // Twice the limit is what most languages are allowed; a compiler needs about 512 MB.
     let each = problems
         .iter()
-        .map(|problem| problem.limits.memory * 2)
+        .map(|problem| problem.rules.limits.memory * 2)
         .fold(512 * MB, u64::max);
     let by_memory = sandbox::available_memory().map(|free| (free / each) as usize);
     sandbox::physical_cores()

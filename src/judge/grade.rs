@@ -1,17 +1,17 @@
 //! One submission on all cases.
 
-use std::sync::Mutex;
-
 use serde::{Deserialize, Serialize};
 
-use super::schedule::{AFTER_TIMEOUTS, Plan, Schedule};
+use parking_lot::Mutex;
+
+use super::schedule::{AFTER_TIMEOUTS, Schedule, ScheduleOptions};
 use super::{Judge, hints};
 use crate::build::Program;
-use crate::error::{Context, Error, Result};
+use crate::error::{Error, Result};
 use crate::files::Blob;
 use crate::model::Verdict;
 use crate::model::results::{CaseResult, InputPreview, ProblemInfo, SubmissionResult};
-use crate::submission::{Submission, Unfit};
+use crate::submission::{NoProgram, Submission};
 use crate::text;
 
 /// Of the failing cases, the inputs of this many are kept, and of fewer a picture.
@@ -42,27 +42,32 @@ pub struct Unobserved;
 impl Observer for Unobserved {}
 
 impl Judge<'_> {
-    pub fn build(&self, submission: &Submission) -> Result<Program, Unfit> {
+    pub fn build(&self, submission: &Submission) -> Result<Program, NoProgram> {
         let problem = self.problem;
         if matches!(submission, Submission::Command(_))
-            && (problem.input_file.is_some() || problem.output_file.is_some())
+            && (problem.rules.input_file.is_some() || problem.rules.output_file.is_some())
         {
             let message = "this problem's [io] needs a fresh folder for each case, and `-- COMMAND` runs in yours; name a file instead";
-            return Err(Error::Usage(message.into()).into());
+            return Err(Error::usage(message).into());
         }
-        self.engine
-            .among_others(|| self.engine.workshop.build(submission, &problem.languages))
+        self.engine.among_others(|| {
+            self.engine
+                .builder
+                .build(submission, &problem.submissions.languages)
+        })
     }
 
     /// What is known of a submission before any case has run.
     pub fn blank_result(
         &self,
         label: &str,
-        submission: &Result<Submission, Unfit>,
+        submission: &Result<Submission, NoProgram>,
     ) -> SubmissionResult {
         let mut result = SubmissionResult::new(self.problem.name(), label, Verdict::Skipped);
-        (result.max_score, result.total) =
-            (self.problem.scoring.max_score(), self.problem.cases.len());
+        (result.max_score, result.total) = (
+            self.problem.rules.scoring.max_score(),
+            self.problem.cases.len(),
+        );
         result.language = submission
             .as_ref()
             .ok()
@@ -72,7 +77,7 @@ impl Judge<'_> {
             submission,
             Ok(Submission::Executable(_) | Submission::Sources(_))
         ) {
-            let protection = self.engine.workshop.sandbox.protection();
+            let protection = self.engine.sandbox().protection();
             (result.isolation, result.isolation_gaps) = (protection.level, protection.gaps.clone());
         }
         result
@@ -82,8 +87,8 @@ impl Judge<'_> {
     pub fn grade(
         &self,
         label: &str,
-        submission: &Result<Submission, Unfit>,
-        plan: &Plan,
+        submission: &Result<Submission, NoProgram>,
+        plan: &ScheduleOptions,
         observer: &dyn Observer,
     ) -> Result<SubmissionResult> {
         let problem = self.problem;
@@ -95,13 +100,10 @@ impl Judge<'_> {
         let schedule = Mutex::new(Schedule::new(problem, plan, known));
         let outcome = submission
             .as_ref()
-            .map_err(Unfit::clone)
+            .map_err(NoProgram::clone)
             .and_then(|submission| self.run_all(submission, &schedule, observer));
-        let cases = schedule
-            .into_inner()
-            .trying_to("collect the results")?
-            .finish();
-        let marks = problem.scoring.marks(&cases);
+        let cases = schedule.into_inner().finish();
+        let marks = problem.rules.scoring.marks(&cases);
         result.cases = cases.into_iter().flatten().collect();
         result.passed = result
             .cases
@@ -133,7 +135,7 @@ impl Judge<'_> {
                     .zip(built_as.as_ref())
                     .filter(|(sources, name)| sources.language.name != **name)
                 {
-                    let title = problem.languages.named(to)?.title();
+                    let title = problem.submissions.languages.named(to)?.title();
                     result.notes.push(format!(
                         "does not compile as {}, so it was built as {title}",
                         from.language.title()
@@ -147,14 +149,18 @@ impl Judge<'_> {
                     None,
                 )
             }
-            Err(Unfit::DoesNotCompile(errors)) => (Verdict::CompileError, Some(0.0), Some(errors)),
-            Err(Unfit::Empty(reason)) => (Verdict::Missing, Some(0.0), Some(reason)),
-            Err(Unfit::Unclear(reason)) => (Verdict::Skipped, None, Some(reason)),
-            Err(Unfit::Failed(Error::Internal(cause))) => (Verdict::JudgeError, None, Some(cause)),
-            Err(Unfit::Failed(Error::Interrupted)) => {
+            Err(NoProgram::DoesNotCompile(errors)) => {
+                (Verdict::CompileError, Some(0.0), Some(errors))
+            }
+            Err(NoProgram::Missing(reason)) => (Verdict::Missing, Some(0.0), Some(reason)),
+            Err(NoProgram::Unclear(reason)) => (Verdict::Skipped, None, Some(reason)),
+            Err(NoProgram::Failed(Error::Internal(cause))) => {
+                (Verdict::JudgeError, None, Some(cause.to_string()))
+            }
+            Err(NoProgram::Failed(Error::Interrupted)) => {
                 (first_failure.unwrap_or(Verdict::Skipped), None, None)
             }
-            Err(Unfit::Failed(cause)) => return Err(cause),
+            Err(NoProgram::Failed(cause)) => return Err(cause),
         };
         let cut_short = result
             .cases
@@ -178,27 +184,27 @@ impl Judge<'_> {
         submission: &Submission,
         schedule: &Mutex<Schedule<'_>>,
         observer: &dyn Observer,
-    ) -> Result<Option<String>, Unfit> {
-        let schedule = || schedule.lock().trying_to("collect the results");
+    ) -> Result<Option<String>, NoProgram> {
+        let schedule = || schedule.lock();
         match observer.recall_build() {
             Some(BuildFacts {
                 errors: Some(errors),
                 ..
-            }) => return Err(Unfit::DoesNotCompile(errors)),
-            Some(facts) if schedule()?.pending().is_empty() => return Ok(facts.language),
+            }) => return Err(NoProgram::DoesNotCompile(errors)),
+            Some(facts) if schedule().pending().is_empty() => return Ok(facts.language),
             _ => {}
         }
         let tools = || {
             self.engine
                 .among_others(|| self.checker().and(self.interactor()).map(drop))
         };
-        let (program, tools) = match self.problem.judging.compares() {
+        let (program, tools) = match self.problem.rules.checking.compares() {
             true => (self.build(submission), Ok(())),
             false => self
                 .engine
                 .install(|| rayon::join(|| self.build(submission), tools)),
         };
-        if let Err(Unfit::DoesNotCompile(errors)) = &program {
+        if let Err(NoProgram::DoesNotCompile(errors)) = &program {
             observer.built(&BuildFacts {
                 language: None,
                 errors: Some(errors.clone()),
@@ -216,17 +222,17 @@ impl Judge<'_> {
         });
         // A failure can also bring a case back, by taking away the timeout that it was skipped for.
         loop {
-            let pending = schedule()?.pending();
+            let pending = schedule().pending();
             if pending.is_empty() {
                 return Ok(language);
             }
             self.engine.each(&pending, |&index| {
-                if schedule()?.is_wanted(index) {
+                if schedule().is_wanted(index) {
                     let result = self
                         .judge(&program, &self.trial(&self.problem.cases[index])?)?
                         .result;
                     observer.case_done(index, &result);
-                    schedule()?.record(index, result);
+                    schedule().record(index, result);
                 }
                 Ok(())
             })?;
@@ -257,7 +263,7 @@ impl Judge<'_> {
     }
 
     fn preview(&self, input: &Blob, with_picture: bool) -> Option<InputPreview> {
-        let start = text::inert(input.head(16 * 1024).ok()?);
+        let start = text::escape_controls(input.head(16 * 1024).ok()?);
         let lines = start
             .lines()
             .take(24)

@@ -151,6 +151,7 @@ impl Evidence<'_> {
     fn by_clue(&self) -> Vec<Hint> {
         let output_file = self
             .problem
+            .rules
             .output_file
             .as_ref()
             .map(|name| name.display().to_string())
@@ -235,7 +236,10 @@ impl Evidence<'_> {
             .find_map(|case| Some((case, stderr(case).lines().rfind(is_complaint)?)));
         let ignores_input =
             self.result.passed * 4 <= self.failures.len() && self.distinct_outputs().len() <= 1;
-        let provided = [&self.problem.input_file, &self.problem.output_file];
+        let provided = [
+            &self.problem.rules.input_file,
+            &self.problem.rules.output_file,
+        ];
         let is_provided = |path: &str| {
             provided
                 .into_iter()
@@ -259,6 +263,7 @@ impl Evidence<'_> {
         })?;
         let advice = self
             .problem
+            .rules
             .input_file
             .as_ref()
             .map_or("Read from standard input instead".into(), |given| {

@@ -13,12 +13,14 @@ mod tools;
 mod verdict;
 
 use std::collections::BTreeSet;
-use std::sync::{Mutex, OnceLock};
+use std::sync::OnceLock;
+
+use parking_lot::Mutex;
 
 pub use self::case::{Judged, Trial};
 pub use self::engine::{Engine, EngineOptions};
 pub use self::grade::{BuildFacts, Observer, Unobserved};
-pub use self::schedule::Plan;
+pub use self::schedule::ScheduleOptions;
 pub use self::timing::infer_time_limit;
 pub use self::tools::Tool;
 use crate::error::{Error, Result};
@@ -43,7 +45,12 @@ struct Lazy(OnceLock<Result<Tool>>);
 impl<'a> Judge<'a> {
     pub fn new(engine: &'a Engine, problem: &'a Problem) -> Self {
         let (checker, interactor, visualizer, untidy) = Default::default();
-        let validators = problem.validators.iter().map(|_| Lazy::default()).collect();
+        let validators = problem
+            .authoring
+            .validators
+            .iter()
+            .map(|_| Lazy::default())
+            .collect();
         Self {
             engine,
             problem,
@@ -75,7 +82,7 @@ impl<'a> Judge<'a> {
         self.lazy(
             &self.checker,
             "checker",
-            self.problem.judging.checker.as_ref(),
+            self.problem.rules.checking.checker.as_ref(),
         )
     }
 
@@ -83,17 +90,16 @@ impl<'a> Judge<'a> {
         self.lazy(
             &self.interactor,
             "interactor",
-            self.problem.judging.interactor.as_ref(),
+            self.problem.rules.checking.interactor.as_ref(),
         )
     }
 
     /// For the problem's owner, about the inputs that were read.
     pub fn warning(&self) -> Option<String> {
-        let untidy = self
-            .untidy
-            .lock()
-            .ok()
-            .filter(|untidy| !untidy.is_empty())?;
+        let untidy = self.untidy.lock();
+        if untidy.is_empty() {
+            return None;
+        }
         Some(format!(
             "{} of {} with trailing blanks or empty last lines, on which many right programs fail: {}",
             text::count(untidy.len(), "input"),

@@ -20,7 +20,7 @@ impl Judge<'_> {
         let mut trial = trial.clone();
         let mut feedback = Vec::new();
         let (mut cpu, mut memory) = Default::default();
-        let most = self.problem.judging.passes;
+        let most = self.problem.rules.checking.passes;
         for _ in 0..most.unwrap_or(1) {
             let mut attempt = match self.interactor()? {
                 Some(interactor) => {
@@ -28,7 +28,7 @@ impl Judge<'_> {
                 }
                 None => self.execute(program, limits, &trial)?,
             };
-            let judging = &self.problem.judging;
+            let judging = &self.problem.rules.checking;
             if attempt.ruling.verdict == Verdict::Accepted
                 && (judging.interactor.is_none() || judging.checker.is_some())
             {
@@ -55,7 +55,7 @@ impl Judge<'_> {
                 _ => return Ok(attempt),
             }
         }
-        Err(Error::Internal(format!(
+        Err(Error::internal(format!(
             "the validator asked for more than {} passes",
             most.unwrap_or(1)
         )))

@@ -8,7 +8,7 @@ use crate::model::results::CaseResult;
 use crate::problem::Problem;
 
 #[derive(Debug, Clone, Default)]
-pub struct Plan {
+pub struct ScheduleOptions {
     pub fail_fast: bool,
     /// After this many TLEs, the rest is skipped.
     pub max_timeouts: Option<usize>,
@@ -20,7 +20,7 @@ pub struct Plan {
 
 pub struct Schedule<'a> {
     problem: &'a Problem,
-    plan: &'a Plan,
+    plan: &'a ScheduleOptions,
     order: Vec<usize>,
     can_skip: bool,
     pub results: Vec<Option<CaseResult>>,
@@ -31,10 +31,14 @@ pub struct Schedule<'a> {
 pub const AFTER_TIMEOUTS: &str = "skipped by --max-timeouts";
 
 impl<'a> Schedule<'a> {
-    pub fn new(problem: &'a Problem, plan: &'a Plan, results: Vec<Option<CaseResult>>) -> Self {
+    pub fn new(
+        problem: &'a Problem,
+        plan: &'a ScheduleOptions,
+        results: Vec<Option<CaseResult>>,
+    ) -> Self {
         let can_skip = plan.fail_fast
             || plan.max_timeouts.is_some()
-            || (!plan.every_case && problem.scoring.can_skip());
+            || (!plan.every_case && problem.rules.scoring.can_skip());
         let mut order = Vec::from_iter(0..results.len());
         // Where all will be run anyway, the longest go first, so that no core ends up waiting for one.
         order.sort_by_cached_key(|index| {
@@ -85,7 +89,7 @@ impl<'a> Schedule<'a> {
         if !self.can_skip {
             return;
         }
-        let counted = self.problem.scoring.marks(&self.results).counted;
+        let counted = self.problem.rules.scoring.marks(&self.results).counted;
         let (mut stopped, mut timeouts) = (None, 0);
         for &index in &self.order {
             let is_lost = !counted[index] && !self.plan.every_case;

@@ -1,10 +1,11 @@
 //! The time limit of a package that leaves it to be inferred.
 
-use super::{Engine, Judge, Plan, Unobserved};
+use super::{Engine, Judge, ScheduleOptions, Unobserved};
 use crate::error::{Error, Result, refuse};
+use crate::fingerprint::Fingerprint;
 use crate::model::{Time, Verdict};
 use crate::problem::{NamePattern, Problem};
-use crate::submission::{Reader, Unfit};
+use crate::submission::{NoProgram, Reader};
 
 /// Times the right solutions, once for each version of them and of the cases on this machine.
 /// Returns a warning where some of them could not be timed.
@@ -18,7 +19,7 @@ pub fn infer_time_limit(engine: &Engine, problem: &mut Problem) -> Result<Option
     let read = |source| {
         Reader::for_solutions(problem)
             .read(source)
-            .map_err(Unfit::for_one_of_many)
+            .map_err(NoProgram::for_one_of_many)
     };
     let submissions: Vec<_> = solutions
         .iter()
@@ -28,28 +29,27 @@ pub fn infer_time_limit(engine: &Engine, problem: &mut Problem) -> Result<Option
     let prints = submissions.iter().map(|(solution, read)| {
         Some((
             engine
-                .workshop
-                .fingerprint(read.as_ref().ok()?, &problem.languages)
+                .builder
+                .fingerprint(read.as_ref().ok()?, &problem.submissions.languages)
                 .ok()?,
             &solution.bounds_time_in,
         ))
     });
     let inputs = engine.map(&problem.cases, |case| Ok(case.input.read()?.digest().ok()))?;
-    let key = blake3::hash(
-        format!(
-            "time limit {timing:?} {:?} {inputs:?}",
+    let key = Fingerprint::of_result("time limit")
+        .bytes(format!(
+            "{timing:?} {:?} {inputs:?}",
             Vec::from_iter(prints)
-        )
-        .as_bytes(),
-    );
-    let (limit, untimed) = match engine.workshop.cache.get_value(&key) {
+        ))
+        .finish();
+    let (limit, untimed) = match engine.cache().get_value(&key) {
         Some(known) => known,
         None => {
             let (judge, plan) = (
                 Judge::new(engine, problem),
-                Plan {
+                ScheduleOptions {
                     every_case: true,
-                    ..Plan::default()
+                    ..ScheduleOptions::default()
                 },
             );
             let results = engine.map(&submissions, |(solution, read)| {
@@ -71,7 +71,7 @@ pub fn infer_time_limit(engine: &Engine, problem: &mut Problem) -> Result<Option
                 .filter(|case| case.verdict != Verdict::TimeLimit);
             let Some(slowest) = finished.map(|case| case.cpu_ms).reduce(f64::max) else {
                 if let Some(cause) = untimed.iter().find_map(|result| result.judge_error()) {
-                    return Err(Error::Internal(format!(
+                    return Err(Error::internal(format!(
                         "cannot infer the time limit of {}: {cause}",
                         problem.name()
                     )));
@@ -90,11 +90,11 @@ pub fn infer_time_limit(engine: &Engine, problem: &mut Problem) -> Result<Option
                 timing.resolution.mul_f64(steps),
                 Vec::from_iter(untimed.iter().map(|result| result.submission.clone())),
             );
-            engine.workshop.cache.put_value(&key, &measured);
+            engine.cache().put_value(&key, &measured);
             measured
         }
     };
-    problem.limits.time = limit;
+    problem.rules.limits.time = limit;
     let untimed: Vec<String> = untimed;
     Ok((!untimed.is_empty()).then(|| {
         format!(

@@ -9,7 +9,7 @@ use crate::model::results::{Clue, Picture};
 use crate::model::{Limits, Verdict};
 use crate::problem::{CaseOptions, Source};
 use crate::sandbox::{Execution, Status};
-use crate::submission::{Reader, Unfit};
+use crate::submission::{NoProgram, Reader};
 use crate::{builtin, text};
 
 /// An input that is larger is not worth a picture.
@@ -25,7 +25,7 @@ pub struct Tool {
 
 impl Tool {
     pub fn fault(&self, what: &str, stderr: &str) -> Error {
-        Error::Internal(
+        Error::internal(
             format!(
                 "{} {what}\n{}",
                 self.title,
@@ -77,22 +77,22 @@ impl Judge<'_> {
         let title = format!("the {role} {}", source.label());
         match reader.read(source).and_then(|submission| {
             self.engine
-                .workshop
-                .build(&submission, &self.problem.languages)
+                .builder
+                .build(&submission, &self.problem.submissions.languages)
         }) {
             Ok(program) => Ok(Tool {
-                limits: program.limits(self.problem.tool_limits),
+                limits: program.limits(self.problem.rules.tool_limits),
                 program,
                 title,
             }),
-            Err(Unfit::Failed(Error::Internal(cause))) => {
-                Err(Error::Internal(format!("{title} cannot be built: {cause}")))
+            Err(NoProgram::Failed(Error::Internal(cause))) => {
+                Err(Error::internal(format!("{title} cannot be built: {cause}")))
             }
-            Err(Unfit::Failed(cause)) => Err(cause),
-            Err(Unfit::DoesNotCompile(errors)) => Err(Error::Internal(format!(
+            Err(NoProgram::Failed(cause)) => Err(cause),
+            Err(NoProgram::DoesNotCompile(errors)) => Err(Error::internal(format!(
                 "{title} does not compile\n{errors}"
             ))),
-            Err(other) => Err(Error::Usage(format!("{title} cannot be used: {other}"))),
+            Err(other) => Err(Error::usage(format!("{title} cannot be used: {other}"))),
         }
     }
 
@@ -140,18 +140,24 @@ impl Judge<'_> {
     fn run_tool(&self, tool: &Tool, call: Call<'_>) -> Result<(Execution, Blob)> {
         let run = self
             .engine
-            .among_others(|| tool.program.run(&self.engine.workshop, tool.limits, call))?;
+            .among_others(|| tool.program.run(&self.engine.builder, tool.limits, call))?;
         Ok((run.execution, run.stdout))
     }
 
     /// Why an input is not valid, if it is not. `raw` is the file before its line endings were mended.
-    pub fn objection(
+    pub fn why_invalid(
         &self,
         input: &Blob,
         raw: &Blob,
         options: &CaseOptions,
     ) -> Result<Option<String>> {
-        for (validator, slot) in self.problem.validators.iter().zip(&self.validators) {
+        for (validator, slot) in self
+            .problem
+            .authoring
+            .validators
+            .iter()
+            .zip(&self.validators)
+        {
             let Some(tool) = self.lazy(slot, "validator", Some(&validator.source))? else {
                 continue;
             };
@@ -160,7 +166,12 @@ impl Judge<'_> {
                 .get(&validator.name)
                 .or(options.validator_args.get(""));
             let args = [own.map_or(&[][..], Vec::as_slice), &options.args].concat();
-            let stdin = if validator.is_kattis { raw } else { input }.clone();
+            let stdin = if validator.reads_raw_input {
+                raw
+            } else {
+                input
+            }
+            .clone();
             let (execution, stdout) = self.run_tool(
                 tool,
                 Call {
@@ -174,11 +185,11 @@ impl Judge<'_> {
             if broken_limit(&execution, &tool.limits).is_some() {
                 tool.exit_code(&execution)?;
             }
-            if execution.status != Status::Exited(42)
-                && (validator.is_kattis || execution.status != Status::Exited(0))
+            if !matches!(execution.status, Status::Exited(code) if validator.valid_codes.contains(&code))
             {
-                let said = text::inert(stdout.head(1024).trying_to("read a validator's output")?)
-                    + &tool.program.stderr(&execution);
+                let said = text::escape_controls(
+                    stdout.head(1024).trying_to("read a validator's output")?,
+                ) + &tool.program.stderr(&execution);
                 let said = if said.trim().is_empty() {
                     execution.status.describe()
                 } else {
@@ -201,7 +212,7 @@ impl Judge<'_> {
             .lazy(
                 &self.visualizer,
                 "visualizer",
-                self.problem.visualizer.as_ref(),
+                self.problem.authoring.visualizer.as_ref(),
             )
             .ok()??;
         let (execution, stdout) = self
@@ -216,7 +227,7 @@ impl Judge<'_> {
         tool.exit_code(&execution)
             .ok()
             .filter(|code| *code == 0 && stdout.len() <= 64 * 1024)?;
-        let drawn = text::inert(stdout.in_memory()?);
+        let drawn = text::escape_controls(stdout.in_memory()?);
         Some(match drawn.trim_start().starts_with("<svg") {
             true => Picture {
                 text: None,

@@ -3,9 +3,12 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::layout::{self, Found};
+use super::layout::{self, Contents};
 use super::settings::{GenerateTable, Layer, Layers, Settings};
-use super::{Batch, Generator, Judging, Location, Problem, Validator, groups};
+use super::{
+    Authoring, Batch, Checking, Generator, JudgingRules, Location, Origin, Problem,
+    SubmissionRules, Validator, groups,
+};
 use crate::builtin::Role;
 use crate::error::{Result, refuse};
 use crate::model::Comparison;
@@ -41,12 +44,12 @@ pub fn load(location: Location, options: &LoadOptions) -> Result<Problem> {
     )?);
     layers.check()?;
 
-    let mut found = layout::read(&location.root, &layers)?;
-    found.extras.needs_answers = found.is_package && found.judging.checker.is_some();
-    if let Some(package) = found.settings.take() {
+    let mut contents = layout::read(&location.root, &layers)?;
+    contents.checking.needs_answers = contents.is_package && contents.checking.checker.is_some();
+    if let Some(package) = contents.settings.take() {
         layers.0.insert(upper.0.len(), package);
     }
-    for case in found
+    for case in contents
         .cases
         .iter_mut()
         .filter(|case| case.options.comparison.is_some())
@@ -62,18 +65,24 @@ pub fn load(location: Location, options: &LoadOptions) -> Result<Problem> {
             .iter_mut()
             .for_each(|layer| layer.settings.group = None);
     }
-    assemble(location, found, layers, &upper)
+    assemble(location, contents, layers, &upper)
 }
 
-fn assemble(location: Location, found: Found, layers: Layers, upper: &Layers) -> Result<Problem> {
+fn assemble(
+    location: Location,
+    contents: Contents,
+    layers: Layers,
+    upper: &Layers,
+) -> Result<Problem> {
     // A package speaks for itself, and only what lies above it can overrule it.
-    let overruling = if found.is_package { upper } else { &layers };
+    let overruling = if contents.is_package { upper } else { &layers };
     let validator = overruling.program(Role::Validator, |it| &it.validator)?;
     let validator = validator.map(|source| {
         vec![Validator {
             name: source.label(),
             source,
-            is_kattis: false,
+            reads_raw_input: false,
+            valid_codes: &[0, 42],
         }]
     });
     let batches = layers.find(|it| it.generate.as_ref());
@@ -87,7 +96,7 @@ fn assemble(location: Location, found: Found, layers: Layers, upper: &Layers) ->
             size: layers.get(|it| it.stress.max_size).unwrap_or(USUAL_SIZE),
             args: layers.get(|it| it.stress.args.clone()).unwrap_or_default(),
         });
-    let scoring = match found
+    let scoring = match contents
         .scoring
         .filter(|_| overruling.get(|it| it.group.as_ref()).is_none())
     {
@@ -98,46 +107,60 @@ fn assemble(location: Location, found: Found, layers: Layers, upper: &Layers) ->
             )
         }
         Some(scoring) => scoring,
-        None => groups::scoring(&layers, &found.cases)?,
+        None => groups::scoring(&layers, &contents.cases)?,
     };
+    let reference = overruling.program(Role::Solver, |it| &it.reference)?;
     Ok(Problem {
         location,
         title: layers.get(|it| it.title.clone()),
-        cases: found.cases,
+        cases: contents.cases,
         is_whole: true,
-        scoring,
-        limits: layers.limits(),
-        tool_limits: layers.tool_limits(),
-        timing: found
-            .timing
-            .filter(|_| upper.get(|it| it.limits.time).is_none()),
-        comparison: layers.comparison(Comparison::default()),
-        judging: judging(overruling)?.unwrap_or(found.judging),
-        input_file: layers.get(|it| it.io.input.as_ref()).map(Into::into),
-        output_file: layers.get(|it| it.io.output.as_ref()).map(Into::into),
+        rules: JudgingRules {
+            limits: layers.limits(),
+            tool_limits: layers.tool_limits(),
+            timing: contents
+                .timing
+                .filter(|_| upper.get(|it| it.limits.time).is_none()),
+            input_file: layers.get(|it| it.io.input.as_ref()).map(Into::into),
+            output_file: layers.get(|it| it.io.output.as_ref()).map(Into::into),
+            comparison: layers.comparison(Comparison::default()),
+            checking: Checking {
+                needs_answers: contents.checking.needs_answers,
+                ..judging(overruling)?.unwrap_or(contents.checking)
+            },
+            scoring,
+        },
+        submissions: SubmissionRules {
+            languages: layers.languages(),
+            included: contents.included,
+            largest_source: contents.largest_source,
+        },
+        authoring: Authoring {
+            reference: reference.or(contents.authoring.reference),
+            validators: validator.unwrap_or(contents.authoring.validators),
+            visualizer: layers.program(Role::Visualizer, |it| &it.visualizer)?,
+            batches: batches.collect::<Result<_>>()?,
+            stress,
+            ..contents.authoring
+        },
         presentation: layers.presentation(),
         reveal: layers.get(|it| it.report.reveal).unwrap_or_default(),
-        languages: layers.languages(),
-        reference: overruling
-            .program(Role::Solver, |it| &it.reference)?
-            .or(found.reference),
-        validators: validator.unwrap_or(found.validators),
-        visualizer: layers.program(Role::Visualizer, |it| &it.visualizer)?,
-        batches: batches.collect::<Result<_>>()?,
-        stress,
-        extras: found.extras,
-        layout: found.layout,
-        warnings: found.warnings,
-        layers,
+        origin: Origin {
+            layout: contents.layout,
+            is_package: contents.is_package,
+            layers,
+            warnings: contents.warnings,
+            linked: contents.linked,
+        },
     })
 }
 
-fn judging(layers: &Layers) -> Result<Option<Judging>> {
-    let judging = Judging {
+fn judging(layers: &Layers) -> Result<Option<Checking>> {
+    let judging = Checking {
         checker: layers.program(Role::Solver, |it| &it.compare.checker)?,
         interactor: layers.program(Role::Solver, |it| &it.compare.interactor)?,
         protocol: layers.get(|it| it.compare.protocol).unwrap_or_default(),
-        ..Judging::default()
+        ..Checking::default()
     };
     Ok((!judging.compares()).then_some(judging))
 }

@@ -11,6 +11,7 @@ use crate::builtin;
 use crate::error::{Context, Error, Result, refuse};
 use crate::files::archive::{self, Allowance, UnpackError};
 use crate::files::{self, Blob, Cache};
+use crate::fingerprint::Fingerprint;
 use crate::text;
 
 static BUNDLED: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/problems/2178");
@@ -245,6 +246,9 @@ fn copied(
     cache: &Cache,
     fill: impl Fn(&Path) -> Result<()>,
 ) -> Result<Location> {
+    let key = &Fingerprint::of_result("problem")
+        .bytes(key.as_bytes())
+        .finish();
     let mut refusal = None;
     let remember = |cause: Error| io::Error::other(refusal.insert(cause).to_string());
     if let Some(root) = cache

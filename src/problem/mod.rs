@@ -28,6 +28,7 @@ use crate::model::{Comparison, Limits, Presentation, Reveal};
 use crate::score::Group;
 use crate::text;
 
+/// Its cases, its rules for judging and for submissions, and the tools that its setter uses.
 #[derive(Debug, Clone)]
 pub struct Problem {
     pub location: Location,
@@ -36,50 +37,77 @@ pub struct Problem {
     pub cases: Vec<Case>,
     /// No case was left out by `--case`.
     pub is_whole: bool,
-    pub scoring: Group,
+    pub rules: JudgingRules,
+    pub submissions: SubmissionRules,
+    pub authoring: Authoring,
+    pub presentation: Presentation,
+    pub reveal: Reveal,
+    pub origin: Origin,
+}
+
+/// How a program is run on a case, and what its output earns.
+#[derive(Debug, Clone)]
+pub struct JudgingRules {
     pub limits: Limits,
     /// For the problem's own programs, except the reference.
     pub tool_limits: Limits,
     /// Set while the time limit is yet to be inferred from the right solutions.
     pub timing: Option<Timing>,
-    pub comparison: Comparison,
-    pub judging: Judging,
     pub input_file: Option<PathBuf>,
     pub output_file: Option<PathBuf>,
-    pub presentation: Presentation,
-    pub reveal: Reveal,
+    pub comparison: Comparison,
+    pub checking: Checking,
+    pub scoring: Group,
+}
+
+/// What may be handed in, and what is added to it.
+#[derive(Debug, Clone)]
+pub struct SubmissionRules {
     pub languages: Languages,
+    /// Files that are added to every submission.
+    pub included: Vec<Included>,
+    pub largest_source: Option<u64>,
+}
+
+/// A folder of files that are added to the submissions in one language.
+#[derive(Debug, Clone)]
+pub struct Included {
+    /// `None` is for the languages that have no folder of their own.
+    pub language: Option<String>,
+    pub folder: PathBuf,
+}
+
+/// What a setter makes and checks the cases with. No mark depends on it.
+#[derive(Debug, Clone, Default)]
+pub struct Authoring {
     pub reference: Option<Source>,
     pub validators: Vec<Validator>,
     pub visualizer: Option<Source>,
     pub batches: Vec<Batch>,
     pub stress: Option<Generator>,
-    pub extras: Extras,
-    pub layout: &'static str,
-    pub layers: Layers,
-    pub warnings: Vec<String>,
-}
-
-/// What only packages have.
-#[derive(Debug, Clone, Default)]
-pub struct Extras {
     /// `None` where they are found by the names of their folders.
     pub solutions: Option<Vec<Solution>>,
-    /// Folders of files that are added to every submission, by language; `None` is for the others.
-    pub included: Vec<(Option<String>, PathBuf)>,
-    pub largest_source: Option<u64>,
     /// Inputs that the validators must reject.
     pub invalid_inputs: Vec<Case>,
     /// What `verify` cannot check, though no verdict depends on it.
     pub unchecked: Vec<String>,
-    /// Every case needs its answer, though there is a checker.
-    pub needs_answers: bool,
     /// What breaks the format's rules, though it can be graded.
     pub faults: Vec<String>,
     /// The checker must accept a sample's answer as an output.
     pub samples_show_output: bool,
     /// The groups that decide a solution's one verdict, where the format has such.
     pub grading: Option<Group>,
+}
+
+/// The files that a problem was read from.
+#[derive(Debug, Clone)]
+pub struct Origin {
+    /// The layout's name, in words.
+    pub layout: &'static str,
+    /// It is in a judge's own format, which brings its own settings and solutions.
+    pub is_package: bool,
+    pub layers: Layers,
+    pub warnings: Vec<String>,
     /// Where links lead out of the problem's folder.
     pub linked: Vec<PathBuf>,
 }
@@ -94,7 +122,7 @@ pub struct Timing {
 
 /// Without a checker or an interactor, outputs are compared.
 #[derive(Debug, Clone, Default, Serialize)]
-pub struct Judging {
+pub struct Checking {
     #[serde(skip)]
     pub checker: Option<Source>,
     #[serde(skip)]
@@ -103,9 +131,11 @@ pub struct Judging {
     /// How often a submission may be run on one case, where that is more than once.
     pub passes: Option<usize>,
     pub score_unit: ScoreUnit,
+    /// Every case needs its answer, though there is a checker.
+    pub needs_answers: bool,
 }
 
-impl Judging {
+impl Checking {
     pub fn compares(&self) -> bool {
         self.checker.is_none() && self.interactor.is_none()
     }
@@ -135,8 +165,10 @@ pub enum ScoreUnit {
 pub struct Validator {
     pub name: String,
     pub source: Source,
-    /// It reads files as they are, and only exit code 42 means valid.
-    pub is_kattis: bool,
+    /// It reads a file as it was saved, and not with its line endings mended.
+    pub reads_raw_input: bool,
+    /// The exit codes by which it calls an input valid.
+    pub valid_codes: &'static [i32],
 }
 
 #[derive(Debug, Clone)]
@@ -163,7 +195,7 @@ impl Problem {
     }
 
     pub fn solutions(&self) -> Result<Vec<Solution>> {
-        self.extras
+        self.authoring
             .solutions
             .clone()
             .map_or_else(|| solution::by_folder(self.root()), Ok)
@@ -171,18 +203,19 @@ impl Problem {
 
     /// Whether `NAME.in` with `NAME.out` would be found as a case.
     pub fn takes_new_cases(&self) -> bool {
-        self.layout == layout::PAIRS
+        self.origin.layout == layout::PAIRS
     }
 
     /// Where the time limit is yet to be inferred, sets one that any right solution meets.
     pub fn allow_any_time(&mut self) -> Option<Timing> {
-        self.timing
+        self.rules
+            .timing
             .take()
-            .inspect(|_| self.limits.time = Duration::from_secs(60))
+            .inspect(|_| self.rules.limits.time = Duration::from_secs(60))
     }
 
     pub fn comparison_for(&self, options: &CaseOptions) -> Comparison {
-        options.comparison.unwrap_or(self.comparison)
+        options.comparison.unwrap_or(self.rules.comparison)
     }
 
     /// For an input that is not one of the cases.
@@ -194,7 +227,7 @@ impl Problem {
     }
 
     pub fn require_reference(&self) -> Result<&Source> {
-        match &self.reference {
+        match &self.authoring.reference {
             Some(reference) => Ok(reference),
             None => refuse!(
                 "{} has no reference solution; name one in its problem.toml: reference = \"FILE\"",
@@ -205,11 +238,10 @@ impl Problem {
 
     pub fn require_cases(&self) -> Result<()> {
         if self.cases.is_empty() {
-            let fix = if self.judging.protocol == Protocol::Kattis
-                && self.extras.solutions.is_some()
+            let fix = if self.rules.checking.protocol == Protocol::Kattis && self.origin.is_package
             {
                 "a package keeps them in data/sample and data/secret, as pairs such as 1.in and 1.ans"
-            } else if self.batches.is_empty() {
+            } else if self.authoring.batches.is_empty() {
                 "a case is a pair such as 1.in and 1.out"
             } else {
                 "`gradekit gen` makes them"
@@ -220,7 +252,7 @@ impl Problem {
     }
 
     pub fn needs_answers(&self) -> bool {
-        self.judging.compares() || self.extras.needs_answers
+        self.rules.checking.compares() || self.rules.checking.needs_answers
     }
 
     /// Fails unless every case can be graded.
@@ -279,12 +311,12 @@ impl Problem {
         let before = self.cases.len();
         self.cases.retain(is_kept);
         if self.cases.len() < before {
-            self.scoring = Group::each(
+            self.rules.scoring = Group::each(
                 "",
                 &Vec::from_iter(0..self.cases.len()),
-                self.scoring.max_score(),
+                self.rules.scoring.max_score(),
             );
-            (self.is_whole, self.extras.grading) = (false, None);
+            (self.is_whole, self.authoring.grading) = (false, None);
         }
     }
 
@@ -307,6 +339,6 @@ impl Problem {
     pub fn private_paths(&self) -> impl Iterator<Item = PathBuf> {
         [self.root().to_owned()]
             .into_iter()
-            .chain(self.extras.linked.iter().cloned())
+            .chain(self.origin.linked.iter().cloned())
     }
 }

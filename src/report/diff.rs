@@ -31,7 +31,7 @@ pub enum Row {
 fn line(excerpt: &Excerpt, index: usize) -> Line {
     Line {
         number: excerpt.first_line.saturating_add(index as u64),
-        before: text::inert(&excerpt.lines[index]).replace('\n', " "),
+        before: text::escape_controls(&excerpt.lines[index]).replace('\n', " "),
         ..Line::default()
     }
 }

@@ -81,7 +81,7 @@ pub fn render(report: &Report) -> Result<Value> {
             tests.push(test);
         }
     }
-    let output = text::inert(output.join("\n"));
+    let output = text::escape_controls(output.join("\n"));
     Ok(match student.score() {
         Some(score) => {
             json!({ "score": score, "output": output, "output_format": "text", "test_output_format": "text", "tests": tests })

@@ -21,10 +21,10 @@ fn status(verdict: Verdict, message: Option<&str>, description: &str) -> TestCas
         .map(|line| format!(": {line}"));
     status
         .set_type(verdict.to_string())
-        .set_message(text::inert(
+        .set_message(text::escape_controls(
             verdict.words().to_owned() + &first_line.unwrap_or_default(),
         ));
-    status.set_description(text::inert(description));
+    status.set_description(text::escape_controls(description));
     status
 }
 

@@ -12,7 +12,10 @@ const MOST_LISTED: usize = 100;
 
 fn labelled<'a>(parts: impl IntoIterator<Item = (&'a str, Option<&'a str>)>) -> String {
     let part = |(label, text): (&str, Option<&str>)| {
-        Some(format!("{label}{}\n", text::inert(text?).trim_end()))
+        Some(format!(
+            "{label}{}\n",
+            text::escape_controls(text?).trim_end()
+        ))
     };
     parts
         .into_iter()
@@ -79,7 +82,10 @@ fn escaped(text: &str) -> String {
 fn fenced(text: &str) -> String {
     let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     let fence = "`".repeat((longest + 1).max(3));
-    format!("{fence}text\n{}\n{fence}\n\n", text::inert(text).trim_end())
+    format!(
+        "{fence}text\n{}\n{fence}\n\n",
+        text::escape_controls(text).trim_end()
+    )
 }
 
 pub fn render(report: &Report) -> String {

@@ -10,6 +10,7 @@ mod markdown;
 pub mod merge;
 mod redact;
 pub mod terminal;
+mod words;
 pub mod worksheet;
 
 pub use gradescope::failure as gradescope_failure;

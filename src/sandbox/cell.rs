@@ -193,9 +193,9 @@ impl Cell {
 
     fn receive(&self) -> Result<(Reply, Vec<OwnedFd>)> {
         match wire::receive(&self.socket) {
-            Ok((Reply::Failed(message), _)) => Err(Error::Internal(message)),
+            Ok((Reply::Failed(message), _)) => Err(Error::internal(message)),
             Ok(reply) => Ok(reply),
-            Err(cause) => Err(Error::Internal(format!(
+            Err(cause) => Err(Error::internal(format!(
                 "the sandbox ended unexpectedly ({cause})"
             ))),
         }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use regex_lite::Regex;
 
-use super::{SourceFile, Sources, Unfit, code};
+use super::{NoProgram, SourceFile, Sources, code};
 use crate::language::{Language, Languages};
 
 /// What tools download or generate. It is never the program, and can be huge.
@@ -124,12 +124,12 @@ pub fn choose(
     mut files: Vec<SourceFile>,
     languages: &Languages,
     named_entry: Option<&str>,
-) -> Result<Sources, Unfit> {
+) -> Result<Sources, NoProgram> {
     let entry = entry(&files, languages, named_entry)?;
     let entry = files.remove(entry);
     let language = languages
         .of(entry.path())
-        .ok_or_else(|| Unfit::Empty(format!("{} is in no known language", entry.name)))?;
+        .ok_or_else(|| NoProgram::Missing(format!("{} is in no known language", entry.name)))?;
     let belongs = |file: &SourceFile| {
         let is_kin = |other: &Language| {
             other.name == language.name || other.table.fallback.as_ref() == Some(&language.name)
@@ -167,7 +167,11 @@ pub fn choose(
     })
 }
 
-fn entry(files: &[SourceFile], languages: &Languages, named: Option<&str>) -> Result<usize, Unfit> {
+fn entry(
+    files: &[SourceFile],
+    languages: &Languages,
+    named: Option<&str>,
+) -> Result<usize, NoProgram> {
     let sources: Vec<_> = files
         .iter()
         .enumerate()
@@ -204,7 +208,7 @@ fn entry(files: &[SourceFile], languages: &Languages, named: Option<&str>) -> Re
             .any(|(_, user, _)| is_part(file, user, language))
     });
     match &candidates[..] {
-        [] => Err(Unfit::Empty("there is no source file".into())),
+        [] => Err(NoProgram::Missing("there is no source file".into())),
         // Copies of one file are one program; and where no file can start, the compiler says so best.
         [(index, first, language), rest @ ..]
             if rest.iter().all(|other| other.1.text == first.text)
@@ -212,7 +216,7 @@ fn entry(files: &[SourceFile], languages: &Languages, named: Option<&str>) -> Re
         {
             Ok(*index)
         }
-        _ => Err(Unfit::two_programs(
+        _ => Err(NoProgram::two_programs(
             candidates.iter().map(|(_, file, _)| &file.name),
         )),
     }

@@ -69,10 +69,10 @@ impl Submission {
 
 /// Why there is no program to run.
 #[derive(Debug, Clone, thiserror::Error)]
-pub enum Unfit {
+pub enum NoProgram {
     /// There is no source at all.
     #[error("{0}")]
-    Empty(String),
+    Missing(String),
     /// A person has to say which file is meant.
     #[error("{0}")]
     Unclear(String),
@@ -82,11 +82,11 @@ pub enum Unfit {
     Failed(#[from] Error),
 }
 
-impl Unfit {
+impl NoProgram {
     /// One unreadable program must not stop the others.
     pub fn for_one_of_many(self) -> Self {
         if let Self::Failed(Error::Usage(reason)) = self {
-            Self::Unclear(reason)
+            Self::Unclear(reason.to_string())
         } else {
             self
         }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::choose::{choose, could_start, is_foreign, is_worth_a_look};
-use super::{SourceFile, Sources, Submission, Unfit, code};
+use super::{NoProgram, SourceFile, Sources, Submission, code};
 use crate::error::{Context, Error, Result, refuse};
 use crate::files::{self, Blob};
 use crate::language::Languages;
@@ -91,10 +91,10 @@ impl<'a> Reader<'a> {
     }
 
     fn languages(&self) -> &Languages {
-        &self.problem.languages
+        &self.problem.submissions.languages
     }
 
-    pub fn read(&self, source: &Source) -> Result<Submission, Unfit> {
+    pub fn read(&self, source: &Source) -> Result<Submission, NoProgram> {
         match source {
             Source::Builtin(role) => Ok(Submission::Builtin(*role)),
             Source::Command(words) => Ok(Submission::Command(words.clone())),
@@ -103,7 +103,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn read_folder(&self, source: &SourcePath) -> Result<Submission, Unfit> {
+    fn read_folder(&self, source: &SourcePath) -> Result<Submission, NoProgram> {
         let listed = list(&source.path)?;
         if !self.is_solution
             && listed
@@ -118,9 +118,9 @@ impl<'a> Reader<'a> {
             ));
         }
         match self.read_files(&listed, source.language.as_deref(), source.entry.as_deref()) {
-            Err(Unfit::Empty(_)) if !listed.is_empty() => {
-                Err(Unfit::no_source_among(listed.iter().map(|(name, _)| name)))
-            }
+            Err(NoProgram::Missing(_)) if !listed.is_empty() => Err(NoProgram::no_source_among(
+                listed.iter().map(|(name, _)| name),
+            )),
             Ok(Submission::Sources(mut sources)) if !self.is_solution => {
                 // A checker may read a table that lies beside its source.
                 let data = listed
@@ -146,7 +146,7 @@ impl<'a> Reader<'a> {
         listed: &[(String, PathBuf)],
         language: Option<&str>,
         entry: Option<&str>,
-    ) -> Result<Submission, Unfit> {
+    ) -> Result<Submission, NoProgram> {
         let code: Vec<_> = listed
             .iter()
             .filter(|(name, _)| !is_foreign(name) && self.languages().is_code(name.as_ref()))
@@ -157,7 +157,7 @@ impl<'a> Reader<'a> {
             .map(|found| found.len())
             .sum();
         if code.len() > MOST_SOURCES || size > LARGEST_PROGRAM {
-            return Err(Unfit::Unclear(format!(
+            return Err(NoProgram::Unclear(format!(
                 "there are more than {MOST_SOURCES} source files or {} of them",
                 Size(LARGEST_PROGRAM)
             )));
@@ -173,10 +173,10 @@ impl<'a> Reader<'a> {
         self.finish(sources)
     }
 
-    fn read_file(&self, source: &SourcePath) -> Result<Submission, Unfit> {
+    fn read_file(&self, source: &SourcePath) -> Result<Submission, NoProgram> {
         let path = &source.path;
         if !path.metadata().reading(path)?.is_file() {
-            return Err(Error::Usage(format!("{} is not a plain file", path.display())).into());
+            return Err(Error::usage(format!("{} is not a plain file", path.display())).into());
         }
         let chosen = source
             .language
@@ -246,8 +246,8 @@ impl<'a> Reader<'a> {
     }
 
     /// Applies a package's rules for solutions.
-    fn finish(&self, mut sources: Sources) -> Result<Submission, Unfit> {
-        let extras = &self.problem.extras;
+    fn finish(&self, mut sources: Sources) -> Result<Submission, NoProgram> {
+        let extras = &self.problem.submissions;
         let size: u64 = sources
             .files
             .iter()
@@ -257,7 +257,7 @@ impl<'a> Reader<'a> {
             .largest_source
             .filter(|limit| self.is_solution && size > *limit)
         {
-            return Err(Unfit::DoesNotCompile(format!(
+            return Err(NoProgram::DoesNotCompile(format!(
                 "the source has {}; this problem allows {}",
                 Size(size),
                 Size(limit)
@@ -271,9 +271,9 @@ impl<'a> Reader<'a> {
             extras
                 .included
                 .iter()
-                .find(|(language, _)| language.as_ref() == name)
+                .find(|included| included.language.as_ref() == name)
         };
-        if let Some((_, folder)) = for_language(Some(&family.name))
+        if let Some(crate::problem::Included { folder, .. }) = for_language(Some(&family.name))
             .or(for_language(None))
             .filter(|_| self.is_solution)
         {

@@ -2,8 +2,9 @@
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
+
+use parking_lot::Mutex;
 
 use crate::error::{Context, Result};
 use crate::files::{self, Blob, Staged};
@@ -36,7 +37,7 @@ pub struct Changes {
 impl Changes {
     pub fn new(engine: &Engine) -> Result<Self> {
         Ok(Self {
-            scratch: engine.workshop.sandbox.folder()?,
+            scratch: engine.sandbox().folder()?,
             made: AtomicUsize::new(0),
             list: Mutex::default(),
         })
@@ -69,15 +70,13 @@ impl Changes {
     }
 
     fn add(&self, change: Change) -> Result<()> {
-        self.list
-            .lock()
-            .trying_to("note a change")
-            .map(|mut list| list.push(change))
+        self.list.lock().push(change);
+        Ok(())
     }
 
     /// Makes the changes unless `only_check`, and returns them in natural order.
     pub fn finish(self, only_check: bool) -> Result<Vec<Change>> {
-        let mut list = self.list.into_inner().trying_to("note a change")?;
+        let mut list = self.list.into_inner();
         list.sort_by(|a, b| {
             crate::text::natural_order(&a.path.to_string_lossy(), &b.path.to_string_lossy())
         });

@@ -53,7 +53,7 @@ pub fn breach(
             let cases = Vec::from_iter(result.cases.iter().cloned().map(Some));
             got(
                 problem
-                    .extras
+                    .authoring
                     .grading
                     .as_ref()
                     .map_or(result.verdict, |groups| groups.marks(&cases).verdict),

@@ -41,10 +41,10 @@ pub fn make<'a>(
     let make = || {
         let input = judge.generate(tool, &args)?;
         complete(judge, reference, name, input)?
-            .map_err(|objection| tool.fault(&format!("made an invalid input: {objection}"), ""))
+            .map_err(|reason| tool.fault(&format!("made an invalid input: {reason}"), ""))
     };
     make().map_err(|cause| match cause {
-        Error::Internal(fault) => Error::Internal(format!(
+        Error::Internal(fault) => Error::internal(format!(
             "{fault}\nthe input comes from: {}",
             call_of(&generator.source, &args)
         )),
@@ -60,8 +60,8 @@ pub fn complete<'a>(
     input: Blob,
 ) -> Result<Result<Trial<'a>, String>> {
     let options = judge.problem.usual_options();
-    if let Some(objection) = judge.objection(&input, &input, &options)? {
-        return Ok(Err(objection));
+    if let Some(reason) = judge.why_invalid(&input, &input, &options)? {
+        return Ok(Err(reason));
     }
     let trial = Trial {
         name,
@@ -69,7 +69,7 @@ pub fn complete<'a>(
         expected: Blob::default(),
         options,
     };
-    let expected = if judge.problem.judging.is_batch() {
+    let expected = if judge.problem.rules.checking.is_batch() {
         checked_answer(judge, reference, &trial)?
     } else {
         Blob::default()
@@ -109,7 +109,7 @@ pub fn generate(
     progress: &dyn Progress,
 ) -> Result<Vec<Change>> {
     let problem = judge.problem;
-    if problem.batches.is_empty() {
+    if problem.authoring.batches.is_empty() {
         refuse!(
             "{} has no [[generate]] table in its problem.toml, so there is nothing to make",
             problem.location.argument
@@ -117,14 +117,14 @@ pub fn generate(
     }
     let reference = judge.reference(problem.require_reference()?)?;
     let mut sources: Vec<&Source> = Vec::new();
-    problem.batches.iter().for_each(|batch| {
+    problem.authoring.batches.iter().for_each(|batch| {
         sources.extend(Some(&batch.generator.source).filter(|source| !sources.contains(source)))
     });
     let tools = judge
         .engine
         .map(&sources, |source| judge.tool("generator", source))?;
     let mut orders = BTreeMap::new();
-    for batch in &problem.batches {
+    for batch in &problem.authoring.batches {
         let tool = &tools[sources
             .iter()
             .position(|source| **source == batch.generator.source)
@@ -259,7 +259,7 @@ impl Job<'_> {
         };
         for path in answers
             .iter()
-            .filter(|_| self.judge.problem.judging.is_batch())
+            .filter(|_| self.judge.problem.rules.checking.is_batch())
         {
             let old = digest_at(path)?;
             if old != Some(digest(&trial.expected)?) {

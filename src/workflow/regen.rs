@@ -21,7 +21,7 @@ pub fn regenerate(
 ) -> Result<Vec<Change>> {
     let problem = judge.problem;
     problem.require_cases()?;
-    if !problem.judging.is_batch() {
+    if !problem.rules.checking.is_batch() {
         refuse!(
             "{} is interactive or multi-pass, so its answers do not come from a solution",
             problem.name()
@@ -55,7 +55,7 @@ pub fn regenerate(
             text::shell_word(&problem.location.argument),
         );
         let again = format!("gradekit regen {problem} --check --case {name}");
-        return Err(Error::Internal(format!(
+        return Err(Error::internal(format!(
             "{first}{}\nno file was changed; to repeat it: {again}",
             others.unwrap_or_default()
         )));
@@ -72,7 +72,7 @@ pub fn regenerate(
 /// The solution's answer, which the problem's own checker must accept.
 pub fn checked_answer(judge: &Judge<'_>, solution: &Tool, trial: &Trial<'_>) -> Result<Blob> {
     let answer = judge.answer(solution, trial)?;
-    if !judge.problem.judging.compares()
+    if !judge.problem.rules.checking.compares()
         && !judge.passes(
             &Trial {
                 expected: answer.clone(),
@@ -131,7 +131,7 @@ fn refresh(
 
 /// Whether the stored answer and a right solution's `answer` accept each other.
 pub fn is_current(judge: &Judge<'_>, trial: &Trial<'_>, answer: &Blob) -> Result<bool> {
-    if judge.problem.judging.compares() {
+    if judge.problem.rules.checking.compares() {
         return judge.passes(trial, answer);
     }
     // A checker may well fail on an answer file that is stale.

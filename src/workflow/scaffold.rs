@@ -61,7 +61,7 @@ pub fn place_for(problem: &Problem, name: Option<&str>) -> Result<[PathBuf; 2]> 
         refuse!(
             "{} is {}; add cases in its own layout",
             problem.location.argument,
-            problem.layout
+            problem.origin.layout
         );
     }
     let is_taken = |name: &str| problem.cases.iter().any(|case| case.name == name);
@@ -105,7 +105,7 @@ pub fn add_case(
     let problem = judge.problem;
     let checked = match answer {
         Some(answer) => judge
-            .objection(&input, &input, &problem.usual_options())?
+            .why_invalid(&input, &input, &problem.usual_options())?
             .map_or(Ok(answer), Err),
         None => complete(
             judge,
@@ -117,7 +117,7 @@ pub fn add_case(
     };
     let answer = match checked {
         Ok(answer) => answer,
-        Err(objection) => refuse!("this is not a valid input, so it was not added: {objection}"),
+        Err(reason) => refuse!("this is not a valid input, so it was not added: {reason}"),
     };
     let changes = Changes::new(judge.engine)?;
     changes.write(&place[0], &input, None)?;

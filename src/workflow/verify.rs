@@ -6,11 +6,11 @@ use super::expectation::breach;
 use super::regen::is_current;
 use super::{Counter, Progress};
 use crate::error::{Context, Error, Result};
-use crate::judge::{Judge, Plan};
+use crate::judge::{Judge, ScheduleOptions};
 use crate::model::results::{CaseResult, Finding, Severity, SubmissionResult};
 use crate::model::{Limits, Time, Verdict};
 use crate::problem::{Case, Solution};
-use crate::submission::{Reader, Submission, Unfit};
+use crate::submission::{NoProgram, Reader, Submission};
 use crate::text;
 
 /// A solution that is too slow is timed up to this many times its limit.
@@ -33,7 +33,7 @@ pub fn verify(
     };
     progress.begin("checking the cases", problem.cases.len());
     problem
-        .extras
+        .authoring
         .faults
         .iter()
         .for_each(|fault| verifier.say(Severity::Fault, fault.clone()));
@@ -58,12 +58,12 @@ pub fn verify(
         "running the solutions",
         solutions.len() * problem.cases.len(),
     );
-    let plan = Plan {
+    let plan = ScheduleOptions {
         every_case: true,
-        ..Plan::default()
+        ..ScheduleOptions::default()
     };
     let results = judge.engine.map(&read, |(solution, submission)| {
-        let unreadable = submission.clone().map_err(Unfit::for_one_of_many);
+        let unreadable = submission.clone().map_err(NoProgram::for_one_of_many);
         judge.grade(&solution.name, &unreadable, &plan, &Counter(progress))
     })?;
     judge.engine.cancel().check()?;
@@ -82,7 +82,7 @@ pub fn verify(
     }
     verifier.time_room(&read, &results)?;
     problem
-        .extras
+        .authoring
         .unchecked
         .iter()
         .for_each(|what| verifier.say(Severity::Warning, format!("not checked: {what}")));
@@ -103,20 +103,20 @@ impl Verifier<'_> {
         let inspect = |case: &Case| {
             let input = judge.text_of(&case.input, &case.options)?;
             Ok((
-                judge.objection(&input, &case.input.read()?, &case.options)?,
+                judge.why_invalid(&input, &case.input.read()?, &case.options)?,
                 input.digest().reading(&case.input.path)?,
             ))
         };
         let mut by_content: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        for (case, (objection, digest)) in problem
+        for (case, (reason, digest)) in problem
             .cases
             .iter()
             .zip(judge.engine.map(&problem.cases, inspect)?)
         {
-            objection.into_iter().for_each(|objection| {
+            reason.into_iter().for_each(|reason| {
                 self.say(
                     Severity::Fault,
-                    format!("{} is not a valid input: {objection}", case.name),
+                    format!("{} is not a valid input: {reason}", case.name),
                 )
             });
             by_content
@@ -135,18 +135,18 @@ impl Verifier<'_> {
                 ),
             )
         });
-        if problem.validators.is_empty() {
+        if problem.authoring.validators.is_empty() {
             self.say(
                 Severity::Note,
                 "there is no validator, so the inputs were not checked".into(),
             );
             return Ok(());
         }
-        let invalid = &problem.extras.invalid_inputs;
+        let invalid = &problem.authoring.invalid_inputs;
         for (case, _) in invalid
             .iter()
             .zip(judge.engine.map(invalid, inspect)?)
-            .filter(|(_, (objection, _))| objection.is_none())
+            .filter(|(_, (reason, _))| reason.is_none())
         {
             self.say(
                 Severity::Fault,
@@ -183,7 +183,7 @@ impl Verifier<'_> {
         for sample in problem
             .cases
             .iter()
-            .filter(|case| case.sample && problem.extras.samples_show_output)
+            .filter(|case| case.sample && problem.authoring.samples_show_output)
         {
             let trial = judge.trial(sample)?;
             if judge
@@ -198,9 +198,10 @@ impl Verifier<'_> {
         }
         // A package's reference is one of its solutions, and is checked with those.
         let Some(source) = problem
+            .authoring
             .reference
             .as_ref()
-            .filter(|_| problem.extras.solutions.is_none())
+            .filter(|_| !problem.origin.is_package)
         else {
             return Ok(true);
         };
@@ -212,7 +213,7 @@ impl Verifier<'_> {
         let stale = judge.engine.map(&problem.cases, |case| {
             progress.advance(1);
             let trial = judge.trial(case)?;
-            let is_current = match problem.judging.is_batch() && !case.expected.is_empty() {
+            let is_current = match problem.rules.checking.is_batch() && !case.expected.is_empty() {
                 true => judge
                     .answer(&reference, &trial)
                     .and_then(|answer| is_current(judge, &trial, &answer)),
@@ -224,7 +225,7 @@ impl Verifier<'_> {
                                 verdict: Verdict::JudgeError,
                                 message,
                                 ..
-                            } => Err(Error::Internal(message.unwrap_or_default())),
+                            } => Err(Error::internal(message.unwrap_or_default())),
                             result => Ok(result.verdict == Verdict::Accepted),
                         })
                 }
@@ -285,7 +286,7 @@ impl Verifier<'_> {
     /// How far the limit lies from the solutions on both sides of it, each measured against its own language's limit.
     fn time_room(
         &mut self,
-        read: &[(&Solution, Result<Submission, Unfit>)],
+        read: &[(&Solution, Result<Submission, NoProgram>)],
         results: &[SubmissionResult],
     ) -> Result<()> {
         let (judge, problem) = (self.judge, self.judge.problem);
@@ -293,8 +294,8 @@ impl Verifier<'_> {
             result
                 .language
                 .as_ref()
-                .and_then(|name| problem.languages.get(name))
-                .map_or(problem.limits, |it| it.limits(problem.limits))
+                .and_then(|name| problem.submissions.languages.get(name))
+                .map_or(problem.rules.limits, |it| it.limits(problem.rules.limits))
         };
         let share = |cpu_ms: f64, result| cpu_ms / Time(limits_of(result).time).ms();
         let right = read
@@ -307,7 +308,7 @@ impl Verifier<'_> {
         };
         let mut text = format!(
             "time limit {}: the slowest right solution, {}, uses {}% of its limit",
-            Time(problem.limits.time),
+            Time(problem.rules.limits.time),
             slowest.submission,
             (used * 100.0).ceil()
         );

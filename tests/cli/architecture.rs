@@ -3,18 +3,21 @@
 use crate::support::*;
 
 /// From the bottom. A module may import those before it.
-const ORDER: [&str; 20] = [
+const ORDER: [&str; 23] = [
+    "os",
     "text",
     "model",
     "error",
     "cancel",
     "report",
+    "fingerprint",
     "files",
     "score",
     "builtin",
     "compare",
     "language",
     "sandbox",
+    "protocol",
     "problem",
     "submission",
     "build",
@@ -30,7 +33,9 @@ fn sources() -> Vec<(String, String)> {
     let files = Place::new()
         .snapshot(repository("src").to_str().unwrap())
         .into_iter()
-        .filter(|(name, _)| name.ends_with(".rs") && name != "main.rs");
+        .filter(|(name, _)| {
+            name.ends_with(".rs") && name != "main.rs" && name != "source_digest.rs"
+        });
     files
         .map(|(name, content)| (name, String::from_utf8(content).unwrap()))
         .collect()

@@ -10,6 +10,7 @@ mod class;
 mod comparing;
 mod documents;
 mod exports;
+mod hand_in_files;
 mod hints;
 mod intake;
 mod interactive;

@@ -83,7 +83,7 @@ fn size(line: &Line<'_>) -> Result<(usize, usize), String> {
             .ok()
             .filter(|side| SIDES.contains(side))
             .ok_or_else(|| {
-                let word = text::inert(text::clip(word, 20).as_bytes());
+                let word = text::escape_controls(text::clip(word, 20).as_bytes());
                 line.fault(
                     offset,
                     format!(

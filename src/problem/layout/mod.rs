@@ -1,4 +1,4 @@
-//! The layouts that problems come in. Each yields the same [`Found`].
+//! The layouts that problems come in. Each yields the same [`Contents`].
 
 mod kattis;
 mod pairs;
@@ -6,10 +6,10 @@ mod patterns;
 mod polygon;
 mod walk;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::settings::{Layer, Layers, Settings};
-use super::{Case, Extras, Judging, Source, Timing, Validator};
+use super::{Authoring, Case, Checking, Included, Timing};
 use crate::error::{Error, Result};
 use crate::language::{LanguageTable, Languages};
 use crate::score::Group;
@@ -17,7 +17,7 @@ use crate::score::Group;
 pub const PAIRS: &str = "pairs of files";
 
 #[derive(Default)]
-pub struct Found {
+pub struct Contents {
     pub layout: &'static str,
     pub is_package: bool,
     /// In report order.
@@ -25,14 +25,15 @@ pub struct Found {
     pub settings: Option<Layer>,
     pub scoring: Option<Group>,
     pub timing: Option<Timing>,
-    pub judging: Judging,
-    pub reference: Option<Source>,
-    pub validators: Vec<Validator>,
-    pub extras: Extras,
+    pub checking: Checking,
+    pub included: Vec<Included>,
+    pub largest_source: Option<u64>,
+    pub authoring: Authoring,
+    pub linked: Vec<PathBuf>,
     pub warnings: Vec<String>,
 }
 
-pub fn read(root: &Path, layers: &Layers) -> Result<Found> {
+pub fn read(root: &Path, layers: &Layers) -> Result<Contents> {
     if let Some((_, layer)) = layers.find(|it| it.cases.input.as_ref()) {
         patterns::read(root, layer)
     } else if kattis::is_package(root) {
@@ -46,7 +47,7 @@ pub fn read(root: &Path, layers: &Layers) -> Result<Found> {
 
 /// Grading a package in some other way than its format says would be a wrong verdict.
 fn unsupported(file: &Path, feature: &str) -> Error {
-    Error::Usage(format!(
+    Error::usage(format!(
         "{} uses {feature}, which gradekit does not support",
         file.display()
     ))

@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::Found;
+use super::Contents;
 use super::walk::{self, Entry};
 use crate::error::{Error, Result, refuse_all};
 use crate::problem::{Case, CaseFile};
@@ -120,12 +120,12 @@ fn slot(root: &Path, input: &Part<'_>) -> PathBuf {
         .join(file + if by_extension { ".out" } else { extension })
 }
 
-pub fn read(root: &Path) -> Result<Found> {
-    let mut found = Found {
+pub fn read(root: &Path) -> Result<Contents> {
+    let mut contents = Contents {
         layout: super::PAIRS,
-        ..Found::default()
+        ..Contents::default()
     };
-    let entries = walk::files(root, &mut found)?;
+    let entries = walk::files(root, &mut contents)?;
     let (inputs, outputs): (Vec<_>, Vec<_>) = entries
         .iter()
         .filter_map(classify)
@@ -175,14 +175,14 @@ pub fn read(root: &Path) -> Result<Found> {
             Ok(case)
         };
         match case() {
-            Ok(case) => found.cases.push(case),
+            Ok(case) => contents.cases.push(case),
             Err(fault) => faults.push(fault.to_string()),
         }
     }
     faults.sort();
     refuse_all(faults)?;
     orphans.sort_by_key(|entry| &entry.name);
-    found.warnings.extend(walk::orphan_warning(&orphans));
-    walk::sort(&mut found.cases);
-    Ok(found)
+    contents.warnings.extend(walk::orphan_warning(&orphans));
+    walk::sort(&mut contents.cases);
+    Ok(contents)
 }

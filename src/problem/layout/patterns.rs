@@ -5,7 +5,7 @@ use std::path::Path;
 
 use regex_lite::Regex;
 
-use super::{Found, walk};
+use super::{Contents, walk};
 use crate::error::{Context, Error, Result};
 use crate::problem::Case;
 use crate::problem::settings::Layer;
@@ -55,9 +55,9 @@ impl<'a> Pattern<'a> {
     }
 }
 
-pub fn read(root: &Path, layer: &Layer) -> Result<Found> {
+pub fn read(root: &Path, layer: &Layer) -> Result<Contents> {
     let table = &layer.settings.cases;
-    let fault = |key, title, help| Error::Usage(layer.fault(&["cases", key], title, help));
+    let fault = |key, title, help| Error::usage(layer.fault(&["cases", key], title, help));
     let input = Pattern::new(table.input.as_deref().unwrap_or_default())?;
     let expected = Pattern::new(table.expected.as_deref().unwrap_or_default())?;
     if input.pieces.len() != expected.pieces.len() || table.input == table.expected {
@@ -67,11 +67,11 @@ pub fn read(root: &Path, layer: &Layer) -> Result<Found> {
             "they need the same wildcards, and different text",
         ));
     }
-    let mut found = Found {
+    let mut contents = Contents {
         layout: "laid out by the patterns of [cases]",
-        ..Found::default()
+        ..Contents::default()
     };
-    let entries = walk::files(root, &mut found)?;
+    let entries = walk::files(root, &mut contents)?;
     let pairs: Vec<_> = entries
         .iter()
         .filter_map(|entry| Some((entry, input.translate(&entry.name, &expected)?)))
@@ -90,13 +90,13 @@ pub fn read(root: &Path, layer: &Layer) -> Result<Found> {
             .filter(|_| has_fixed_extension)
             .map_or(&*entry.name, |(stem, _)| stem);
         names.insert(&entry.name);
-        found.cases.push(Case::from_pair(
+        contents.cases.push(Case::from_pair(
             name.to_owned(),
             entry.path.clone(),
             root.join(answer),
         )?);
     }
-    if found.cases.is_empty() {
+    if contents.cases.is_empty() {
         return Err(fault(
             "input",
             "this pattern matches no file",
@@ -108,9 +108,9 @@ pub fn read(root: &Path, layer: &Layer) -> Result<Found> {
             && !answers.contains(entry.name.as_str())
             && !names.contains(&entry.name)
     };
-    found.warnings.extend(walk::orphan_warning(
+    contents.warnings.extend(walk::orphan_warning(
         &entries.iter().filter(is_orphan).collect::<Vec<_>>(),
     ));
-    walk::sort(&mut found.cases);
-    Ok(found)
+    walk::sort(&mut contents.cases);
+    Ok(contents)
 }

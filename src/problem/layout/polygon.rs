@@ -6,14 +6,14 @@ use std::time::Duration;
 
 use roxmltree::{Document, Node, ParsingOptions};
 
-use super::{Found, package_settings, unsupported};
+use super::{Contents, package_settings, unsupported};
 use crate::error::{Context, Error, Result, refuse};
 use crate::files;
 use crate::model::Verdict::*;
 use crate::model::{MB, Size, Time};
 use crate::problem::settings::Layer;
 use crate::problem::solution::FAILURES;
-use crate::problem::{Case, Expectation, Judging, ScoreUnit, Solution, Source, Validator};
+use crate::problem::{Case, Checking, Expectation, ScoreUnit, Solution, Source, Validator};
 use crate::score::{Group, Member, Stop, Total};
 
 pub const FILE: &str = "problem.xml";
@@ -57,7 +57,7 @@ fn is_too_deep(xml: &str) -> bool {
     })
 }
 
-pub fn read(root: &Path) -> Result<Found> {
+pub fn read(root: &Path) -> Result<Contents> {
     let package = Package {
         root,
         file: root.join(FILE),
@@ -80,7 +80,7 @@ pub fn read(root: &Path) -> Result<Found> {
 
 impl Package<'_> {
     fn fault(&self, node: Node<'_, '_>, what: &str) -> Error {
-        Error::Usage(format!(
+        Error::usage(format!(
             "{}:{}: {what}",
             self.file.display(),
             node.document().text_pos_at(node.range().start)
@@ -137,7 +137,7 @@ impl Package<'_> {
             .with_headers_from(self.root))
     }
 
-    fn read(&self, problem: Node<'_, '_>) -> Result<Found> {
+    fn read(&self, problem: Node<'_, '_>) -> Result<Contents> {
         let judging =
             first(problem, "judging").ok_or_else(|| self.fault(problem, "<judging> is missing"))?;
         let testsets = all(judging, "testset");
@@ -187,19 +187,19 @@ impl Package<'_> {
         };
         let (checker, interactor) = (asset("assets/checker")?, asset("assets/interactor")?);
         self.tell_groups(testset, &mut cases, checker.as_ref(), interactor.is_some())?;
-        let mut found = Found {
+        let mut contents = Contents {
             layout: "a Polygon package",
             is_package: true,
             cases,
             scoring,
-            judging: Judging {
+            checking: Checking {
                 checker,
                 interactor,
                 score_unit,
-                ..Judging::default()
+                ..Checking::default()
             },
             settings: Some(Layer::new(FILE, settings)),
-            ..Found::default()
+            ..Contents::default()
         };
         for node in [
             all(problem, "assets/validators/validator"),
@@ -208,10 +208,11 @@ impl Package<'_> {
         .concat()
         {
             let source = self.program(node)?;
-            found.validators.push(Validator {
+            contents.authoring.validators.push(Validator {
                 name: source.label(),
                 source,
-                is_kattis: false,
+                reads_raw_input: false,
+                valid_codes: &[0, 42],
             });
         }
         let mut solutions = Vec::new();
@@ -221,11 +222,11 @@ impl Package<'_> {
         {
             solutions.push(self.solution(node)?);
             if node.attribute("tag") == Some("main") {
-                found.reference = Some(self.program(node)?);
+                contents.authoring.reference = Some(self.program(node)?);
             }
         }
-        found.extras.solutions = Some(solutions);
-        Ok(found)
+        contents.authoring.solutions = Some(solutions);
+        Ok(contents)
     }
 
     fn refuse_unsupported(

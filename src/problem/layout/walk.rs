@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::Found;
+use super::Contents;
 use crate::error::{Context, Result, refuse};
 use crate::files::{Blob, is_litter};
 use crate::problem::{Case, CaseFile, solution};
@@ -20,7 +20,7 @@ pub struct Entry {
 }
 
 /// Links are followed, and noted in `found` so that their targets can be hidden too.
-pub fn files(root: &Path, found: &mut Found) -> Result<Vec<Entry>> {
+pub fn files(root: &Path, contents: &mut Contents) -> Result<Vec<Entry>> {
     let wanted = |entry: &walkdir::DirEntry| {
         let name = entry.file_name().to_string_lossy();
         entry.depth() == 0
@@ -42,10 +42,7 @@ pub fn files(root: &Path, found: &mut Found) -> Result<Vec<Entry>> {
             }
             Ok(entry) => {
                 if entry.path_is_symlink() && entry.depth() > 0 {
-                    found
-                        .extras
-                        .linked
-                        .extend(std::fs::canonicalize(entry.path()));
+                    contents.linked.extend(std::fs::canonicalize(entry.path()));
                 }
                 if entry.file_type().is_dir() {
                     continue;

@@ -70,9 +70,10 @@ impl Page {
         let options = options
             .word_separator(WordSeparator::AsciiSpace)
             .word_splitter(WordSplitter::NoHyphenation);
-        for (index, line) in textwrap::wrap(&text::inert(prose).replace('\t', "    "), options)
-            .into_iter()
-            .enumerate()
+        for (index, line) in
+            textwrap::wrap(&text::escape_controls(prose).replace('\t', "    "), options)
+                .into_iter()
+                .enumerate()
         {
             self.line(format!(
                 "{}{line}",
@@ -90,7 +91,7 @@ impl Page {
         if !heading.is_empty() {
             self.line(format!("  {}", paint(CYAN, heading)));
         }
-        for line in text::inert(content).replace('\t', "    ").lines() {
+        for line in text::escape_controls(content).replace('\t', "    ").lines() {
             self.line(format!("    {}", text::clip(line, self.width - 4)));
         }
     }

@@ -10,7 +10,7 @@ use crate::files::archive::{self, Allowance, UnpackError, is_zip};
 use crate::files::{children, file_name};
 use crate::model::{MB, Size};
 use crate::problem::Problem;
-use crate::submission::Unfit;
+use crate::submission::NoProgram;
 use crate::submission::choose::{is_foreign, is_worth_a_look};
 use crate::text;
 
@@ -30,7 +30,7 @@ fn troubled(name: String, reason: String) -> Item {
     Item {
         name,
         path: None,
-        trouble: Some(Unfit::Unclear(reason)),
+        trouble: Some(NoProgram::Unclear(reason)),
     }
 }
 
@@ -84,7 +84,7 @@ impl<'a> Gatherer<'a> {
             || self
                 .problems
                 .iter()
-                .any(|problem| problem.languages.is_code(path))
+                .any(|problem| problem.submissions.languages.is_code(path))
     }
 
     fn unpack(&mut self, zip: &Path, allowance: &mut Allowance) -> Result<Vec<Item>, UnpackError> {
@@ -168,7 +168,7 @@ impl<'a> Gatherer<'a> {
                     opened.push(match cause {
                         UnpackError::Disk(_) => Item {
                             path: None,
-                            trouble: Some(Error::Internal(cause.to_string()).into()),
+                            trouble: Some(Error::internal(cause.to_string()).into()),
                             ..item
                         },
                         UnpackError::BadArchive(reason) => troubled(item.name, reason),

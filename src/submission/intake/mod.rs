@@ -14,7 +14,7 @@ use self::gather::Gatherer;
 use self::lms::{Attempt, Claim, Layout};
 use self::matching::ProblemNames;
 pub use self::share::shares;
-use super::Unfit;
+use super::NoProgram;
 use crate::error::{Result, refuse};
 use crate::files::archive::is_zip;
 use crate::model::results::Unassigned;
@@ -29,7 +29,7 @@ pub struct Item {
     /// `None` for what was not worth unpacking, such as a PDF.
     pub path: Option<PathBuf>,
     /// Why it could not be taken.
-    pub trouble: Option<Unfit>,
+    pub trouble: Option<NoProgram>,
 }
 
 #[derive(Debug, Clone, Default)]

@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use super::matching::ProblemNames;
 use super::{HandIn, Item, is_container, is_document};
 use crate::language::Language;
+use crate::model::Note;
 use crate::model::results::Unassigned;
 use crate::problem::Problem;
 use crate::submission::choose::{could_start, is_helper, is_included};
 use crate::submission::read::source_file;
-use crate::submission::{Reader, SourceFile, Submission, Unfit, is_executable};
+use crate::submission::{NoProgram, Reader, SourceFile, Submission, is_executable};
 use crate::text;
 
 /// A student's work on one problem.
@@ -44,7 +45,7 @@ pub fn shares(
     let is_source = |item: &Item| {
         problems
             .iter()
-            .any(|it| it.languages.of(item.name.as_ref()).is_some())
+            .any(|it| it.submissions.languages.of(item.name.as_ref()).is_some())
     };
     let has_sources = hand_in.items.iter().any(is_source);
     let could_be_program = |item: &Item| {
@@ -120,7 +121,7 @@ fn with_helpers<'a>(
     if own.is_empty() || unnamed.is_empty() {
         return own;
     }
-    let languages = &problem.languages;
+    let languages = &problem.submissions.languages;
     let read = |item: &Item| {
         Some((
             languages.of(item.name.as_ref())?,
@@ -152,9 +153,9 @@ fn with_helpers<'a>(
 }
 
 impl Share {
-    pub fn read(&self, problem: &Problem, language: Option<&str>) -> Result<Submission, Unfit> {
+    pub fn read(&self, problem: &Problem, language: Option<&str>) -> Result<Submission, NoProgram> {
         if let Some(doubt) = &self.doubt {
-            return Err(Unfit::Unclear(doubt.clone()));
+            return Err(NoProgram::Unclear(doubt.clone()));
         }
         let reader = Reader::for_solutions(problem);
         let listed: Vec<(String, PathBuf)> = self
@@ -164,7 +165,7 @@ impl Share {
             .collect();
         let read = match reader.read_files(&listed, language, None) {
             // Someone who hands in the whole week's work has still named this problem's file.
-            Err(Unfit::Unclear(reason)) if !self.mixes_attempts => {
+            Err(NoProgram::Unclear(reason)) if !self.mixes_attempts => {
                 let names = ProblemNames::of([problem.name()]);
                 let named = Vec::from_iter(
                     listed
@@ -174,47 +175,53 @@ impl Share {
                 );
                 reader
                     .read_files(&named, language, None)
-                    .map_err(|_| Unfit::Unclear(reason))
+                    .map_err(|_| NoProgram::Unclear(reason))
             }
-            Err(Unfit::Empty(_)) => {
+            Err(NoProgram::Missing(_)) => {
                 match &Vec::from_iter(listed.iter().filter(|(_, path)| is_executable(path)))[..] {
                     [] => Err(self.without_program()),
                     [(_, only)] => reader.read_executable(only).map_err(Into::into),
-                    several => Err(Unfit::two_programs(several.iter().map(|(name, _)| name))),
+                    several => Err(NoProgram::two_programs(
+                        several.iter().map(|(name, _)| name),
+                    )),
                 }
             }
             read => read,
         };
         // One student's unreadable file must not stop the class.
-        read.map_err(|unfit| match unfit {
-            Unfit::Failed(crate::error::Error::Usage(reason)) => {
-                Unfit::Unclear(listed.iter().fold(reason, |reason, (name, path)| {
-                    reason.replace(&*path.to_string_lossy(), name)
-                }))
-            }
+        read.map_err(|no_program| match no_program {
+            NoProgram::Failed(crate::error::Error::Usage(reason)) => NoProgram::Unclear(
+                listed
+                    .iter()
+                    .fold(reason.to_string(), |reason, (name, path)| {
+                        reason.replace(&*path.to_string_lossy(), name)
+                    }),
+            ),
             other => other,
         })
     }
 
-    fn without_program(&self) -> Unfit {
+    fn without_program(&self) -> NoProgram {
         let names = || text::some_of(self.items.iter().map(|item| &item.name), 4);
         match self
             .items
             .iter()
             .find_map(|item| Some((&item.name, item.trouble.clone()?)))
         {
-            Some((name, Unfit::Unclear(reason))) => Unfit::Unclear(format!("{name}: {reason}")),
-            Some((_, ours)) => ours,
-            None if self.items.is_empty() => Unfit::Empty("nothing handed in".into()),
-            None if self.items.iter().all(|item| is_document(&item.name)) => {
-                Unfit::Empty(format!("no program handed in, only {}", names()))
+            Some((name, NoProgram::Unclear(reason))) => {
+                NoProgram::Unclear(format!("{name}: {reason}"))
             }
-            None => Unfit::no_source_among(self.items.iter().map(|item| &item.name)),
+            Some((_, ours)) => ours,
+            None if self.items.is_empty() => NoProgram::Missing("nothing handed in".into()),
+            None if self.items.iter().all(|item| is_document(&item.name)) => {
+                NoProgram::Missing(format!("no program handed in, only {}", names()))
+            }
+            None => NoProgram::no_source_among(self.items.iter().map(|item| &item.name)),
         }
     }
 
     /// Names the files that played no part, and first those that could have been the program.
-    pub fn leftovers(&self, submission: &Submission, problem: &Problem) -> Vec<String> {
+    pub fn leftovers(&self, submission: &Submission, problem: &Problem) -> Vec<Note> {
         let Some(sources) = submission.sources() else {
             return Vec::new();
         };
@@ -229,19 +236,21 @@ impl Share {
                 .iter()
                 .any(|file| file.name == **name && is_used(file))
         });
-        let (programs, others): (Vec<_>, Vec<_>) = unused
-            .partition(|name| problem.languages.of(name.as_ref()).is_some() || is_container(name));
-        let note = |start: &str, names: Vec<_>| {
-            (!names.is_empty())
-                .then(|| text::one_line(format!("{start} {}", text::some_of(names, 3))))
-        };
-        let passed_over = note(
-            &format!("graded {} and passed over", sources.files[0].name),
-            programs,
-        );
-        passed_over
-            .into_iter()
-            .chain(note("not graded:", others))
-            .collect()
+        let (programs, others): (Vec<_>, Vec<_>) = unused.partition(|name| {
+            problem.submissions.languages.of(name.as_ref()).is_some() || is_container(name)
+        });
+        let mut notes = Vec::new();
+        if !programs.is_empty() {
+            notes.push(Note::PassedOver {
+                graded: sources.files[0].name.clone(),
+                files: programs.into_iter().cloned().collect(),
+            });
+        }
+        if !others.is_empty() {
+            notes.push(Note::NotGraded {
+                files: others.into_iter().cloned().collect(),
+            });
+        }
+        notes
     }
 }

@@ -8,7 +8,7 @@ use crate::judge::Judge;
 use crate::model::Verdict;
 use crate::model::results::{Counterexample, SubmissionResult};
 use crate::workflow::Progress;
-use crate::workflow::stress::{Lab, Options, is_supported};
+use crate::workflow::stress::{Options, Searcher, is_supported};
 
 /// An input longer than this explains nothing to the next student.
 const LONGEST_SHARED: usize = 4096;
@@ -30,12 +30,17 @@ pub fn explain(
         return Ok(());
     }
     let tools = [
-        problem.reference.as_ref(),
-        problem.stress.as_ref().map(|generator| &generator.source),
-        problem.visualizer.as_ref(),
+        problem.authoring.reference.as_ref(),
+        problem
+            .authoring
+            .stress
+            .as_ref()
+            .map(|generator| &generator.source),
+        problem.authoring.visualizer.as_ref(),
     ];
     let tools = tools.into_iter().chain(
         problem
+            .authoring
             .validators
             .iter()
             .map(|validator| Some(&validator.source)),
@@ -47,12 +52,13 @@ pub fn explain(
     let settings = format!(
         "explain {version} {options:?} {:?}",
         problem
+            .authoring
             .stress
             .as_ref()
             .map(|generator| (generator.size, &generator.args))
     );
 
-    let lab = Lab::new(judge, true)?;
+    let searcher = Searcher::new(judge, true)?;
     let mut known: Vec<String> = Vec::new();
     progress.begin("finding small inputs", failing.len());
     for (work, result) in failing {
@@ -72,8 +78,8 @@ pub fn explain(
                         .map(|input| Blob::from(input.clone().into_bytes())),
                 );
                 let cases = Vec::from_iter(result.failures().map(|(index, _)| index));
-                let found = lab
-                    .hunt(&program, options, &inputs, &cases)?
+                let found = searcher
+                    .search(&program, options, &inputs, &cases)?
                     .found
                     .map(|found| found.counterexample)
                     .filter(|found| !found.secret);

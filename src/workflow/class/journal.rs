@@ -116,7 +116,10 @@ impl Journal {
 
     /// Fails once a result could not be saved, as on a full disk.
     pub fn check(&self) -> Result<()> {
-        self.failure.get().map_or(Ok(()), Err).writing(&self.path)
+        self.failure
+            .get()
+            .map_or(Ok(()), |cause| Err(cause.to_string()))
+            .writing(&self.path)
     }
 
     /// Drops the entries that this run had no use for, once they are most of the file.

@@ -37,14 +37,14 @@ pub fn of(judge: &Judge<'_>) -> Result<ProblemKeys> {
     let rules = json(&(
         env!("CARGO_PKG_VERSION"),
         (
-            problem.limits,
-            problem.comparison,
-            &problem.judging,
+            problem.rules.limits,
+            problem.rules.comparison,
+            &problem.rules.checking,
             problem.presentation.context,
         ),
-        (&problem.input_file, &problem.output_file),
-        program(problem, problem.judging.checker.as_ref())?,
-        program(problem, problem.judging.interactor.as_ref())?,
+        (&problem.rules.input_file, &problem.rules.output_file),
+        program(problem, problem.rules.checking.checker.as_ref())?,
+        program(problem, problem.rules.checking.interactor.as_ref())?,
     ))?;
     let rules = blake3::hash(&rules);
     let cases = judge.engine.map(&problem.cases, |case: &Case| {
@@ -78,11 +78,12 @@ pub fn of(judge: &Judge<'_>) -> Result<ProblemKeys> {
     })?;
     let allowances = Vec::from_iter(
         problem
+            .submissions
             .languages
             .iter()
-            .map(|language| (&language.name, language.limits(problem.limits))),
+            .map(|language| (&language.name, language.limits(problem.rules.limits))),
     );
-    let whole = json(&(&problem.scoring, problem.reveal, allowances))?;
+    let whole = json(&(&problem.rules.scoring, problem.reveal, allowances))?;
     let version = Key::of(&Vec::from_iter(
         cases.iter().map(Key::bytes).chain([&whole[..]]),
     ));

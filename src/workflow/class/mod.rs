@@ -16,7 +16,8 @@ pub use self::out_dir::{Mark, OutDir};
 use super::{Progress, stress};
 use crate::error::{Error, Result};
 use crate::files::Blob;
-use crate::judge::{BuildFacts, Judge, Observer, Plan};
+use crate::judge::{BuildFacts, Judge, Observer, ScheduleOptions};
+use crate::model::Note;
 use crate::model::Verdict;
 use crate::model::results::{
     CaseResult, ClassInfo, ProblemInfo, Report, Shard, SourceText, SubmissionResult, Worksheet,
@@ -24,7 +25,7 @@ use crate::model::results::{
 use crate::problem::Problem;
 use crate::report::merge::sort_class;
 use crate::submission::intake::{HandIn, Intake, Item, shares};
-use crate::submission::{Submission, Unfit};
+use crate::submission::{NoProgram, Submission};
 use crate::text;
 
 /// The overview shows this much of each student's source.
@@ -35,7 +36,7 @@ pub struct Class<'a> {
     pub problems: &'a [Problem],
     /// Files must be matched to problems by name.
     pub is_set: bool,
-    pub plan: Plan,
+    pub plan: ScheduleOptions,
     pub language: Option<String>,
     pub shard: Option<Shard>,
     pub explain: Option<stress::Options>,
@@ -53,10 +54,10 @@ pub struct Graded {
 struct Work {
     hand_in: usize,
     problem: usize,
-    submission: Result<Submission, Unfit>,
+    submission: Result<Submission, NoProgram>,
     /// The same for identical programs; `None` where there is no program.
     identity: Option<Key>,
-    leftovers: Vec<String>,
+    leftovers: Vec<Note>,
     alias: Option<Alias>,
 }
 
@@ -234,7 +235,7 @@ impl Class<'_> {
                     .map(|(problem, share)| (index, problem, share)),
             );
         }
-        let level = engine.workshop.sandbox.protection().level.name();
+        let level = engine.sandbox().protection().level.name();
         engine.map(&parts, |&(hand_in, problem, ref share)| {
             let mut submission = share.read(&self.problems[problem], self.language.as_deref());
             let leftovers = submission.as_ref().map_or(Vec::new(), |it| {
@@ -243,8 +244,8 @@ impl Class<'_> {
             let alias = submission.as_mut().ok().and_then(Alias::give);
             let print = submission.as_ref().ok().and_then(|submission| {
                 engine
-                    .workshop
-                    .fingerprint(submission, &self.problems[problem].languages)
+                    .builder
+                    .fingerprint(submission, &self.problems[problem].submissions.languages)
                     .ok()
             });
             let identity = print.map(|print| Key::of(&[print.as_bytes(), level.as_bytes()]));
@@ -305,7 +306,7 @@ impl Class<'_> {
                     .ok()?
                     .sources()?
                     .language
-                    .limits(self.problems[work.problem].limits)
+                    .limits(self.problems[work.problem].rules.limits)
                     .time,
             )
         };
@@ -358,8 +359,12 @@ impl Class<'_> {
 
 fn personalise(result: &mut SubmissionResult, work: &Work, hand_in: &HandIn) {
     (result.submission, result.student_id) = (hand_in.student.clone(), hand_in.id.clone());
-    result.notes.splice(..0, hand_in.notes.iter().cloned());
-    result.notes.extend(work.leftovers.clone());
+    result
+        .notes
+        .splice(..0, hand_in.notes.iter().map(ToString::to_string));
+    result
+        .notes
+        .extend(work.leftovers.iter().map(ToString::to_string));
     let mut room = SOURCE_BYTES;
     for file in work
         .submission
@@ -371,7 +376,7 @@ fn personalise(result: &mut SubmissionResult, work: &Work, hand_in: &HandIn) {
         room -= kept.len();
         result.sources.push(SourceText {
             name: text::one_line(&file.name),
-            text: text::inert(kept)
+            text: text::escape_controls(kept)
                 + if kept.len() < file.text.len() {
                     "…"
                 } else {

@@ -10,7 +10,7 @@ mod shrink;
 use std::collections::HashSet;
 use std::time::Duration;
 
-use self::search::Hunt;
+use self::search::Search;
 use crate::build::Program;
 use crate::error::{Context, Result, refuse};
 use crate::files::Blob;
@@ -25,7 +25,7 @@ pub struct Options {
 }
 
 /// What one problem offers for the search.
-pub struct Lab<'a> {
+pub struct Searcher<'a> {
     judge: &'a Judge<'a>,
     reference: Tool,
     generator: Option<Tool>,
@@ -34,15 +34,15 @@ pub struct Lab<'a> {
 }
 
 #[derive(Default)]
-pub struct Outcome {
-    pub found: Option<Found>,
+pub struct SearchResult {
+    pub found: Option<FailingInput>,
     pub inputs_tried: usize,
     pub cases_tried: usize,
     /// Shrinking was cut short.
     pub ran_out_of_time: bool,
 }
 
-pub struct Found {
+pub struct FailingInput {
     /// Clipped for showing, where the input and answer below are whole.
     pub counterexample: Counterexample,
     pub input: Blob,
@@ -53,10 +53,11 @@ pub struct Found {
 }
 
 pub fn is_supported(problem: &crate::problem::Problem) -> bool {
-    problem.reference.is_some() && (problem.stress.is_some() || !problem.validators.is_empty())
+    problem.authoring.reference.is_some()
+        && (problem.authoring.stress.is_some() || !problem.authoring.validators.is_empty())
 }
 
-impl<'a> Lab<'a> {
+impl<'a> Searcher<'a> {
     /// `for_students` keeps the search away from inputs that they may not see.
     pub fn new(judge: &'a Judge<'a>, for_students: bool) -> Result<Self> {
         let problem = judge.problem;
@@ -78,6 +79,7 @@ impl<'a> Lab<'a> {
                 .reading(&case.input.path)
         })?;
         let generator = problem
+            .authoring
             .stress
             .as_ref()
             .map(|generator| judge.tool("generator", &generator.source))
@@ -91,13 +93,13 @@ impl<'a> Lab<'a> {
     }
 
     /// `known` inputs, which broke others, are tried first. `cases` are those to fall back on, by position.
-    pub fn hunt(
+    pub fn search(
         &self,
         program: &Program,
         options: Options,
         known: &[Blob],
         cases: &[usize],
-    ) -> Result<Outcome> {
-        Hunt::new(self, program, options).run(known, cases)
+    ) -> Result<SearchResult> {
+        Search::new(self, program, options).run(known, cases)
     }
 }

@@ -1,10 +1,11 @@
 //! The search for a first failing input, and then for smaller ones.
 
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Instant;
 
-use super::{Found, Lab, Options, Outcome};
+use parking_lot::Mutex;
+
+use super::{FailingInput, Options, SearchResult, Searcher};
 use crate::build::Program;
 use crate::error::{Context, Error, Result};
 use crate::files::Blob;
@@ -35,8 +36,8 @@ pub struct Origin {
     is_secret_case: bool,
 }
 
-pub struct Hunt<'a> {
-    pub lab: &'a Lab<'a>,
+pub struct Search<'a> {
+    pub searcher: &'a Searcher<'a>,
     pub program: &'a Program,
     pub limits: Limits,
     seed: u32,
@@ -46,10 +47,11 @@ pub struct Hunt<'a> {
     inputs_tried: AtomicUsize,
 }
 
-impl<'a> Hunt<'a> {
-    pub fn new(lab: &'a Lab<'a>, program: &'a Program, options: Options) -> Self {
-        let problem = lab.judge.problem;
+impl<'a> Search<'a> {
+    pub fn new(searcher: &'a Searcher<'a>, program: &'a Program, options: Options) -> Self {
+        let problem = searcher.judge.problem;
         let largest = problem
+            .authoring
             .stress
             .as_ref()
             .map_or(1, |generator| generator.size);
@@ -62,11 +64,11 @@ impl<'a> Hunt<'a> {
         };
         let sizes = std::iter::successors(Some(1), grow).collect();
         let (limits, deadline) = (
-            program.limits(problem.limits),
+            program.limits(problem.rules.limits),
             Instant::now() + options.budget,
         );
         Self {
-            lab,
+            searcher,
             program,
             limits,
             seed: options.seed,
@@ -82,7 +84,7 @@ impl<'a> Hunt<'a> {
 
     /// A runtime such as the JVM, which allows far fewer runs in the budget.
     pub fn starts_slowly(&self) -> bool {
-        self.limits.time > self.lab.judge.problem.limits.time
+        self.limits.time > self.searcher.judge.problem.rules.limits.time
     }
 
     /// The first of `count` attempts that gives something, with its number. Later ones may have
@@ -92,7 +94,7 @@ impl<'a> Hunt<'a> {
         count: usize,
         attempt: impl Fn(usize) -> Result<Option<T>> + Sync,
     ) -> Result<Option<(usize, T)>> {
-        let engine = self.lab.judge.engine;
+        let engine = self.searcher.judge.engine;
         let (next, bound, hits) = (
             AtomicUsize::new(0),
             AtomicUsize::new(count),
@@ -105,14 +107,13 @@ impl<'a> Hunt<'a> {
             {
                 if let Some(hit) = attempt(index).transpose() {
                     bound.fetch_min(index, Ordering::SeqCst);
-                    hits.lock().trying_to("keep a finding")?.push((index, hit));
+                    hits.lock().push((index, hit));
                 }
             }
             Ok(())
         })?;
         let earliest = hits
             .into_inner()
-            .trying_to("keep a finding")?
             .into_iter()
             .min_by_key(|(index, _)| *index);
         earliest.map(|(index, hit)| Ok((index, hit?))).transpose()
@@ -124,7 +125,10 @@ impl<'a> Hunt<'a> {
         limits: Limits,
         origin: impl FnOnce() -> Origin,
     ) -> Result<Option<Failure>> {
-        let Judged { result, output } = self.lab.judge.judge_within(self.program, limits, trial)?;
+        let Judged { result, output } =
+            self.searcher
+                .judge
+                .judge_within(self.program, limits, trial)?;
         let trial = Trial {
             name: MADE_UP,
             input: trial.input.clone(),
@@ -133,7 +137,7 @@ impl<'a> Hunt<'a> {
         };
         match result.verdict {
             Verdict::Accepted => Ok(None),
-            Verdict::JudgeError => Err(Error::Internal(result.message.unwrap_or_default())),
+            Verdict::JudgeError => Err(Error::internal(result.message.unwrap_or_default())),
             _ => Ok(Some(Failure {
                 trial,
                 result,
@@ -144,16 +148,18 @@ impl<'a> Hunt<'a> {
     }
 
     pub fn is_secret(&self, input: &Blob) -> bool {
-        !self.lab.secrets.is_empty()
+        !self.searcher.secrets.is_empty()
             && input
                 .digest()
-                .is_ok_and(|digest| self.lab.secrets.contains(&digest))
+                .is_ok_and(|digest| self.searcher.secrets.contains(&digest))
     }
 
     /// The generator's `number`th input, if it is shorter than `longest` and the program fails on it.
     fn generated(&self, number: usize, size: u64, longest: u64) -> Result<Option<Failure>> {
-        let judge = self.lab.judge;
-        let (Some(generator), Some(tool)) = (&judge.problem.stress, &self.lab.generator) else {
+        let judge = self.searcher.judge;
+        let (Some(generator), Some(tool)) =
+            (&judge.problem.authoring.stress, &self.searcher.generator)
+        else {
             return Ok(None);
         };
         let seed = (self
@@ -163,7 +169,7 @@ impl<'a> Hunt<'a> {
             & 0x7fff_ffff;
         let trial = make(
             judge,
-            [tool, &self.lab.reference],
+            [tool, &self.searcher.reference],
             &Generator {
                 size,
                 ..generator.clone()
@@ -184,7 +190,7 @@ impl<'a> Hunt<'a> {
     }
 
     fn sweep(&self, from: usize, count: usize) -> Result<Option<Failure>> {
-        let count = if self.lab.generator.is_some() {
+        let count = if self.searcher.generator.is_some() {
             count
         } else {
             0
@@ -196,10 +202,15 @@ impl<'a> Hunt<'a> {
             .map(|hit| hit.1))
     }
 
-    pub fn run(&self, known: &[Blob], cases: &[usize]) -> Result<Outcome> {
-        let (judge, problem) = (self.lab.judge, self.lab.judge.problem);
+    pub fn run(&self, known: &[Blob], cases: &[usize]) -> Result<SearchResult> {
+        let (judge, problem) = (self.searcher.judge, self.searcher.judge.problem);
         let from_others = self.first(known.len(), |index| {
-            let Ok(trial) = complete(judge, &self.lab.reference, MADE_UP, known[index].clone())?
+            let Ok(trial) = complete(
+                judge,
+                &self.searcher.reference,
+                MADE_UP,
+                known[index].clone(),
+            )?
             else {
                 return Ok(None);
             };
@@ -219,9 +230,9 @@ impl<'a> Hunt<'a> {
                     failure
                 };
             }
-            return Ok(Outcome {
+            return Ok(SearchResult {
                 found: Some(self.present(failure)?),
-                ..Outcome::default()
+                ..SearchResult::default()
             });
         }
 
@@ -249,7 +260,7 @@ impl<'a> Hunt<'a> {
             .transpose()?;
         let ran_out_of_time = smallest.is_some() && self.is_out_of_time();
         let found = smallest.map(|failure| self.present(failure)).transpose()?;
-        Ok(Outcome {
+        Ok(SearchResult {
             found,
             inputs_tried: self.inputs_tried.load(Ordering::Relaxed),
             cases_tried: cases_tried.into_inner(),
@@ -262,7 +273,7 @@ impl<'a> Hunt<'a> {
         const FIRST_NUMBER: usize = 1 << 24;
         let is_cheap = !self.starts_slowly() && best.result.verdict != Verdict::TimeLimit;
         let is_in_process = self
-            .lab
+            .searcher
             .generator
             .as_ref()
             .is_some_and(|tool| tool.program.is_builtin());
@@ -273,12 +284,12 @@ impl<'a> Hunt<'a> {
         };
         let small = &self.sizes[..self.sizes.len().min(12)];
         let (mut done, mut restarted) = (0, 0);
-        while self.lab.generator.is_some() && best.result.verdict != Verdict::TimeLimit {
+        while self.searcher.generator.is_some() && best.result.verdict != Verdict::TimeLimit {
             // One that is larger may still shrink to less, and one from no secret case may be shown.
             let may_restart = restarted < restarts
-                || (best.origin.is_secret_case && !self.lab.secrets.is_empty());
+                || (best.origin.is_secret_case && !self.searcher.secrets.is_empty());
             let longest = best.trial.input.len()
-                * if may_restart && !self.lab.judge.problem.validators.is_empty() {
+                * if may_restart && !self.searcher.judge.problem.authoring.validators.is_empty() {
                     4
                 } else {
                     1
@@ -297,7 +308,7 @@ impl<'a> Hunt<'a> {
             (done, restarted) = (done + index + 1, restarted + 1);
             let other = self.shrink(other)?;
             if other.trial.input.len() < best.trial.input.len()
-                || (self.gives_away(&best) && !self.lab.secrets.is_empty())
+                || (self.gives_away(&best) && !self.searcher.secrets.is_empty())
             {
                 best = other;
             }
@@ -312,8 +323,8 @@ impl<'a> Hunt<'a> {
                 && failure.trial.input.len() * 4 > failure.origin.size)
     }
 
-    fn present(&self, failure: Failure) -> Result<Found> {
-        let judge = self.lab.judge;
+    fn present(&self, failure: Failure) -> Result<FailingInput> {
+        let judge = self.searcher.judge;
         let repeats = if failure.result.verdict == Verdict::TimeLimit {
             0
         } else if self.starts_slowly() {
@@ -337,7 +348,7 @@ impl<'a> Hunt<'a> {
         let shown = |content: &Blob| {
             let start = content
                 .head(SHOWN_BYTES)
-                .map(text::inert)
+                .map(text::escape_controls)
                 .trying_to("read an input")?;
             Ok::<_, Error>(
                 start
@@ -379,7 +390,7 @@ impl<'a> Hunt<'a> {
             unstable,
             secret: self.gives_away(&failure),
         };
-        Ok(Found {
+        Ok(FailingInput {
             counterexample,
             input: trial.input.clone(),
             expected: trial.expected.clone(),

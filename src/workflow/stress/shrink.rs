@@ -1,11 +1,12 @@
 //! Making a failing input smaller, one edit at a time.
 
 use std::collections::HashSet;
-use std::sync::Mutex;
 use std::time::Duration;
 
+use parking_lot::Mutex;
+
 use super::edits::Document;
-use super::search::{Failure, Hunt, MADE_UP};
+use super::search::{Failure, MADE_UP, Search};
 use crate::error::{Context, Error, Result};
 use crate::files::Blob;
 use crate::model::results::{CaseResult, Clue};
@@ -32,10 +33,10 @@ fn signature(result: &CaseResult) -> impl PartialEq {
     )
 }
 
-impl Hunt<'_> {
+impl Search<'_> {
     pub fn shrink(&self, failure: Failure) -> Result<Failure> {
         // Without a validator, nothing tells a smaller input from a broken one.
-        if self.lab.judge.problem.validators.is_empty() {
+        if self.searcher.judge.problem.authoring.validators.is_empty() {
             return Ok(failure);
         }
         if failure.result.verdict != Verdict::TimeLimit {
@@ -93,14 +94,11 @@ impl Hunt<'_> {
             let attempt = |index: usize| {
                 let input = document.edited(&edits[index]);
                 let key = blake3::hash(&input);
-                if refused.lock().trying_to("note an input")?.contains(&key) {
+                if refused.lock().contains(&key) {
                     return Ok(None);
                 }
                 let smaller = self.try_step(current, input.into(), limits)?;
-                refused
-                    .lock()
-                    .trying_to("note an input")?
-                    .extend(smaller.is_none().then_some(key));
+                refused.lock().extend(smaller.is_none().then_some(key));
                 Ok(smaller)
             };
             let Some((index, smaller)) = self.first(edits.len(), attempt)? else {
@@ -120,9 +118,14 @@ impl Hunt<'_> {
         if self.is_secret(&input) {
             return Ok(None);
         }
-        let attempt = || match complete(self.lab.judge, &self.lab.reference, MADE_UP, input)? {
+        let attempt = || match complete(
+            self.searcher.judge,
+            &self.searcher.reference,
+            MADE_UP,
+            input,
+        )? {
             Ok(trial) => self.run_on(&trial, limits, || current.origin.clone()),
-            Err(_objection) => Ok(None),
+            Err(_reason) => Ok(None),
         };
         match attempt() {
             // An input that the reference or the checker chokes on is one that the validator should have refused.

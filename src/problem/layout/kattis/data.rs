@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Found, Package, Yaml, flags, unsupported};
+use super::{Contents, Package, Yaml, flags, unsupported};
 use crate::error::{Result, refuse};
 use crate::files::{children, file_name};
 use crate::problem::{Case, CaseOptions, ScoreUnit};
@@ -60,40 +60,40 @@ struct Reader<'a> {
     has_legacy_groups: bool,
 }
 
-pub fn read(package: &Package<'_>, found: &mut Found) -> Result<()> {
+pub fn read(package: &Package<'_>, contents: &mut Contents) -> Result<()> {
     let data = package.root.join("data");
     let mut reader = Reader {
         package,
-        compares: found.judging.compares(),
+        compares: contents.checking.compares(),
         cases: Vec::new(),
         linked: Vec::new(),
         faults: Vec::new(),
         has_legacy_groups: package.is_legacy,
     };
     let tree = reader.folder(&data, "", &Yaml::default())?;
-    found.scoring = match (package.is("scoring"), reader.has_legacy_groups) {
+    contents.scoring = match (package.is("scoring"), reader.has_legacy_groups) {
         (true, true) => Some(reader.legacy_scoring(&tree)?),
         (true, false) => Some(reader.modern_scoring(&tree)?),
         (false, _) => refuse_graders(&tree).map(|()| None)?,
     };
     if reader.has_legacy_groups {
-        found.extras.grading = Some(reader.legacy_group(&tree)?);
+        contents.authoring.grading = Some(reader.legacy_group(&tree)?);
         if !package.is_legacy {
-            found.judging.score_unit = ScoreUnit::Forbidden;
+            contents.checking.score_unit = ScoreUnit::Forbidden;
         }
     }
     if reader.cases.iter().all(|case| case.sample) {
         reader.faults.push("data/secret has no cases".into());
     }
-    found.extras.faults.append(&mut reader.faults);
-    found.cases = std::mem::take(&mut reader.cases);
+    contents.authoring.faults.append(&mut reader.faults);
+    contents.cases = std::mem::take(&mut reader.cases);
     reader.folder(&data.join("invalid_input"), "invalid_input", &tree.settings)?;
-    (found.extras.invalid_inputs, found.extras.linked) = (reader.cases, reader.linked);
+    (contents.authoring.invalid_inputs, contents.linked) = (reader.cases, reader.linked);
     let unchecked = ["invalid_output", "valid_output"]
         .into_iter()
         .filter(|name| data.join(name).exists());
-    found
-        .extras
+    contents
+        .authoring
         .unchecked
         .extend(unchecked.map(|name| format!("data/{name}")));
     Ok(())

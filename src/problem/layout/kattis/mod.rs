@@ -9,12 +9,12 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use self::yaml::Yaml;
-use super::{Found, package_settings, unsupported};
+use super::{Contents, package_settings, unsupported};
 use crate::error::{Context, Result, refuse};
 use crate::files::{self, children, file_name};
 use crate::model::{MB, Size, Time};
 use crate::problem::settings::{Layer, Protocol, Settings};
-use crate::problem::{Judging, ScoreUnit, Source, Timing, Validator};
+use crate::problem::{Checking, ScoreUnit, Source, Timing, Validator};
 
 const FILE: &str = "problem.yaml";
 const DOMJUDGE_FILE: &str = "domjudge-problem.ini";
@@ -37,7 +37,7 @@ struct Package<'a> {
     traits: Vec<String>,
 }
 
-pub fn read(root: &Path) -> Result<Found> {
+pub fn read(root: &Path) -> Result<Contents> {
     let meta = Yaml::read(&root.join(FILE))?;
     let is_legacy = match meta.text("problem_format_version").as_deref() {
         None | Some("legacy" | "legacy-icpc") => true,
@@ -69,11 +69,11 @@ pub fn read(root: &Path) -> Result<Found> {
     } else {
         "a Kattis package (2025-09)"
     };
-    let mut found = Found {
+    let mut contents = Contents {
         layout,
         is_package: true,
-        judging: package.judging(&limits)?,
-        ..Found::default()
+        checking: package.judging(&limits)?,
+        ..Contents::default()
     };
     let settings = package.settings(&limits)?;
     if settings.limits.time.is_none() {
@@ -86,16 +86,16 @@ pub fn read(root: &Path) -> Result<Found> {
         };
         let resolution =
             Duration::from_secs_f64(limits.positive("time_resolution")?.unwrap_or(1.0));
-        found.timing = Some(Timing {
+        contents.timing = Some(Timing {
             multiplier,
             resolution,
         });
     }
-    found.settings = Some(Layer::new("the package", settings));
-    found.extras.largest_source = limits.positive("code")?.map(|kib| kib as u64 * 1024);
-    data::read(&package, &mut found)?;
-    package.add_programs(&mut found)?;
-    Ok(found)
+    contents.settings = Some(Layer::new("the package", settings));
+    contents.largest_source = limits.positive("code")?.map(|kib| kib as u64 * 1024);
+    data::read(&package, &mut contents)?;
+    package.add_programs(&mut contents)?;
+    Ok(contents)
 }
 
 /// Our name for one of the format's language codes.
@@ -299,7 +299,7 @@ impl Package<'_> {
         Ok(programs.pop())
     }
 
-    fn judging(&self, limits: &Yaml) -> Result<Judging> {
+    fn judging(&self, limits: &Yaml) -> Result<Checking> {
         let program = self.output_validator()?.map(Source::at);
         let (checker, interactor) = if self.is("interactive") {
             (None, program)
@@ -312,16 +312,17 @@ impl Package<'_> {
             _ => ScoreUnit::Forbidden,
         };
         let passes = limits.positive("validation_passes")?.unwrap_or(2.0) as usize;
-        Ok(Judging {
+        Ok(Checking {
             checker,
             interactor,
             protocol: Protocol::Kattis,
             passes: self.is("multi-pass").then_some(passes),
             score_unit,
+            needs_answers: false,
         })
     }
 
-    fn add_programs(&self, found: &mut Found) -> Result<()> {
+    fn add_programs(&self, contents: &mut Contents) -> Result<()> {
         let listed = [
             children(&self.root.join("input_validators"))?,
             children(&self.root.join("input_format_validators"))?,
@@ -336,33 +337,34 @@ impl Package<'_> {
                 .extension()
                 .is_some_and(|extension| extension == "ctd" || extension == "viva")
             {
-                found.extras.unchecked.push(format!(
+                contents.authoring.unchecked.push(format!(
                     "the input validator {} (Checktestdata and VIVA are not run)",
                     file_name(&path)
                 ));
             } else {
-                found.validators.push(Validator {
+                contents.authoring.validators.push(Validator {
                     name,
                     source: Source::at(path),
-                    is_kattis: true,
+                    reads_raw_input: true,
+                    valid_codes: &[42],
                 });
             }
         }
         for folder in children(&self.root.join("include"))? {
             let code = file_name(&folder);
-            found.extras.included.push((
-                (code != "default").then(|| language_name(&code).to_owned()),
+            contents.included.push(crate::problem::Included {
+                language: (code != "default").then(|| language_name(&code).to_owned()),
                 folder,
-            ));
+            });
         }
         let solutions = submissions::read(self)?;
-        found.reference = solutions
+        contents.authoring.reference = solutions
             .iter()
             .find(|solution| solution.is_right())
             .map(|solution| solution.source.clone());
-        if found.reference.is_none() {
-            found
-                .extras
+        if contents.authoring.reference.is_none() {
+            contents
+                .authoring
                 .faults
                 .push("submissions/accepted has no solution".into());
         }
@@ -372,12 +374,13 @@ impl Package<'_> {
         {
             let unused =
                 "output_validators/ is not used, as problem.yaml lacks `validation: custom`";
-            found.warnings.push(unused.into());
-            found.extras.faults.push(unused.into());
+            contents.warnings.push(unused.into());
+            contents.authoring.faults.push(unused.into());
         }
 
-        found.extras.samples_show_output = self.is_legacy && found.judging.checker.is_some();
-        found.extras.solutions = Some(solutions);
+        contents.authoring.samples_show_output =
+            self.is_legacy && contents.checking.checker.is_some();
+        contents.authoring.solutions = Some(solutions);
         Ok(())
     }
 }

@@ -54,7 +54,7 @@ impl Yaml {
     }
 
     pub fn fault(&self, key: &str, wanted: &str) -> Error {
-        Error::Usage(format!("{}: `{key}` must be {wanted}", self.file.display()))
+        Error::usage(format!("{}: `{key}` must be {wanted}", self.file.display()))
     }
 
     pub fn get(&self, key: &str) -> Option<&Value> {

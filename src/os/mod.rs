@@ -1,0 +1,1 @@
+//! The few things outside the sandbox that differ between operating systems.

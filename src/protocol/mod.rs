@@ -1,0 +1,1 @@
+//! How checkers and interactors are called, and what their answers mean.

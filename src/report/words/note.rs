@@ -1,0 +1,78 @@
+//! Each [`Note`] in words.
+
+use std::fmt;
+
+use crate::model::{Note, Repair};
+use crate::text;
+
+/// A note names this many files, and counts the rest.
+const MOST_FILES: usize = 3;
+
+fn some_files(files: &[String]) -> String {
+    text::one_line(text::some_of(files, MOST_FILES))
+}
+
+impl fmt::Display for Note {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Late => write!(out, "late"),
+            Self::EarlierFilesReplaced { count } => {
+                let files = text::count(*count, "earlier file");
+                write!(out, "the latest attempt counts; {files} not graded")
+            }
+            Self::NotOnRoster => write!(out, "not on the roster"),
+            Self::MatchedByLogin { member } => {
+                write!(
+                    out,
+                    "taken for {member} on the roster, by a login in its name"
+                )
+            }
+            Self::AmbiguousOnRoster => {
+                write!(out, "the roster does not tell which of its rows this is")
+            }
+            Self::PassedOver { graded, files } => {
+                let graded = text::one_line(graded);
+                write!(out, "graded {graded} and passed over {}", some_files(files))
+            }
+            Self::NotGraded { files } => write!(out, "not graded: {}", some_files(files)),
+            Self::Repaired(repair) => repair.fmt(out),
+            Self::SkippedAfterTimeouts { cases, timeouts } => {
+                let cases = text::count(*cases, "case");
+                let timeouts = text::count(*timeouts, "timeout");
+                write!(out, "{cases} skipped after {timeouts}")
+            }
+        }
+    }
+}
+
+impl fmt::Display for Repair {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::PlainSpaces => {
+                write!(
+                    out,
+                    "compiled with plain spaces for its no-break or invisible ones"
+                )
+            }
+            Self::IncludeCase => {
+                write!(out, "compiled with each #include spelled as its file is")
+            }
+            Self::WithoutDrafts { files } => {
+                write!(
+                    out,
+                    "compiled without {}, which nothing uses",
+                    some_files(files)
+                )
+            }
+            Self::OtherLanguage {
+                written_in,
+                built_as,
+            } => {
+                write!(
+                    out,
+                    "does not compile as {written_in}, so it was built as {built_as}"
+                )
+            }
+        }
+    }
+}

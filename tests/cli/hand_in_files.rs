@@ -1,0 +1,1 @@
+//! A hand-in as a tree of files, and the repairs that let it build.
