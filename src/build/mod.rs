@@ -50,6 +50,26 @@ impl Builder {
         }
     }
 
+    pub fn sandbox(&self) -> &Sandbox {
+        &self.sandbox
+    }
+
+    pub fn cache(&self) -> &Cache {
+        &self.cache
+    }
+
+    pub fn cancel(&self) -> &Cancel {
+        &self.cancel
+    }
+
+    /// The same builder, for work that can be cancelled without ending the rest.
+    pub fn with_own_cancel(&self) -> Self {
+        Self {
+            cancel: self.cancel.child(),
+            ..self.clone()
+        }
+    }
+
     pub fn build(
         &self,
         submission: &Submission,

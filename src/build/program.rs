@@ -15,8 +15,8 @@ use super::recipe::Names;
 use crate::builtin::{self, Role};
 use crate::error::{Context, Error, Result};
 use crate::files::{self, Blob};
-use crate::language::Language;
-use crate::model::{Limits, MB};
+use crate::language::{Language, Trace};
+use crate::model::{Limits, MB, Repair};
 use crate::sandbox::{Cell, Execution, Folder, Launch, Sandbox, Status, View};
 
 #[derive(Debug, Default)]
@@ -24,6 +24,8 @@ pub struct Program {
     pub language: Option<Language>,
     /// Files that came with its sources and are not code.
     pub data: Vec<(PathBuf, Blob)>,
+    /// What had to be done before it compiled, in order.
+    pub repairs: Vec<Repair>,
     pub(super) builtin: Option<Role>,
     pub(super) command: Vec<OsString>,
     pub(super) view: View,
@@ -88,6 +90,21 @@ impl Program {
         } else {
             text
         }
+    }
+
+    /// What it wrote to standard error, and what that says of a crash.
+    pub fn trace(&self, execution: &Execution) -> Trace {
+        Trace::read(
+            self.stderr(execution),
+            self.language.as_ref(),
+            &self.names.own,
+        )
+    }
+
+    /// A drawing of `input` as SVG, where this is a built-in program that can make one.
+    pub fn builtin_picture(&self, input: &[u8]) -> Option<String> {
+        self.builtin?;
+        builtin::draw_svg(input)
     }
 
     /// The names that [`Program::stderr`] may call its source files.

@@ -1,5 +1,8 @@
 //! Languages as data: the built-in ones, with the user's changes on top.
 
+mod family;
+mod trace;
+
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::time::Duration;
@@ -7,6 +10,8 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use self::family::FamilyName;
+pub use self::trace::{Exception, MissingFile, Place, Trace};
 use crate::error::{Result, refuse};
 use crate::model::{Limits, Size, Time};
 use crate::text;
@@ -19,6 +24,8 @@ pub struct LanguageTable {
     pub title: Option<String>,
     /// A built-in language to take every key from, except `extensions`.
     pub like: Option<String>,
+    /// The languages whose sources and toolchains this one's are like.
+    pub family: Option<FamilyName>,
     /// The file extensions that stand for this language.
     pub extensions: Option<Vec<String>>,
     /// The extensions of files that come along but are not compiled themselves.
@@ -67,7 +74,7 @@ impl LanguageTable {
         macro_rules! take {
             ($($key:ident)*) => { $(if upper.$key.is_some() { self.$key.clone_from(&upper.$key); })* };
         }
-        take!(title extensions headers compile run env time_factor time_bonus memory_factor memory_bonus);
+        take!(title family extensions headers compile run env time_factor time_bonus memory_factor memory_bonus);
         take!(main rename fallback install probe out_of_memory exception);
     }
 
@@ -111,6 +118,16 @@ pub struct Language {
 impl Language {
     pub fn title(&self) -> &str {
         self.table.title.as_deref().unwrap_or(&self.name)
+    }
+
+    /// Such as "c", "jvm" or "python".
+    pub fn family_name(&self) -> &'static str {
+        let implied = if self.has_headers() {
+            FamilyName::C
+        } else {
+            FamilyName::Plain
+        };
+        self.table.family.unwrap_or(implied).family().name()
     }
 
     pub fn extensions(&self) -> &[String] {

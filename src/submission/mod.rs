@@ -42,6 +42,13 @@ pub struct SourceFile {
     pub is_unit: bool,
 }
 
+impl Sources {
+    /// Sources with no other file beside them.
+    pub fn new(language: Language, files: Vec<SourceFile>) -> Self {
+        Self { language, files }
+    }
+}
+
 impl SourceFile {
     pub fn path(&self) -> &Path {
         Path::new(&self.name)
