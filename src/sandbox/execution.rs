@@ -49,6 +49,16 @@ pub struct Execution {
 }
 
 impl Status {
+    /// It touched memory that it may not, which is also how a native stack overflows.
+    pub fn is_bad_memory_access(self) -> bool {
+        self == Self::Signaled(libc::SIGSEGV)
+    }
+
+    /// It got one of the signals by which a person or the kernel ends a process.
+    pub fn is_killed(self) -> bool {
+        matches!(self, Self::Signaled(libc::SIGKILL | libc::SIGTERM))
+    }
+
     /// What happened, in words.
     pub fn describe(self) -> String {
         let signal = match self {

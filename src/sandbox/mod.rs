@@ -7,6 +7,7 @@
 mod cell;
 mod execution;
 mod helper;
+mod piped;
 mod scratch;
 mod sys;
 mod view;
@@ -30,6 +31,7 @@ use clap::ValueEnum;
 
 pub use cell::{Cell, Launch};
 pub use execution::{Breach, Execution, Status};
+pub use piped::Pipes;
 pub use platform::{available_memory, physical_cores};
 pub use scratch::Folder;
 pub use view::{PROGRAM_DIR, View};
