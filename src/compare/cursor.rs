@@ -1,3 +1,5 @@
+//! Reading a text in chunks, without holding more than one.
+
 use std::io::{self, BufRead};
 
 use super::is_space;
@@ -17,20 +19,23 @@ impl<R: BufRead> Cursor<R> {
         self.offset
     }
 
+    /// The next bytes, which stay unread. It is empty only at the end.
     pub fn chunk(&mut self) -> io::Result<&[u8]> {
         self.reader.fill_buf()
     }
 
+    /// Passes `length` bytes of the current chunk.
     pub fn advance(&mut self, length: usize) {
         self.reader.consume(length);
         self.offset += length as u64;
     }
 
+    /// The next byte, or `None` at the end.
     pub fn peek(&mut self) -> io::Result<Option<u8>> {
         Ok(self.chunk()?.first().copied())
     }
 
-    /// Returns the first byte that is not skipped.
+    /// Passes the bytes that are `skipped`, and peeks at the first that is not.
     pub fn skip_while(&mut self, skipped: impl Fn(u8) -> bool) -> io::Result<Option<u8>> {
         loop {
             let chunk = self.chunk()?;

@@ -1,5 +1,21 @@
 //! Runs programs on cases and says what they deserve.
+//!
+//! `grade.rs` builds a submission, has its cases judged in the order of `schedule.rs` on the
+//! threads of `engine.rs`, and adds `hints.rs`. This is what happens to one case:
+//!
+//! 1. `trial.rs` reads its files into a [`Trial`].
+//! 2. `passes.rs` takes it through steps 3 to 5: once, or again if the checker asks for that.
+//! 3. `attempt.rs` runs the program on the input, or `dialogue/` lets it talk to an interactor.
+//! 4. `verdict.rs` looks for a broken limit or a crash.
+//! 5. If there is none, `assess.rs` compares the output, or has `checker.rs` ask the checker.
+//! 6. `case.rs` repeats all this alone if a busy machine may have spoilt it, and makes the result.
+//!
+//! Steps 4 and 5 each give a `Ruling` (`ruling.rs`). `tools.rs` builds the problem's own programs,
+//! `authoring.rs` runs those that do not judge, and `timing.rs` finds a time limit.
 
+mod assess;
+mod attempt;
+mod authoring;
 mod case;
 mod checker;
 mod dialogue;
@@ -7,104 +23,44 @@ mod engine;
 mod grade;
 mod hints;
 mod passes;
+mod ruling;
 mod schedule;
+mod shim; // SHIM
 mod timing;
 mod tools;
+mod trial;
 mod verdict;
 
 use std::collections::BTreeSet;
-use std::sync::OnceLock;
 
 use parking_lot::Mutex;
 
-pub use self::case::{Judged, Trial};
+pub use self::case::Judged;
 pub use self::engine::{Engine, EngineOptions};
 pub use self::grade::{BuildFacts, Observer, Unobserved};
 pub use self::schedule::ScheduleOptions;
 pub use self::timing::infer_time_limit;
 pub use self::tools::Tool;
-use crate::error::{Error, Result};
-use crate::problem::{Problem, Source};
-use crate::text;
+use self::tools::Toolbox;
+pub use self::trial::Trial;
+use crate::problem::Problem;
 
-/// One problem, with its own programs built when first needed.
+/// Judges programs on one problem. Many threads may share it.
 pub struct Judge<'a> {
     pub engine: &'a Engine,
     pub problem: &'a Problem,
-    checker: Lazy,
-    interactor: Lazy,
-    visualizer: Lazy,
-    validators: Vec<Lazy>,
-    /// Inputs seen with trailing blanks or empty last lines.
-    untidy: Mutex<BTreeSet<String>>,
+    tools: Toolbox,
+    /// The cases whose input was seen to have trailing blanks or empty last lines.
+    untidy_inputs: Mutex<BTreeSet<String>>,
 }
-
-#[derive(Default)]
-struct Lazy(OnceLock<Result<Tool>>);
 
 impl<'a> Judge<'a> {
     pub fn new(engine: &'a Engine, problem: &'a Problem) -> Self {
-        let (checker, interactor, visualizer, untidy) = Default::default();
-        let validators = problem
-            .authoring
-            .validators
-            .iter()
-            .map(|_| Lazy::default())
-            .collect();
         Self {
             engine,
             problem,
-            checker,
-            interactor,
-            visualizer,
-            validators,
-            untidy,
+            tools: Toolbox::new(problem),
+            untidy_inputs: Mutex::default(),
         }
-    }
-
-    fn lazy<'s>(
-        &self,
-        slot: &'s Lazy,
-        role: &'static str,
-        source: Option<&Source>,
-    ) -> Result<Option<&'s Tool>> {
-        source
-            .map(|source| {
-                slot.0
-                    .get_or_init(|| self.tool(role, source))
-                    .as_ref()
-                    .map_err(Error::clone)
-            })
-            .transpose()
-    }
-
-    fn checker(&self) -> Result<Option<&Tool>> {
-        self.lazy(
-            &self.checker,
-            "checker",
-            self.problem.rules.checking.checker.as_ref(),
-        )
-    }
-
-    fn interactor(&self) -> Result<Option<&Tool>> {
-        self.lazy(
-            &self.interactor,
-            "interactor",
-            self.problem.rules.checking.interactor.as_ref(),
-        )
-    }
-
-    /// For the problem's owner, about the inputs that were read.
-    pub fn warning(&self) -> Option<String> {
-        let untidy = self.untidy.lock();
-        if untidy.is_empty() {
-            return None;
-        }
-        Some(format!(
-            "{} of {} with trailing blanks or empty last lines, on which many right programs fail: {}",
-            text::count(untidy.len(), "input"),
-            self.problem.name(),
-            text::some_of(untidy.iter(), 3)
-        ))
     }
 }

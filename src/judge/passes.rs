@@ -1,63 +1,78 @@
-//! A case from start to verdict: once, or for a multi-pass problem as often as its validator asks.
+//! Running a program and judging its output: once, or as often as a multi-pass problem asks.
 
-use std::path::Path;
+use std::time::Duration;
 
-use super::case::Attempt;
-use super::{Judge, Trial};
+use super::Judge;
+use super::attempt::Attempt;
+use super::checker::NextPass;
+use super::trial::{Trial, WorkingFile};
 use crate::build::Program;
 use crate::error::{Error, Result};
 use crate::model::{Limits, Verdict};
 
-pub const NEXT_PASS: &str = "nextpass.in";
-
 impl Judge<'_> {
-    pub(super) fn all_passes(
+    /// The last pass of a trial: the first that fails, or after which the checker asks for no more.
+    pub(super) fn run_passes(
         &self,
         program: &Program,
         limits: Limits,
         trial: &Trial<'_>,
     ) -> Result<Attempt> {
+        let Some(most_passes) = self.problem.rules.checking.passes else {
+            let (attempt, _) = self.run_pass(program, limits, trial, &[])?;
+            return Ok(attempt);
+        };
         let mut trial = trial.clone();
-        let mut feedback = Vec::new();
-        let (mut cpu, mut memory) = Default::default();
-        let most = self.problem.rules.checking.passes;
-        for _ in 0..most.unwrap_or(1) {
-            let mut attempt = match self.interactor()? {
-                Some(interactor) => {
-                    self.converse(program, limits, interactor, &trial, &mut feedback)?
-                }
-                None => self.execute(program, limits, &trial)?,
+        let mut checker_files = Vec::new();
+        let mut peak_cpu = Duration::ZERO;
+        let mut peak_memory = 0;
+        for _ in 0..most_passes {
+            let (mut attempt, next_pass) =
+                self.run_pass(program, limits, &trial, &checker_files)?;
+            peak_cpu = peak_cpu.max(attempt.execution.cpu);
+            peak_memory = peak_memory.max(attempt.execution.memory);
+            let Some(next_pass) = next_pass else {
+                // The limits hold for each pass, so the report shows the largest.
+                attempt.execution.cpu = peak_cpu;
+                attempt.execution.memory = peak_memory;
+                return Ok(attempt);
             };
-            let judging = &self.problem.rules.checking;
-            if attempt.ruling.verdict == Verdict::Accepted
-                && (judging.interactor.is_none() || judging.checker.is_some())
-            {
-                let dialogue = attempt.ruling.detail.dialogue.take();
-                attempt.ruling = self.assess(&trial, &attempt.output, &mut feedback)?;
-                attempt.ruling.detail.dialogue = dialogue;
-            }
-            if attempt.ruling.verdict == Verdict::Accepted {
-                attempt.ruling.detail.dialogue = None;
-            }
-            // The limits hold for each pass, so the report shows the largest.
-            (cpu, memory) = (
-                attempt.execution.cpu.max(cpu),
-                attempt.execution.memory.max(memory),
-            );
-            (attempt.execution.cpu, attempt.execution.memory) = (cpu, memory);
-            match feedback
-                .iter()
-                .position(|(name, _)| name == Path::new(NEXT_PASS))
-            {
-                Some(next) if most.is_some() && attempt.ruling.verdict == Verdict::Accepted => {
-                    trial.input = feedback.remove(next).1
-                }
-                _ => return Ok(attempt),
-            }
+            trial.input = next_pass.input;
+            checker_files = next_pass.checker_files;
         }
         Err(Error::internal(format!(
-            "the validator asked for more than {} passes",
-            most.unwrap_or(1)
+            "the validator asked for more than {most_passes} passes"
         )))
+    }
+
+    /// One pass, and the next one if this was accepted and another is asked for.
+    fn run_pass(
+        &self,
+        program: &Program,
+        limits: Limits,
+        trial: &Trial<'_>,
+        checker_files: &[WorkingFile],
+    ) -> Result<(Attempt, Option<NextPass>)> {
+        let (mut attempt, mut next_pass) = match self.interactor()? {
+            Some(interactor) => self.converse(program, limits, interactor, trial, checker_files)?,
+            None => (self.execute(program, limits, trial)?, None),
+        };
+
+        // An interactor has the last word, unless there is a checker too.
+        let checking = &self.problem.rules.checking;
+        let needs_assessing = checking.interactor.is_none() || checking.checker.is_some();
+        if attempt.ruling.verdict == Verdict::Accepted && needs_assessing {
+            let mut assessment = self.assess(trial, &attempt.output, checker_files)?;
+            assessment.ruling.detail.dialogue = attempt.ruling.detail.dialogue;
+            attempt.ruling = assessment.ruling;
+            next_pass = assessment.next_pass;
+        }
+
+        if attempt.ruling.verdict != Verdict::Accepted {
+            return Ok((attempt, None));
+        }
+        // A passing case keeps no excerpt.
+        attempt.ruling.detail.dialogue = None;
+        Ok((attempt, next_pass))
     }
 }

@@ -1,242 +1,155 @@
-//! A problem's own programs. Their failure is ours, never a student's.
+//! Building a problem's own programs. Their failure is ours, never a student's.
 
-use super::verdict::{broken_limit, exception};
-use super::{Judge, Trial};
-use crate::build::{Call, Program};
-use crate::error::{Context, Error, Result};
-use crate::files::Blob;
-use crate::model::results::{Clue, Picture};
-use crate::model::{Limits, Verdict};
-use crate::problem::{CaseOptions, Source};
+use std::sync::OnceLock;
+
+use super::Judge;
+use super::verdict::broken_limit;
+use crate::build::Program;
+use crate::error::{Error, Result};
+use crate::model::Limits;
+use crate::problem::{Problem, Source};
 use crate::sandbox::{Execution, Status};
 use crate::submission::{NoProgram, Reader};
-use crate::{builtin, text};
+use crate::text;
 
-/// An input that is larger is not worth a picture.
-const PICTURE_LINES: usize = 24;
-const PICTURE_COLUMNS: usize = 36;
+/// The end of a failed tool's standard error that its error quotes.
+const QUOTED_LINES: usize = 10;
+const QUOTED_COLUMNS: usize = 240;
 
+/// A checker, interactor, validator, generator, visualizer or reference solution, ready to run.
 pub struct Tool {
     pub program: Program,
     pub limits: Limits,
     /// Such as "the checker check.cpp".
-    title: String,
+    pub(super) title: String,
 }
 
 impl Tool {
+    /// Its failure as our own. `what` continues its title, as "crashed" does.
     pub fn fault(&self, what: &str, stderr: &str) -> Error {
-        Error::internal(
-            format!(
-                "{} {what}\n{}",
-                self.title,
-                text::last_lines(stderr.trim(), 10, 240)
-            )
-            .trim_end()
-            .to_owned(),
-        )
+        let quoted = text::last_lines(stderr.trim(), QUOTED_LINES, QUOTED_COLUMNS);
+        let message = format!("{} {what}\n{quoted}", self.title);
+        Error::internal(message.trim_end())
+    }
+
+    /// Fails if the run broke one of the tool's limits.
+    pub(super) fn check_limits(&self, execution: &Execution) -> Result<()> {
+        let Some(ruling) = broken_limit(execution, &self.limits) else {
+            return Ok(());
+        };
+        let what = format!("broke its limits: {}", ruling.message.unwrap_or_default());
+        Err(self.fault(&what, &self.program.stderr(execution)))
     }
 
     /// Fails unless the tool ended by itself, within its limits.
-    pub fn exit_code(&self, execution: &Execution) -> Result<i32> {
-        let stderr = || self.program.stderr(execution);
-        if let Some(ruling) = broken_limit(execution, &self.limits) {
-            return Err(self.fault(
-                &format!("broke its limits: {}", ruling.message.unwrap_or_default()),
-                &stderr(),
-            ));
+    pub(super) fn exit_code(&self, execution: &Execution) -> Result<i32> {
+        self.check_limits(execution)?;
+        if execution.status == Status::Exited(0) {
+            return Ok(0);
         }
+        let trace = self.program.trace(execution);
         match execution.status {
-            Status::Exited(code) if code == 0 || !self.has_crashed(&stderr()) => Ok(code),
-            status => Err(self.fault(&format!("crashed: {}", status.describe()), &stderr())),
+            // An uncaught exception exits with a code that most protocols read as "wrong answer".
+            Status::Exited(code) if !trace.has_crashed => Ok(code),
+            status => Err(self.fault(&format!("crashed: {}", status.describe()), &trace.text)),
         }
     }
+}
 
-    /// An uncaught exception exits with a code that most protocols read as "wrong answer".
-    fn has_crashed(&self, stderr: &str) -> bool {
-        stderr
-            .lines()
-            .any(|line| line == "Traceback (most recent call last):")
-            || matches!(
-                exception(&self.program, stderr),
-                Some(Clue::Exception(_, Some(_)))
-            )
+/// The tools that a judge builds when it first needs them.
+pub(super) struct Toolbox {
+    checker: Slot,
+    interactor: Slot,
+    visualizer: Slot,
+    /// In the order of the problem's validators.
+    validators: Vec<Slot>,
+}
+
+/// A tool is built only once, even if that fails.
+type Slot = OnceLock<Result<Tool>>;
+
+impl Toolbox {
+    pub fn new(problem: &Problem) -> Self {
+        let validators = problem.authoring.validators.iter();
+        Self {
+            checker: Slot::new(),
+            interactor: Slot::new(),
+            visualizer: Slot::new(),
+            validators: validators.map(|_| Slot::new()).collect(),
+        }
     }
 }
 
 impl Judge<'_> {
+    /// Builds a tool. `role` is what errors call it, such as "generator".
     pub fn tool(&self, role: &str, source: &Source) -> Result<Tool> {
-        self.built(role, source, Reader::for_tools(self.problem))
+        self.build_tool(role, source, Reader::for_tools(self.problem))
     }
 
-    /// A solution that is trusted to be right.
+    /// Builds a solution that is trusted to be right.
     pub fn reference(&self, source: &Source) -> Result<Tool> {
-        self.built("solution", source, Reader::for_solutions(self.problem))
+        self.build_tool("solution", source, Reader::for_solutions(self.problem))
     }
 
-    fn built(&self, role: &str, source: &Source, reader: Reader<'_>) -> Result<Tool> {
+    pub(super) fn checker(&self) -> Result<Option<&Tool>> {
+        let Some(source) = &self.problem.rules.checking.checker else {
+            return Ok(None);
+        };
+        self.build_once(&self.tools.checker, "checker", source)
+            .map(Some)
+    }
+
+    pub(super) fn interactor(&self) -> Result<Option<&Tool>> {
+        let Some(source) = &self.problem.rules.checking.interactor else {
+            return Ok(None);
+        };
+        self.build_once(&self.tools.interactor, "interactor", source)
+            .map(Some)
+    }
+
+    pub(super) fn visualizer(&self) -> Result<Option<&Tool>> {
+        let Some(source) = &self.problem.authoring.visualizer else {
+            return Ok(None);
+        };
+        self.build_once(&self.tools.visualizer, "visualizer", source)
+            .map(Some)
+    }
+
+    /// The problem's validator with this index.
+    pub(super) fn validator(&self, index: usize) -> Result<&Tool> {
+        let source = &self.problem.authoring.validators[index].source;
+        self.build_once(&self.tools.validators[index], "validator", source)
+    }
+
+    fn build_once<'s>(&self, slot: &'s Slot, role: &str, source: &Source) -> Result<&'s Tool> {
+        let built = slot.get_or_init(|| self.tool(role, source));
+        built.as_ref().map_err(Error::clone)
+    }
+
+    fn build_tool(&self, role: &str, source: &Source, reader: Reader<'_>) -> Result<Tool> {
         let title = format!("the {role} {}", source.label());
-        match reader.read(source).and_then(|submission| {
-            self.engine
-                .builder
-                .build(&submission, &self.problem.submissions.languages)
-        }) {
-            Ok(program) => Ok(Tool {
-                limits: program.limits(self.problem.rules.tool_limits),
-                program,
-                title,
-            }),
-            Err(NoProgram::Failed(Error::Internal(cause))) => {
-                Err(Error::internal(format!("{title} cannot be built: {cause}")))
-            }
-            Err(NoProgram::Failed(cause)) => Err(cause),
-            Err(NoProgram::DoesNotCompile(errors)) => Err(Error::internal(format!(
-                "{title} does not compile\n{errors}"
-            ))),
-            Err(other) => Err(Error::usage(format!("{title} cannot be used: {other}"))),
-        }
-    }
-
-    /// The output that `reference` gives, or its failure as our own.
-    pub fn answer(&self, reference: &Tool, trial: &Trial<'_>) -> Result<Blob> {
-        let judged = self.produce(&reference.program, trial)?;
-        let result = judged.result;
-        if result.verdict == Verdict::Accepted {
-            return Ok(judged.output);
-        }
-        let stderr = result
-            .detail
-            .as_ref()
-            .and_then(|detail| detail.stderr.as_deref())
-            .unwrap_or_default();
-        Err(reference.fault(
-            &format!(
-                "got {} on {}: {}",
-                result.verdict,
-                trial.name,
-                result.message.unwrap_or_default()
-            ),
-            stderr,
-        ))
-    }
-
-    /// Runs a generator for one input.
-    pub fn generate(&self, generator: &Tool, args: &[String]) -> Result<Blob> {
-        let (execution, input) = self.run_tool(
-            generator,
-            Call {
-                args,
-                ..Call::default()
-            },
-        )?;
-        match generator.exit_code(&execution)? {
-            0 => Ok(input),
-            _ => Err(generator.fault(
-                &execution.status.describe(),
-                &generator.program.stderr(&execution),
-            )),
-        }
-    }
-
-    fn run_tool(&self, tool: &Tool, call: Call<'_>) -> Result<(Execution, Blob)> {
-        let run = self
-            .engine
-            .among_others(|| tool.program.run(&self.engine.builder, tool.limits, call))?;
-        Ok((run.execution, run.stdout))
-    }
-
-    /// Why an input is not valid, if it is not. `raw` is the file before its line endings were mended.
-    pub fn why_invalid(
-        &self,
-        input: &Blob,
-        raw: &Blob,
-        options: &CaseOptions,
-    ) -> Result<Option<String>> {
-        for (validator, slot) in self
-            .problem
-            .authoring
-            .validators
-            .iter()
-            .zip(&self.validators)
-        {
-            let Some(tool) = self.lazy(slot, "validator", Some(&validator.source))? else {
-                continue;
-            };
-            let own = options
-                .validator_args
-                .get(&validator.name)
-                .or(options.validator_args.get(""));
-            let args = [own.map_or(&[][..], Vec::as_slice), &options.args].concat();
-            let stdin = if validator.reads_raw_input {
-                raw
-            } else {
-                input
-            }
-            .clone();
-            let (execution, stdout) = self.run_tool(
-                tool,
-                Call {
-                    args: &args,
-                    stdin,
-                    placed: &self.case_files(options)?,
-                    ..Call::default()
-                },
-            )?;
-            // A failed assertion is how most validators say no.
-            if broken_limit(&execution, &tool.limits).is_some() {
-                tool.exit_code(&execution)?;
-            }
-            if !matches!(execution.status, Status::Exited(code) if validator.valid_codes.contains(&code))
-            {
-                let said = text::escape_controls(
-                    stdout.head(1024).trying_to("read a validator's output")?,
-                ) + &tool.program.stderr(&execution);
-                let said = if said.trim().is_empty() {
-                    execution.status.describe()
-                } else {
-                    text::last_lines(said.trim(), 4, 240)
-                };
-                return Ok(Some(format!("{} says: {said}", tool.title)));
-            }
-        }
-        Ok(None)
-    }
-
-    /// A picture is only a help, so a visualizer that fails just gives none.
-    pub fn picture(&self, input: &Blob) -> Option<Picture> {
-        let bytes = input.in_memory()?;
-        let mut lines = bytes.split(|byte| *byte == b'\n');
-        if lines.clone().count() > PICTURE_LINES || lines.any(|line| line.len() > PICTURE_COLUMNS) {
-            return None;
-        }
-        let tool = self
-            .lazy(
-                &self.visualizer,
-                "visualizer",
-                self.problem.authoring.visualizer.as_ref(),
-            )
-            .ok()??;
-        let (execution, stdout) = self
-            .run_tool(
-                tool,
-                Call {
-                    stdin: input.clone(),
-                    ..Call::default()
-                },
-            )
-            .ok()?;
-        tool.exit_code(&execution)
-            .ok()
-            .filter(|code| *code == 0 && stdout.len() <= 64 * 1024)?;
-        let drawn = text::escape_controls(stdout.in_memory()?);
-        Some(match drawn.trim_start().starts_with("<svg") {
-            true => Picture {
-                text: None,
-                svg: Some(drawn),
-            },
-            false => Picture {
-                text: Some(text::first_lines(&drawn, 60, 200)),
-                svg: builtin::draw_svg(bytes).filter(|_| tool.program.is_builtin()),
-            },
+        let languages = &self.problem.submissions.languages;
+        let program = reader
+            .read(source)
+            .and_then(|submission| self.engine.builder.build(&submission, languages))
+            .map_err(|failure| build_error(&title, failure))?;
+        Ok(Tool {
+            limits: program.limits(self.problem.rules.tool_limits),
+            program,
+            title,
         })
+    }
+}
+
+fn build_error(title: &str, failure: NoProgram) -> Error {
+    match failure {
+        NoProgram::Failed(Error::Internal(cause)) => {
+            Error::internal(format!("{title} cannot be built: {cause}"))
+        }
+        NoProgram::Failed(error) => error,
+        NoProgram::DoesNotCompile(errors) => {
+            Error::internal(format!("{title} does not compile\n{errors}"))
+        }
+        other => Error::usage(format!("{title} cannot be used: {other}")),
     }
 }

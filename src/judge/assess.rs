@@ -1,0 +1,111 @@
+//! Judging an output: by the problem's checker, or else by comparing it with the expected one.
+
+use std::io;
+
+use bstr::ByteSlice;
+
+use super::Judge;
+use super::checker::Assessment;
+use super::ruling::Ruling;
+use super::trial::{Trial, WorkingFile};
+use crate::compare;
+use crate::error::{Context, Result};
+use crate::files::Blob;
+use crate::model::results::Clue;
+use crate::model::{Comparison, Mode, Verdict};
+use crate::text;
+
+/// A checker does not say where an output is wrong, so the report shows this much of its start.
+const SHOWN_BYTES: u64 = 4096;
+const SHOWN_LINES: usize = 10;
+const SHOWN_COLUMNS: usize = 200;
+
+const BOM: &[u8] = "\u{feff}".as_bytes();
+
+impl Judge<'_> {
+    /// Whether an output that is already there would pass.
+    pub fn passes(&self, trial: &Trial<'_>, output: &Blob) -> Result<bool> {
+        let assessment = self.assess(trial, output, &[])?;
+        Ok(assessment.ruling.verdict == Verdict::Accepted)
+    }
+
+    /// Judges an output. `checker_files` are those that the checker left in the pass before.
+    pub(super) fn assess(
+        &self,
+        trial: &Trial<'_>,
+        output: &Blob,
+        checker_files: &[WorkingFile],
+    ) -> Result<Assessment> {
+        let Some(checker) = self.checker()? else {
+            let ruling = self
+                .compare_output(trial, output)
+                .trying_to("compare the outputs")?;
+            return Ok(Assessment {
+                ruling,
+                next_pass: None,
+            });
+        };
+        let mut assessment = self.ask_checker(checker, trial, output, checker_files)?;
+        if assessment.ruling.verdict.is_failure() {
+            show_start(&mut assessment.ruling, output).trying_to("read a program's output")?;
+        }
+        Ok(assessment)
+    }
+
+    fn compare_output(&self, trial: &Trial<'_>, output: &Blob) -> io::Result<Ruling> {
+        let rules = self.problem.comparison_for(&trial.options);
+        let expected = with_bom_if_printed(&trial.expected, output)?;
+        let Some(mismatch) = compare::compare(&rules, &expected, output)? else {
+            return Ok(Ruling::accepted());
+        };
+        if agrees_once_decoded(&rules, &expected, output)? {
+            return Ok(Ruling::accepted());
+        }
+        let context = self.problem.presentation.context;
+        let difference = compare::difference(&rules, &expected, output, mismatch, context)?;
+        let message = format!(
+            "first difference at line {}, column {}",
+            difference.line, difference.column
+        );
+        let mut ruling = Ruling::new(Verdict::WrongAnswer, message);
+        ruling.detail.difference = Some(difference);
+        ruling.detail.clues = compare::symptoms(&rules, &expected, output)?;
+        Ok(ruling)
+    }
+}
+
+fn show_start(ruling: &mut Ruling, output: &Blob) -> io::Result<()> {
+    let start = output.head(SHOWN_BYTES)?;
+    let shown = text::first_lines(&text::escape_controls(&start), SHOWN_LINES, SHOWN_COLUMNS);
+    ruling.detail.output = Some(shown);
+    if start.trim().is_empty() {
+        ruling.detail.clues.push(Clue::NoOutput);
+    }
+    Ok(())
+}
+
+/// An answer file is read without its BOM, but a program may print that very BOM.
+fn with_bom_if_printed(expected: &Blob, output: &Blob) -> io::Result<Blob> {
+    if output.head(BOM.len() as u64)? == BOM {
+        Ok(expected.unskipped())
+    } else {
+        Ok(expected.clone())
+    }
+}
+
+/// Sources are made UTF-8, so their literals no longer match an answer in their old encoding.
+fn agrees_once_decoded(rules: &Comparison, expected: &Blob, output: &Blob) -> io::Result<bool> {
+    let compares_bytes = rules.mode == Mode::Exact || rules.reads_like_c;
+    let Some(answer) = expected.in_memory() else {
+        return Ok(false);
+    };
+    if compares_bytes || answer.is_utf8() {
+        return Ok(false);
+    }
+    let decoded = text::decode(answer);
+    if decoded.contains(char::REPLACEMENT_CHARACTER) {
+        return Ok(false);
+    }
+    let decoded = Blob::from(decoded.into_owned().into_bytes());
+    Ok(compare::compare(rules, &decoded, output)?.is_none())
+}
