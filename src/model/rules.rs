@@ -6,6 +6,7 @@ use clap::ValueEnum;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+/// What one run of a program may use.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Limits {
     /// CPU time of the whole process tree.
@@ -14,15 +15,18 @@ pub struct Limits {
     pub wall: Option<Duration>,
     /// Peak resident bytes.
     pub memory: u64,
+    /// Bytes of output.
     pub output: u64,
 }
 
 impl Limits {
+    /// The limit on the wall clock. Unless it is set, it leaves room to wait on a busy machine.
     pub fn wall(&self) -> Duration {
         self.wall.unwrap_or(self.time * 2 + Duration::from_secs(1))
     }
 
-    /// A program runs a little past its limit, so that a narrow miss can be told from an endless loop.
+    /// The CPU time at which a program is stopped. That is a little past its limit, so that a
+    /// narrow miss can be told from an endless loop.
     pub fn stop_time(&self) -> Duration {
         self.time + self.time / 4
     }
@@ -42,13 +46,15 @@ pub enum Mode {
     Exact,
 }
 
+/// When an output counts as equal to the expected one.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
 pub struct Comparison {
     pub mode: Mode,
     pub ignore_case: bool,
     pub absolute_tolerance: Option<f64>,
     pub relative_tolerance: Option<f64>,
-    /// As in Kattis's default validator: a NUL ends a token's text, and a number is what `scanf` takes for one.
+    /// As in Kattis's default validator: a NUL ends a token's text, and a number is what `scanf`
+    /// takes for one.
     pub reads_like_c: bool,
 }
 
@@ -74,6 +80,7 @@ pub enum Isolation {
 }
 
 impl Isolation {
+    /// The level as settings, flags and reports spell it.
     pub fn name(self) -> &'static str {
         match self {
             Self::None => "none",

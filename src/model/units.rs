@@ -8,22 +8,29 @@ use std::time::Duration;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
+const KB: u64 = 1 << 10;
 pub const MB: u64 = 1 << 20;
+const GB: u64 = 1 << 30;
 
+/// A time above a day is a slip, such as milliseconds without their unit.
+const MOST_SECONDS: f64 = 24.0 * 3600.0;
+/// A larger size is a slip, such as bytes without their unit.
+const MOST_BYTES: u64 = 1024 * GB;
+
+/// A duration that reads and prints with its unit. A bare number counts seconds.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Time(pub Duration);
 
+/// A number of bytes that reads and prints with its unit. A bare number counts MB.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Size(pub u64);
 
 /// The number in `text`, times the factor of its unit.
 fn quantity(text: &str, factor: impl Fn(&str) -> Option<f64>) -> Option<f64> {
     let text = text.trim();
-    let (number, unit) = text.split_at(
-        text.find(|c: char| !c.is_ascii_digit() && c != '.')
-            .unwrap_or(text.len()),
-    );
-    Some(number.parse::<f64>().ok()? * factor(&unit.trim().to_lowercase())?)
+    let unit = text.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.');
+    let number: f64 = text.strip_suffix(unit)?.parse().ok()?;
+    Some(number * factor(&unit.trim().to_lowercase())?)
 }
 
 impl FromStr for Time {
@@ -38,7 +45,7 @@ impl FromStr for Time {
             _ => None,
         });
         match seconds {
-            Some(seconds) if seconds <= 86_400.0 => Ok(Self(Duration::from_secs_f64(seconds))),
+            Some(seconds) if seconds <= MOST_SECONDS => Ok(Self(Duration::from_secs_f64(seconds))),
             Some(_) => Err(format!(
                 "`{text}` is more than a day; write a time such as 2s or 500ms"
             )),
@@ -55,13 +62,13 @@ impl FromStr for Size {
     fn from_str(text: &str) -> Result<Self, String> {
         let bytes = quantity(text, |unit| match unit {
             "b" | "bytes" => Some(1.0),
-            "k" | "kb" | "kib" => Some(1024.0),
+            "k" | "kb" | "kib" => Some(KB as f64),
             "" | "m" | "mb" | "mib" => Some(MB as f64),
-            "g" | "gb" | "gib" => Some(1024.0 * MB as f64),
+            "g" | "gb" | "gib" => Some(GB as f64),
             _ => None,
         });
         match bytes {
-            Some(bytes) if bytes <= (MB * MB) as f64 => Ok(Self(bytes as u64)),
+            Some(bytes) if bytes <= MOST_BYTES as f64 => Ok(Self(bytes as u64)),
             Some(_) => Err(format!(
                 "`{text}` is more than 1024GB; a bare number counts MB"
             )),
@@ -75,11 +82,13 @@ impl FromStr for Size {
 impl fmt::Display for Time {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let milliseconds = self.0.as_secs_f64() * 1000.0;
-        formatter.pad(&match milliseconds {
+        // Each bound is where rounding would reach the next form: 10 ms, and 1 s.
+        let text = match milliseconds {
             ..9.95 => format!("{milliseconds:.1} ms"),
             ..999.5 => format!("{milliseconds:.0} ms"),
             _ => format!("{} s", crate::text::points(milliseconds / 1000.0)),
-        })
+        };
+        formatter.pad(&text)
     }
 }
 
@@ -98,11 +107,12 @@ impl Time {
 impl fmt::Display for Size {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let scaled = |unit: u64| format!("{:.1}", self.0 as f64 / unit as f64).replace(".0", "");
-        formatter.pad(&match self.0 {
-            ..1024 => format!("{} B", self.0),
-            1024..MB => format!("{} KB", scaled(1024)),
+        let text = match self.0 {
+            ..KB => format!("{} B", self.0),
+            KB..MB => format!("{} KB", scaled(KB)),
             _ => format!("{} MB", scaled(MB)),
-        })
+        };
+        formatter.pad(&text)
     }
 }
 
@@ -111,11 +121,11 @@ macro_rules! setting {
     ($name:ident, $example:literal) => {
         impl<'de> Deserialize<'de> for $name {
             fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                match serde_json::Value::deserialize(deserializer)? {
-                    serde_json::Value::String(text) => text.parse(),
-                    other => other.to_string().parse(),
-                }
-                .map_err(de::Error::custom)
+                let text = match serde_json::Value::deserialize(deserializer)? {
+                    serde_json::Value::String(text) => text,
+                    other => other.to_string(),
+                };
+                text.parse().map_err(de::Error::custom)
             }
         }
 
@@ -150,6 +160,16 @@ mod tests {
         }
         for text in ["192 mb", "192", "192MiB", "0.1875GB"] {
             assert_eq!(text.parse(), Ok(Size(192 * MB)), "{text}");
+        }
+    }
+
+    #[test]
+    fn quantities_are_printed_in_a_fitting_unit() {
+        for (milliseconds, text) in [(0.64, "0.6 ms"), (9.96, "10 ms"), (999.6, "1 s")] {
+            assert_eq!(Time::from_ms(milliseconds).to_string(), text);
+        }
+        for (bytes, text) in [(1023, "1023 B"), (1536, "1.5 KB"), (GB, "1024 MB")] {
+            assert_eq!(Size(bytes).to_string(), text);
         }
     }
 

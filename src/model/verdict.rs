@@ -1,3 +1,5 @@
+//! The verdicts, with their codes and their words.
+
 use std::fmt;
 
 use schemars::JsonSchema;
@@ -45,24 +47,37 @@ pub enum Verdict {
 }
 
 impl Verdict {
-    fn names(self) -> (&'static str, &'static str) {
+    fn code(self) -> &'static str {
         match self {
-            Self::Accepted => ("AC", "accepted"),
-            Self::Partial => ("PA", "partly right"),
-            Self::WrongAnswer => ("WA", "wrong answer"),
-            Self::TimeLimit => ("TLE", "time limit exceeded"),
-            Self::MemoryLimit => ("MLE", "memory limit exceeded"),
-            Self::OutputLimit => ("OLE", "output limit exceeded"),
-            Self::RuntimeError => ("RE", "runtime error"),
-            Self::CompileError => ("CE", "compile error"),
-            Self::JudgeError => ("JE", "judge error"),
-            Self::Skipped => ("SKIP", "not run"),
-            Self::Missing => ("MISSING", "nothing handed in"),
+            Self::Accepted => "AC",
+            Self::Partial => "PA",
+            Self::WrongAnswer => "WA",
+            Self::TimeLimit => "TLE",
+            Self::MemoryLimit => "MLE",
+            Self::OutputLimit => "OLE",
+            Self::RuntimeError => "RE",
+            Self::CompileError => "CE",
+            Self::JudgeError => "JE",
+            Self::Skipped => "SKIP",
+            Self::Missing => "MISSING",
         }
     }
 
+    /// The verdict as a sentence has it, such as "wrong answer".
     pub(crate) fn words(self) -> &'static str {
-        self.names().1
+        match self {
+            Self::Accepted => "accepted",
+            Self::Partial => "partly right",
+            Self::WrongAnswer => "wrong answer",
+            Self::TimeLimit => "time limit exceeded",
+            Self::MemoryLimit => "memory limit exceeded",
+            Self::OutputLimit => "output limit exceeded",
+            Self::RuntimeError => "runtime error",
+            Self::CompileError => "compile error",
+            Self::JudgeError => "judge error",
+            Self::Skipped => "not run",
+            Self::Missing => "nothing handed in",
+        }
     }
 
     /// Whether the case was tried and did not pass.
@@ -74,6 +89,6 @@ impl Verdict {
 /// The code that reports use, such as `AC`.
 impl fmt::Display for Verdict {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(self.names().0)
+        formatter.pad(self.code())
     }
 }

@@ -1,0 +1,13 @@
+//! Bytes to text, and text made safe and short enough to show.
+
+mod clip;
+mod decode;
+mod escape;
+mod names;
+mod wording;
+
+pub use self::clip::{clip, first_lines, fit, last_lines};
+pub use self::decode::{decode, evident_encoding, legacy_encoding, name_of};
+pub use self::escape::{escape_controls, one_line, shell_word};
+pub use self::names::{natural_order, nearest};
+pub use self::wording::{count, points, some_of};

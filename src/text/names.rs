@@ -1,0 +1,22 @@
+//! Comparing names as people do.
+
+use std::cmp::Ordering;
+
+/// The Jaro-Winkler similarity above which a word is a slip, and not another word.
+const SIMILAR_ENOUGH: f64 = 0.75;
+
+/// The choice that `word` is probably a slip for.
+pub fn nearest<'a>(word: &str, choices: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let word = word.to_lowercase();
+    choices
+        .into_iter()
+        .map(|choice| (choice, strsim::jaro_winkler(&word, choice)))
+        .filter(|(_, similarity)| *similarity > SIMILAR_ENOUGH)
+        .max_by(|(_, a), (_, b)| a.total_cmp(b))
+        .map(|(choice, _)| choice)
+}
+
+/// Orders `2` before `10`.
+pub fn natural_order(a: &str, b: &str) -> Ordering {
+    alphanumeric_sort::compare_str(a, b).then_with(|| a.cmp(b))
+}
