@@ -1,6 +1,6 @@
 //! The programs that are part of gradekit. Nothing outside this module knows what they solve.
 
-pub mod maze;
+mod maze;
 
 use serde::Serialize;
 

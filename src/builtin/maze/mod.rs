@@ -3,6 +3,7 @@
 mod draw;
 mod generate;
 mod parse;
+mod shapes;
 #[cfg(test)]
 mod tests;
 
@@ -11,8 +12,11 @@ use std::fmt;
 pub use draw::{draw_svg, draw_text};
 pub use generate::generate;
 
+/// The numbers of rows and of columns that the problem allows.
 const SIDES: std::ops::RangeInclusive<usize> = 2..=100;
 
+/// A grid of open cells and walls. A *place* is a row and a column, and a *cell* is its index in
+/// `open`.
 #[derive(Debug, Clone, PartialEq)]
 struct Maze {
     rows: usize,
@@ -30,6 +34,7 @@ impl Maze {
         }
     }
 
+    /// Asks `is_open` about each place in turn, row by row.
     fn from_fn(rows: usize, columns: usize, mut is_open: impl FnMut(usize, usize) -> bool) -> Self {
         let mut maze = Self::walled(rows, columns);
         for (row, column) in maze.places() {
@@ -45,6 +50,17 @@ impl Maze {
 
     fn cell(&self, row: usize, column: usize) -> usize {
         (row + 1) * (self.columns + 2) + column + 1
+    }
+
+    fn place(&self, cell: usize) -> (usize, usize) {
+        let width = self.columns + 2;
+        (cell / width - 1, cell % width - 1)
+    }
+
+    fn transposed(&self) -> Self {
+        Self::from_fn(self.columns, self.rows, |row, column| {
+            self.is_open(column, row)
+        })
     }
 
     fn is_open(&self, row: usize, column: usize) -> bool {
@@ -69,13 +85,15 @@ impl Maze {
         ]
     }
 
-    /// Breadth-first search: for each cell, the cells on a shortest path to it, or 0.
+    /// Breadth-first search: for each cell, how many cells a shortest path to it has, or 0 where
+    /// there is none. The largest maze has few enough cells for `u16`.
     fn distances(&self) -> Vec<u16> {
         let mut distance = vec![0; self.open.len()];
         let mut unseen = self.open.clone();
         let mut queue = Vec::with_capacity(self.open.len());
         let start = self.cell(0, 0);
-        if std::mem::take(&mut unseen[start]) {
+        if unseen[start] {
+            unseen[start] = false;
             distance[start] = 1;
             queue.push(start as u16);
         }
@@ -94,20 +112,29 @@ impl Maze {
         distance
     }
 
+    /// How many cells a shortest path to the exit has, if there is one.
     fn answer(&self) -> Option<u16> {
-        Some(self.distances()[self.exit()]).filter(|cells| *cells > 0)
+        let cells = self.distances()[self.exit()];
+        (cells > 0).then_some(cells)
     }
 
-    /// The cells of one shortest path, from the exit back to the start.
+    /// The cells of one shortest path, from the exit back to the start; empty if there is none.
     fn shortest_path(&self) -> Vec<usize> {
         let distance = self.distances();
-        let before = |cell: &usize| {
-            let nearer =
-                |next: &usize| distance[*next] > 0 && distance[*next] + 1 == distance[*cell];
-            self.neighbours(*cell).into_iter().find(nearer)
-        };
-        std::iter::successors(Some(self.exit()).filter(|exit| distance[*exit] > 0), before)
-            .collect()
+        let mut cell = self.exit();
+        if distance[cell] == 0 {
+            return Vec::new();
+        }
+        let mut path = vec![cell];
+        for nearer in (1..distance[cell]).rev() {
+            cell = self
+                .neighbours(cell)
+                .into_iter()
+                .find(|&neighbour| distance[neighbour] == nearer)
+                .expect("the search reached the cell from a nearer one");
+            path.push(cell);
+        }
+        path
     }
 }
 
@@ -115,12 +142,13 @@ impl Maze {
 impl fmt::Display for Maze {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(formatter, "{} {}", self.rows, self.columns)?;
-        (0..self.rows).try_for_each(|row| {
+        for row in 0..self.rows {
             let digits: String = (0..self.columns)
                 .map(|column| if self.is_open(row, column) { '1' } else { '0' })
                 .collect();
-            writeln!(formatter, "{digits}")
-        })
+            writeln!(formatter, "{digits}")?;
+        }
+        Ok(())
     }
 }
 
@@ -131,23 +159,30 @@ pub fn solve(input: &[u8]) -> Result<u16, String> {
 
 /// Accepts only a solvable maze in exactly the judge's format.
 pub fn validate(input: &[u8]) -> Result<(), String> {
-    let strict = parse::parse(input)?.0.to_string().into_bytes();
+    let (maze, _) = parse::parse(input)?;
+    let strict = maze.to_string().into_bytes();
     if strict == input {
         return Ok(());
     }
-    let same = &input[..strict.iter().zip(input).take_while(|(a, b)| a == b).count()];
-    let line = same.iter().filter(|byte| **byte == b'\n').count() + 1;
-    let column = same.iter().rev().take_while(|byte| **byte != b'\n').count() + 1;
-    let describe = |byte: Option<&u8>| {
-        byte.map_or("the end of the input".into(), |byte| {
-            format!("`{}`", byte.escape_ascii())
-        })
-    };
-    let (wanted, got) = (
-        describe(strict.get(same.len())),
-        describe(input.get(same.len())),
-    );
+    let offset = strict.iter().zip(input).take_while(|(a, b)| a == b).count();
+    let before = &input[..offset];
+    let line = before.iter().filter(|byte| **byte == b'\n').count() + 1;
+    let column = before
+        .iter()
+        .rev()
+        .take_while(|byte| **byte != b'\n')
+        .count()
+        + 1;
+    let wanted = describe(strict.get(offset));
+    let got = describe(input.get(offset));
     Err(format!(
         "line {line}, column {column}: the format has {wanted} here, not {got}"
     ))
+}
+
+fn describe(byte: Option<&u8>) -> String {
+    match byte {
+        Some(byte) => format!("`{}`", byte.escape_ascii()),
+        None => "the end of the input".to_owned(),
+    }
 }

@@ -3,26 +3,18 @@ use super::*;
 /// Another algorithm on another representation: relax every cell until nothing improves.
 fn by_relaxation(input: &str) -> Option<u16> {
     let grid: Vec<&[u8]> = input.lines().skip(1).map(str::as_bytes).collect();
-    let (rows, columns) = (grid.len(), grid[0].len());
+    let rows = grid.len();
+    let columns = grid[0].len();
     let mut best = vec![vec![None::<u16>; columns]; rows];
     best[0][0] = (grid[0][0] == b'1').then_some(1);
     loop {
         let before = best.clone();
-        for (r, c) in (0..rows * columns)
-            .map(|i| (i / columns, i % columns))
-            .filter(|(r, c)| grid[*r][*c] == b'1')
-        {
-            let around = [
-                (r.wrapping_sub(1), c),
-                (r + 1, c),
-                (r, c.wrapping_sub(1)),
-                (r, c + 1),
-            ];
-            let through = around
-                .iter()
-                .filter_map(|(r, c)| *best.get(*r)?.get(*c)?)
-                .map(|cells| cells + 1);
-            best[r][c] = through.chain(best[r][c]).min();
+        for row in 0..rows {
+            for column in 0..columns {
+                if grid[row][column] == b'1' {
+                    best[row][column] = relaxed(&best, row, column);
+                }
+            }
         }
         if best == before {
             return best[rows - 1][columns - 1];
@@ -30,20 +22,38 @@ fn by_relaxation(input: &str) -> Option<u16> {
     }
 }
 
+/// The shortest way to a place that is known already, or that leads through a neighbour.
+fn relaxed(best: &[Vec<Option<u16>>], row: usize, column: usize) -> Option<u16> {
+    let around = [
+        (row.wrapping_sub(1), column),
+        (row + 1, column),
+        (row, column.wrapping_sub(1)),
+        (row, column + 1),
+    ];
+    let through = around
+        .into_iter()
+        .filter_map(|(row, column)| *best.get(row)?.get(column)?)
+        .map(|cells| cells + 1);
+    through.chain(best[row][column]).min()
+}
+
+fn assert_agrees_with_relaxation(input: &str) {
+    assert_eq!(
+        solve(input.as_bytes()).ok(),
+        by_relaxation(input),
+        "{input}"
+    );
+}
+
 #[test]
 fn agrees_with_relaxation_on_every_small_grid() {
-    for (rows, columns) in (2..=8)
-        .flat_map(|r| (2..=8).map(move |c| (r, c)))
-        .filter(|(r, c)| r * c <= 15)
-    {
-        for bits in 0..1u32 << (rows * columns) {
-            let input =
-                Maze::from_fn(rows, columns, |r, c| bits >> (r * columns + c) & 1 == 1).to_string();
-            assert_eq!(
-                solve(input.as_bytes()).ok(),
-                by_relaxation(&input),
-                "{input}"
-            );
+    const MOST_CELLS: usize = 15;
+    for rows in 2..=MOST_CELLS / 2 {
+        for columns in 2..=MOST_CELLS / rows {
+            for bits in 0..1u32 << (rows * columns) {
+                let is_open = |row, column| bits >> (row * columns + column) & 1 == 1;
+                assert_agrees_with_relaxation(&Maze::from_fn(rows, columns, is_open).to_string());
+            }
         }
     }
 }
@@ -53,11 +63,7 @@ fn agrees_with_relaxation_on_generated_mazes() {
     for seed in 0..400 {
         let input = generate(&[seed.to_string(), (1 + seed % 25).to_string()]).unwrap();
         assert_eq!(validate(input.as_bytes()), Ok(()), "{input}");
-        assert_eq!(
-            solve(input.as_bytes()).ok(),
-            by_relaxation(&input),
-            "{input}"
-        );
+        assert_agrees_with_relaxation(&input);
     }
 }
 
