@@ -1,80 +1,92 @@
 //! The parsers that we wrote, for the targets under `fuzz/`. No other build has this module.
-#![allow(missing_docs)]
+//!
+//! Each function takes any bytes, and panics only where it has found a bug.
 
+use std::fmt::Display;
 use std::io::BufReader;
+use std::str::FromStr;
 
 use crate::builtin::{self, Role};
 use crate::compare;
 use crate::files::Blob;
-use crate::model::{Comparison, Mode, Size, Time};
+use crate::model::{Comparison, Mode, Presentation, Size, Time};
 
+/// The built-in programs agree on what is a maze, and every fault names its line.
 pub fn maze(data: &[u8]) {
-    let solved = builtin::run(Role::Solver, &[], data);
-    assert!(solved.is_ok() || builtin::run(Role::Validator, &[], data).is_err());
-    assert_eq!(
-        solved.is_ok(),
-        builtin::run(Role::Visualizer, &[], data).is_ok() && builtin::draw_svg(data).is_some()
-    );
-    assert!(
-        solved
-            .err()
-            .is_none_or(|message| message.starts_with("line "))
-    );
+    let is_drawn =
+        builtin::run(Role::Visualizer, &[], data).is_ok() && builtin::draw_svg(data).is_some();
+    match builtin::run(Role::Solver, &[], data) {
+        Ok(_) => assert!(is_drawn),
+        Err(message) => {
+            assert!(message.starts_with("line "));
+            assert!(!is_drawn);
+            assert!(builtin::run(Role::Validator, &[], data).is_err());
+        }
+    }
 }
 
+/// A time or size that was read can be read again as it is printed.
 pub fn units(data: &[u8]) {
     let text = String::from_utf8_lossy(data);
-    assert!(
-        text.parse::<Time>()
-            .ok()
-            .is_none_or(|time| time.to_string().parse::<Time>().is_ok())
-    );
-    assert!(
-        text.parse::<Size>()
-            .ok()
-            .is_none_or(|size| size.to_string().parse::<Size>().is_ok())
-    );
+    assert_reads_back::<Time>(&text);
+    assert_reads_back::<Size>(&text);
 }
 
+fn assert_reads_back<T: FromStr + Display>(text: &str) {
+    if let Ok(quantity) = text.parse::<T>() {
+        assert!(quantity.to_string().parse::<T>().is_ok());
+    }
+}
+
+/// Reads each line as a name in a download, and the whole as a Java source.
 pub fn lms_names(data: &[u8]) {
     let text = crate::text::decode(data);
-    crate::submission::intake::lms::parse_names(&Vec::from_iter(text.lines()));
+    let names: Vec<&str> = text.lines().collect();
+    crate::submission::intake::parse_names(&names);
     crate::submission::code::public_type(&text);
 }
 
+/// Reads the bytes as a Java class file.
 pub fn class_file(data: &[u8]) {
     crate::build::class_file::parse(data);
 }
 
+/// A comparison finds the same however its input is cut into chunks, and what it finds can be
+/// shown. The first two bytes choose the rules, and where the expected text ends.
 pub fn comparison(data: &[u8]) {
-    let [choice, split, texts @ ..] = data else {
+    let &[choice, split, ref texts @ ..] = data else {
         return;
     };
-    let (expected, actual) = texts.split_at(usize::from(*split).min(texts.len()));
-    let mode = [Mode::Lines, Mode::Tokens, Mode::Exact][usize::from(choice % 3)];
-    let tolerance = |bit: u8| (choice & bit != 0).then_some(0.01);
-    let rules = Comparison {
-        mode,
-        ignore_case: choice & 4 != 0,
-        absolute_tolerance: tolerance(8),
-        relative_tolerance: tolerance(16),
-        reads_like_c: split % 2 == 1,
-    };
-    let chunked = |text| BufReader::with_capacity(1 + usize::from(choice >> 5), text);
-    let found = compare::compare_streams(&rules, expected, actual)
-        .ok()
-        .flatten();
-    assert_eq!(
-        found,
-        compare::compare_streams(&rules, chunked(expected), chunked(actual))
-            .ok()
-            .flatten()
-    );
+    let (expected, actual) = texts.split_at(usize::from(split).min(texts.len()));
+    let rules = rules_from(choice, split);
+    let chunk_size = 1 + usize::from(choice >> 5);
+    let chunked = |text| BufReader::with_capacity(chunk_size, text);
+
+    let whole = compare::compare_streams(&rules, expected, actual);
+    let in_chunks = compare::compare_streams(&rules, chunked(expected), chunked(actual));
+    let found = whole.ok().flatten();
+    assert_eq!(found, in_chunks.ok().flatten());
+
     if let Some(mismatch) = found {
-        let (expected, actual) = (Blob::from(expected.to_vec()), Blob::from(actual.to_vec()));
-        let difference = compare::difference(&rules, &expected, &actual, mismatch, 3)
+        let expected = Blob::from(expected.to_vec());
+        let actual = Blob::from(actual.to_vec());
+        let context = Presentation::default().context;
+        let difference = compare::difference(&rules, &expected, &actual, mismatch, context)
             .expect("memory can be read");
         crate::report::diff::plain(&difference);
         compare::symptoms(&rules, &expected, &actual).expect("memory can be read");
+    }
+}
+
+fn rules_from(choice: u8, split: u8) -> Comparison {
+    const MODES: [Mode; 3] = [Mode::Lines, Mode::Tokens, Mode::Exact];
+    const TOLERANCE: f64 = 0.01;
+    let is_set = |bit: u8| choice & (1 << bit) != 0;
+    Comparison {
+        mode: MODES[usize::from(choice) % MODES.len()],
+        ignore_case: is_set(2),
+        absolute_tolerance: is_set(3).then_some(TOLERANCE),
+        relative_tolerance: is_set(4).then_some(TOLERANCE),
+        reads_like_c: split % 2 == 1,
     }
 }

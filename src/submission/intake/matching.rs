@@ -4,9 +4,30 @@ use std::ops::Range;
 
 use crate::problem::Problem;
 
+/// What may stand between the words of a name, or be left out: `sum-path` is `SumPath`.
 const SEPARATORS: [char; 4] = ['-', '_', ' ', '.'];
+/// What sets a problem's label off from a person's name. A blank does not.
+const LABEL_SEPARATORS: [char; 2] = ['-', '_'];
+/// Anything shorter, such as the `1` of `team-1`, may well be part of a student's name.
+const SHORTEST_LABEL: usize = 3;
 
+/// The problems' names, in lower case and without separators.
 pub struct ProblemNames(Vec<String>);
+
+/// Where a text names a problem.
+#[derive(Clone)]
+struct Mention {
+    problem: usize,
+    place: Range<usize>,
+}
+
+impl Mention {
+    fn lies_inside(&self, other: &Self) -> bool {
+        self.place != other.place
+            && other.place.start <= self.place.start
+            && self.place.end <= other.place.end
+    }
+}
 
 impl ProblemNames {
     pub fn new(problems: &[Problem]) -> Self {
@@ -14,83 +35,86 @@ impl ProblemNames {
     }
 
     pub fn of<'a>(names: impl IntoIterator<Item = &'a str>) -> Self {
-        Self(
-            names
-                .into_iter()
-                .map(|name| name.replace(SEPARATORS, "").to_lowercase())
-                .collect(),
-        )
+        let plain = |name: &str| name.replace(SEPARATORS, "").to_lowercase();
+        Self(names.into_iter().map(plain).collect())
     }
 
-    /// Each problem that `text` names, and where. A name inside a longer one does not count.
-    fn places(&self, text: &str) -> Vec<(usize, Range<usize>)> {
-        let found = self.0.iter().enumerate().filter_map(|(problem, name)| {
-            let place = |start| {
-                Some(start..spelled_from(text, start, name)?)
-                    .filter(|place| is_boundary(text, place.start) && is_boundary(text, place.end))
-            };
-            Some((
-                problem,
-                text.char_indices().find_map(|(start, _)| place(start))?,
-            ))
-        });
-        let found = Vec::from_iter(found);
-        let is_inside = |own: &Range<usize>| {
-            found
-                .iter()
-                .any(|(_, other)| other != own && other.start <= own.start && own.end <= other.end)
+    /// The indices of the problems that the file's own name has, or else the nearest folder that
+    /// has any.
+    pub fn named_in(&self, path: &str) -> Vec<usize> {
+        let without_extension = match path.rsplit_once('.') {
+            Some((stem, extension)) if !extension.contains('/') => stem,
+            _ => path,
         };
+        for part in without_extension.rsplit('/') {
+            let mentions = self.mentions(part);
+            if !mentions.is_empty() {
+                return mentions.iter().map(|mention| mention.problem).collect();
+            }
+        }
+        Vec::new()
+    }
+
+    /// `stem` without the problem that it names, so that `student-01_2178` and `student-01_sum`
+    /// are one student's. A program's name has to hold its problem, but that of an archive may
+    /// just be a person's or a team's: `team-1`.
+    pub fn removed_from(&self, stem: &str, is_archive: bool) -> String {
+        let mentions = self.mentions(stem);
+        let [Mention { place, .. }] = &mentions[..] else {
+            return stem.to_owned();
+        };
+        let is_set = self.0.len() > 1;
+        if !is_set || (is_archive && !is_label(stem, place)) {
+            return stem.to_owned();
+        }
+        let before = stem[..place.start].trim_end_matches(SEPARATORS);
+        let joined = format!("{before}{}", &stem[place.end..]);
+        match joined.trim_matches(SEPARATORS) {
+            "" => stem.to_owned(),
+            rest => rest.to_owned(),
+        }
+    }
+
+    /// The first mention of each problem in `text`. A name inside a longer one does not count.
+    fn mentions(&self, text: &str) -> Vec<Mention> {
+        let mut found = Vec::new();
+        for (problem, name) in self.0.iter().enumerate() {
+            if let Some(place) = find_whole_word(text, name) {
+                found.push(Mention { problem, place });
+            }
+        }
         found
             .iter()
-            .filter(|(_, place)| !is_inside(place))
+            .filter(|mention| !found.iter().any(|other| mention.lies_inside(other)))
             .cloned()
             .collect()
     }
+}
 
-    /// By the file's own name, else by the nearest folder that names any.
-    pub fn named_in(&self, path: &str) -> Vec<usize> {
-        let without_extension = path
-            .rsplit_once('.')
-            .filter(|(_, extension)| !extension.contains('/'))
-            .map_or(path, |(stem, _)| stem);
-        let named = without_extension
-            .rsplit('/')
-            .map(|part| self.places(part))
-            .find(|places| !places.is_empty());
-        named
-            .into_iter()
-            .flatten()
-            .map(|(problem, _)| problem)
-            .collect()
-    }
+fn is_label(stem: &str, place: &Range<usize>) -> bool {
+    let is_set_off = stem[..place.start].ends_with(LABEL_SEPARATORS)
+        || stem[place.end..].starts_with(LABEL_SEPARATORS);
+    place.len() >= SHORTEST_LABEL && is_set_off
+}
 
-    /// `student-01_2178` and `student-01_sum` are one student's. A program's name has to hold its
-    /// problem, but that of an archive may just be a person's: `team-1`, `Kim Da Sum`.
-    pub fn removed_from(&self, stem: &str, is_archive: bool) -> String {
-        let is_label = |place: &Range<usize>| {
-            place.len() > 2
-                && (stem[..place.start].ends_with(['_', '-'])
-                    || stem[place.end..].starts_with(['_', '-']))
-        };
-        let rest = match &self.places(stem)[..] {
-            [(_, place)] if self.0.len() > 1 && (!is_archive || is_label(place)) => [
-                stem[..place.start].trim_end_matches(SEPARATORS),
-                &stem[place.end..],
-            ]
-            .concat(),
-            _ => String::new(),
-        };
-        Some(rest.trim_matches(SEPARATORS))
-            .filter(|rest| !rest.is_empty())
-            .unwrap_or(stem)
-            .to_owned()
+fn find_whole_word(text: &str, name: &str) -> Option<Range<usize>> {
+    for (start, _) in text.char_indices() {
+        if let Some(end) = spelled_from(text, start, name)
+            && is_boundary(text, start)
+            && is_boundary(text, end)
+        {
+            return Some(start..end);
+        }
     }
+    None
 }
 
 /// Where `name` ends, if `text` spells it from `start` on in any case and with any separators.
 fn spelled_from(text: &str, start: usize, name: &str) -> Option<usize> {
-    let mut rest =
-        Some(&text[start..]).filter(|rest| !name.is_empty() && !rest.starts_with(SEPARATORS))?;
+    let mut rest = &text[start..];
+    if name.is_empty() || rest.starts_with(SEPARATORS) {
+        return None;
+    }
     for wanted in name.chars() {
         rest = rest
             .trim_start_matches(SEPARATORS)
@@ -101,8 +125,9 @@ fn spelled_from(text: &str, start: usize, name: &str) -> Option<usize> {
 
 /// Between a word and a number, before a capital, or at anything that is neither.
 fn is_boundary(text: &str, at: usize) -> bool {
-    let (Some(before), Some(after)) = (text[..at].chars().next_back(), text[at..].chars().next())
-    else {
+    let before = text[..at].chars().next_back();
+    let after = text[at..].chars().next();
+    let (Some(before), Some(after)) = (before, after) else {
         return true;
     };
     !before.is_alphanumeric()
@@ -131,5 +156,38 @@ mod tests {
         ] {
             assert_eq!(names.named_in(path), problems, "{path}");
         }
+    }
+
+    #[test]
+    fn a_programs_name_without_its_problem_is_the_students() {
+        let names = ProblemNames::of(["2178", "sum", "1"]);
+        for (stem, student) in [
+            ("student-07_2178", "student-07"),
+            ("sum student-07", "student-07"),
+            ("student_sum_07", "student_07"),
+            ("student-1", "student"),
+            ("sum", "sum"),
+            ("student_2178_sum", "student_2178_sum"),
+        ] {
+            assert_eq!(names.removed_from(stem, false), student, "{stem}");
+        }
+    }
+
+    #[test]
+    fn an_archives_name_loses_only_a_clear_label() {
+        let names = ProblemNames::of(["sum", "1"]);
+        for (stem, student) in [
+            ("student_sum", "student"),
+            ("team-1", "team-1"),
+            ("Student Sum", "Student Sum"),
+        ] {
+            assert_eq!(names.removed_from(stem, true), student, "{stem}");
+        }
+    }
+
+    #[test]
+    fn with_one_problem_a_name_stays_whole() {
+        let names = ProblemNames::of(["sum"]);
+        assert_eq!(names.removed_from("student_sum", false), "student_sum");
     }
 }
