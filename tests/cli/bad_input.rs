@@ -2,50 +2,66 @@
 
 use std::fs::File;
 
-use crate::intake::{RIGHT, course};
 use crate::support::*;
 
+/// Deep enough to overflow the stack of a parser that has no limit.
+const DEPTH: usize = 20_000;
+
+fn nested(open: &str, close: &str) -> String {
+    open.repeat(DEPTH) + &close.repeat(DEPTH)
+}
+
+/// The problem is refused by the name of this file, in a message that does not repeat the file.
+#[track_caller]
+fn assert_refused(file: &str, content: &str) {
+    let place = Place::new();
+    place.echo_problem().write(file, content);
+    let outcome = place.run("run p right.sh").exits(2).says(file);
+    assert!(outcome.stderr.len() < 10_000, "{:.500}", outcome.stderr);
+}
+
 #[test]
-fn deep_nesting_and_alias_bombs_are_refused_by_file() {
-    let nested = |open: &str, close: &str| open.repeat(20_000) + &close.repeat(20_000);
-    let aliases = String::from_iter((1..30).map(|level| {
-        format!(
-            "a{level}: &a{level} [{}]\n",
-            format!("*a{},", level - 1).repeat(9)
-        )
-    }));
-    for (file, content) in [
-        ("p/problem.toml", format!("title = {}", nested("[", "]"))),
-        (
-            "p/problem.toml",
-            format!("title = {}1{}", "{a = ".repeat(20_000), "}".repeat(20_000)),
-        ),
-        ("p/problem.toml", format!("{}b = 1", "a.".repeat(20_000))),
-        ("p/problem.yaml", format!("name: {}", nested("[", "]"))),
-        ("p/problem.yaml", format!("a0: &a0 [x]\n{aliases}")),
-        ("p/problem.xml", nested("<a>", "</a>")),
-        ("p/problem.xml", nested("<a b='/>'>", "</a>")),
-        (
-            "p/problem.xml",
-            "<!DOCTYPE a [<!ENTITY b 'c'>]><a>&b;</a>".to_owned(),
-        ),
-    ] {
-        let outcome = Place::new()
-            .echo_problem()
-            .write(file, content)
-            .run("run p right.sh")
-            .exits(2)
-            .says(file);
-        assert!(outcome.stderr.len() < 10_000, "{:.500}", outcome.stderr);
+fn deeply_nested_toml_is_refused() {
+    let arrays = format!("title = {}", nested("[", "]"));
+    let tables = format!("title = {}1{}", "{a = ".repeat(DEPTH), "}".repeat(DEPTH));
+    let dotted_key = format!("{}b = 1", "a.".repeat(DEPTH));
+    for content in [arrays, tables, dotted_key] {
+        assert_refused("p/problem.toml", &content);
     }
-    Place::new()
-        .write(
-            "r.json",
-            format!("{{\"format\": 1, \"results\": {}}}", nested("[", "]")),
-        )
-        .run("report r.json")
-        .exits(2)
-        .says("r.json");
+}
+
+#[test]
+fn deeply_nested_yaml_is_refused() {
+    assert_refused("p/problem.yaml", &format!("name: {}", nested("[", "]")));
+}
+
+#[test]
+fn a_yaml_alias_bomb_is_refused() {
+    let mut yaml = "a0: &a0 [x]\n".to_owned();
+    for level in 1..30 {
+        let aliases = format!("*a{},", level - 1).repeat(9);
+        yaml += &format!("a{level}: &a{level} [{aliases}]\n");
+    }
+    assert_refused("p/problem.yaml", &yaml);
+}
+
+#[test]
+fn deeply_nested_xml_is_refused() {
+    assert_refused("p/problem.xml", &nested("<a>", "</a>"));
+    assert_refused("p/problem.xml", &nested("<a b='/>'>", "</a>"));
+}
+
+#[test]
+fn xml_that_defines_entities_is_refused() {
+    assert_refused("p/problem.xml", "<!DOCTYPE a [<!ENTITY b 'c'>]><a>&b;</a>");
+}
+
+#[test]
+fn deeply_nested_results_are_refused() {
+    let place = Place::new();
+    let results = format!("{{\"format\": 1, \"results\": {}}}", nested("[", "]"));
+    place.write("r.json", results);
+    place.run("report r.json").exits(2).says("r.json");
 }
 
 #[test]
@@ -60,10 +76,9 @@ fn oversized_files_are_refused_without_being_read() {
         ("r.csv", "class p p --out graded --roster r.csv"),
     ] {
         let place = Place::new();
-        File::create(place.echo_problem().path(file))
-            .unwrap()
-            .set_len(5 << 30)
-            .unwrap();
+        place.echo_problem();
+        let sparse = File::create(place.path(file)).unwrap();
+        sparse.set_len(5 << 30).unwrap();
         place
             .run(command)
             .exits(2)
@@ -71,51 +86,78 @@ fn oversized_files_are_refused_without_being_read() {
     }
 }
 
-/// Runs a shell command in which `small` is a file system of 200 KB.
 #[cfg(target_os = "linux")]
-fn on_a_small_disk(place: &Place, command: &str) -> Outcome {
-    let prepare = "mkdir -p small && mount -t tmpfs -o size=200k none small";
-    let mut unshare = place.program(
-        "unshare".as_ref(),
-        if is_root() { "-m sh -c" } else { "-rm sh -c" },
-    );
-    Outcome::of(unshare.arg(format!(
-        "{prepare} && {}",
-        command.replace("gradekit", GRADEKIT)
-    )))
-}
+mod full_disk {
+    use crate::support::*;
 
-#[cfg(target_os = "linux")]
-#[test]
-fn a_full_disk_is_our_failure_and_loses_nothing() {
-    if !isolates() || !installed(&["unshare", "mount"]) {
-        return;
+    fn can_mount() -> bool {
+        isolates() && installed(&["unshare", "mount"])
     }
-    let place = course();
-    place
-        .write("a.c", c_main("scanf(\"%ld\", &a); printf(\"%ld\", a);"))
-        .write("class/student-01.sh", RIGHT)
-        .write("long.sh", script("seq 30000"));
-    for level in ["auto", "partial"] {
-        on_a_small_disk(
-            &place,
-            &format!("TMPDIR=$PWD/small gradekit run p a.c --isolation {level}"),
-        )
-        .exits(3)
-        .says("no score");
+
+    /// Runs a shell command in which `small` is a file system of 200 KB.
+    fn on_a_small_disk(place: &Place, command: &str) -> Outcome {
+        let mount = "mkdir -p small && mount -t tmpfs -o size=200k none small";
+        let command = command.replace("gradekit", GRADEKIT);
+        let arguments = if is_root() { "-m sh -c" } else { "-rm sh -c" };
+        let mut unshare = place.program("unshare".as_ref(), arguments);
+        Outcome::of(unshare.arg(format!("{mount} && {command}")))
     }
-    on_a_small_disk(&place, "GRADEKIT_CACHE=small gradekit run p a.c").exits(0);
-    let outcome = on_a_small_disk(
-        &place,
-        "cp -r p small && gradekit regen small/p --with long.sh; diff -r p small/p && echo untouched",
-    );
-    outcome.says("No space left").says("untouched");
-    let fill = "head -c 300000 /dev/zero > small/filler; gradekit class p class --out small/graded; echo code $?; rm small/filler";
-    on_a_small_disk(
-        &place,
-        &format!("{fill}; gradekit class p class --out small/graded"),
-    )
-    .exits(0)
-    .says("No space left")
-    .never_says("code 0");
+
+    fn course_with_a_program() -> Place {
+        let place = course();
+        place.write("a.c", c_main("scanf(\"%ld\", &a); printf(\"%ld\", a);"));
+        place
+    }
+
+    #[test]
+    fn no_room_for_scratch_files_is_our_failure() {
+        if !can_mount() {
+            return;
+        }
+        let place = course_with_a_program();
+        for level in ["auto", "partial"] {
+            let command = format!("TMPDIR=$PWD/small gradekit run p a.c --isolation {level}");
+            on_a_small_disk(&place, &command).exits(3).says("no score");
+        }
+    }
+
+    #[test]
+    fn no_room_for_the_cache_changes_no_verdict() {
+        if !can_mount() {
+            return;
+        }
+        let place = course_with_a_program();
+        on_a_small_disk(&place, "GRADEKIT_CACHE=small gradekit run p a.c").exits(0);
+    }
+
+    #[test]
+    fn regen_leaves_the_answers_untouched() {
+        if !can_mount() {
+            return;
+        }
+        let place = course();
+        place.write("long.sh", script("seq 30000"));
+        let command = "cp -r p small && gradekit regen small/p --with long.sh; \
+                       diff -r p small/p && echo untouched";
+        on_a_small_disk(&place, command)
+            .says("No space left")
+            .says("untouched");
+    }
+
+    #[test]
+    fn class_fails_and_succeeds_once_there_is_room() {
+        if !can_mount() {
+            return;
+        }
+        let place = course();
+        place.write("class/student-01.sh", RIGHT);
+        let command = "head -c 300000 /dev/zero > small/filler; \
+                       gradekit class p class --out small/graded; echo code $?; \
+                       rm small/filler; \
+                       gradekit class p class --out small/graded";
+        on_a_small_disk(&place, command)
+            .exits(0)
+            .says("No space left")
+            .never_says("code 0");
+    }
 }

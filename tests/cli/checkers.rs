@@ -1,18 +1,20 @@
+//! A problem's own checker, in each protocol.
+
 use serde_json::Value;
 
 use crate::support::*;
 
-/// The case's input is `I`, its answer `A`, and the program prints `O`.
+/// The result of a checker script on a case whose input is `I` and whose answer is `A`, where the
+/// program prints `O`.
 fn checked(protocol: &str, checker: &str) -> Value {
-    let place = Place::new();
-    place
+    let settings = format!(
+        "limits.tool_time = '0.5s'\n\
+         [compare]\nchecker = 'check.sh'\nprotocol = '{protocol}'"
+    );
+    Place::new()
         .case("sample/1", "I\n", "A\n")
-        .write("p/check.sh", script(checker));
-    place
-        .write(
-            "p/problem.toml",
-            format!("limits.tool_time = '0.5s'\n[compare]\nchecker = 'check.sh'\nprotocol = '{protocol}'"),
-        )
+        .write("p/check.sh", script(checker))
+        .write("p/problem.toml", settings)
         .grade("-- echo O")
 }
 
@@ -31,40 +33,77 @@ fn each_protocol_gets_its_files_in_its_order() {
     }
 }
 
+/// A checker that gives `why` as its reason, and the mark that follows.
+struct Answer {
+    protocol: &'static str,
+    checker: &'static str,
+    verdict: &'static str,
+    score: f64,
+}
+
+const ANSWERS: &[Answer] = &[
+    Answer {
+        protocol: "testlib",
+        checker: "echo why >&2; exit 1",
+        verdict: "WA",
+        score: 0.0,
+    },
+    Answer {
+        protocol: "testlib",
+        checker: "echo why >&2; exit 2",
+        verdict: "WA",
+        score: 0.0,
+    },
+    Answer {
+        protocol: "testlib",
+        checker: "echo points 0.25 why >&2; exit 7",
+        verdict: "PA",
+        score: 25.0,
+    },
+    Answer {
+        protocol: "testlib",
+        checker: "echo 'partially correct (3) why' >&2; exit 3",
+        verdict: "PA",
+        score: 3.0,
+    },
+    Answer {
+        protocol: "boj",
+        checker: "echo why; exit 9",
+        verdict: "WA",
+        score: 0.0,
+    },
+    Answer {
+        protocol: "cms",
+        checker: "echo 0.5; echo why >&2",
+        verdict: "PA",
+        score: 50.0,
+    },
+    Answer {
+        protocol: "cms",
+        checker: "echo 0; echo why >&2",
+        verdict: "WA",
+        score: 0.0,
+    },
+    Answer {
+        protocol: "kattis",
+        checker: "echo why > $3/teammessage.txt; exit 43",
+        verdict: "WA",
+        score: 0.0,
+    },
+    Answer {
+        protocol: "kattis",
+        checker: "echo why > $3/teammessage.txt; echo 0.75 > $3/score.txt; exit 42",
+        verdict: "PA",
+        score: 75.0,
+    },
+];
+
 #[test]
 fn answers_within_a_protocol_give_verdicts_scores_and_messages() {
-    for (protocol, checker, verdict, score) in [
-        ("testlib", "echo why >&2; exit 1", "WA", 0.0),
-        ("testlib", "echo why >&2; exit 2", "WA", 0.0),
-        ("testlib", "echo points 0.25 why >&2; exit 7", "PA", 25.0),
-        (
-            "testlib",
-            "echo 'partially correct (3) why' >&2; exit 3",
-            "PA",
-            3.0,
-        ),
-        ("boj", "echo why; exit 9", "WA", 0.0),
-        ("cms", "echo 0.5; echo why >&2", "PA", 50.0),
-        ("cms", "echo 0; echo why >&2", "WA", 0.0),
-        (
-            "kattis",
-            "echo why > $3/teammessage.txt; exit 43",
-            "WA",
-            0.0,
-        ),
-        (
-            "kattis",
-            "echo why > $3/teammessage.txt; echo 0.75 > $3/score.txt; exit 42",
-            "PA",
-            75.0,
-        ),
-    ] {
-        let result = checked(protocol, checker);
-        assert_eq!(
-            (&result["verdict"], &result["score"]),
-            (&verdict.into(), &score.into()),
-            "{checker}"
-        );
+    for answer in ANSWERS {
+        let result = checked(answer.protocol, answer.checker);
+        assert_eq!(result["verdict"], answer.verdict, "{}", answer.checker);
+        assert_eq!(result["score"], answer.score, "{}", answer.checker);
         assert_mentions(&result["cases"][0]["message"], "why");
     }
 }
@@ -82,98 +121,107 @@ fn anything_outside_a_protocol_is_our_failure() {
         ("kattis", "exit 0"),
     ] {
         let result = checked(protocol, checker);
-        assert_eq!(
-            (&result["verdict"], &result["score"]),
-            (&"JE".into(), &Value::Null),
-            "{checker}"
-        );
+        assert_eq!(result["verdict"], "JE", "{checker}");
+        assert_eq!(result["score"], Value::Null, "{checker}");
     }
 }
 
-#[test]
-fn a_checker_that_does_not_compile_or_raises_is_our_failure() {
-    let place = Place::new();
-    place
+/// Runs a right program on the echo problem, with this file as the checker.
+fn run_with_checker(name: &str, source: &str) -> Outcome {
+    Place::new()
         .echo_problem()
-        .write("p/problem.toml", "compare.checker = 'check.c'")
-        .write("p/check.c", "int main() { oops }");
-    place
+        .write("p/problem.toml", format!("compare.checker = '{name}'"))
+        .write(&format!("p/{name}"), source)
         .run("run p right.sh")
+}
+
+#[test]
+fn a_checker_that_does_not_compile_is_our_failure() {
+    run_with_checker("check.c", "int main() { oops }")
         .exits(3)
         .says("the checker p/check.c does not compile")
         .says("check.c:1:");
-    if installed(&["python3"]) {
-        place
-            .write("p/problem.toml", "compare.checker = 'check.py'")
-            .write("p/check.py", "int('x')")
-            .run("run p right.sh")
-            .exits(3)
-            .says("ValueError");
-        place
-            .write("p/check.py", "import sys\nsys.exit('Error: too short')")
-            .run("run p right.sh")
-            .exits(1);
-    }
 }
 
 #[test]
-fn a_checker_finds_its_headers_and_may_be_a_folder() {
+fn a_checker_that_raises_is_our_failure() {
+    if !installed(&["python3"]) {
+        return;
+    }
+    run_with_checker("check.py", "int('x')")
+        .exits(3)
+        .says("ValueError");
+}
+
+#[test]
+fn a_checker_that_exits_with_a_message_rejects_the_output() {
+    if !installed(&["python3"]) {
+        return;
+    }
+    run_with_checker("check.py", "import sys\nsys.exit('Error: too short')").exits(1);
+}
+
+/// A checker that exits with the macro CODE, which the problem's `lib.h` sets to 0.
+fn checker_with_a_header() -> Place {
     let place = Place::new();
-    place
-        .write("p/1.in", "no answer file\n")
-        .write("p/lib.h", "#define CODE 0")
-        .write(
+    place.write_all(&[
+        ("p/1.in", "no answer file\n"),
+        ("p/lib.h", "#define CODE 0"),
+        (
             "p/tools/check.c",
             "#include <lib.h>\nint main() { return CODE; }",
-        );
+        ),
+    ]);
     place
-        .write("p/problem.toml", "compare.checker = 'tools/check.c'")
-        .run("run p -- echo")
-        .exits(0);
-    place
-        .write("p/tools/lib.h", "#define CODE 1")
-        .write("p/problem.toml", "compare.checker = 'tools'")
-        .run("run p -- echo")
-        .exits(1);
+}
+
+#[test]
+fn a_checker_finds_the_problems_headers() {
+    let place = checker_with_a_header();
+    place.write("p/problem.toml", "compare.checker = 'tools/check.c'");
+    place.run("run p -- echo").exits(0);
+}
+
+#[test]
+fn a_checker_may_be_a_folder_whose_own_headers_come_first() {
+    let place = checker_with_a_header();
+    place.write("p/tools/lib.h", "#define CODE 1");
+    place.write("p/problem.toml", "compare.checker = 'tools'");
+    place.run("run p -- echo").exits(1);
 }
 
 #[test]
 fn staff_messages_stay_out_of_what_students_see() {
+    let settings = "[compare]\nchecker = 'check.sh'\nprotocol = 'kattis'";
+    let checker = "echo STAFF > $3judgemessage.txt; echo TEAM > $3teammessage.txt; exit 43";
     let place = Place::new();
-    place.case("sample/1", "1\n", "1\n").write(
-        "p/problem.toml",
-        "[compare]\nchecker = 'check.sh'\nprotocol = 'kattis'",
-    );
-    place.write(
-        "p/check.sh",
-        script("echo STAFF > $3judgemessage.txt; echo TEAM > $3teammessage.txt; exit 43"),
-    );
+    place
+        .case("sample/1", "1\n", "1\n")
+        .write("p/problem.toml", settings)
+        .write("p/check.sh", script(checker));
     place
         .run("run p --gradescope g.json -- cat")
         .exits(1)
         .says("STAFF")
         .says("TEAM");
-    assert!(place.read("g.json").contains("TEAM") && !place.read("g.json").contains("STAFF"));
+    let for_students = place.read("g.json");
+    assert_contains(&for_students, "TEAM");
+    assert_lacks(&for_students, "STAFF");
 }
 
 #[test]
 fn regen_check_accepts_any_answer_that_the_checker_accepts() {
     let place = Place::new();
-    let other = if place
-        .copy_in("problems/maze-path", "p")
-        .read("p/sample/1.out")
-        == "DDRR\n"
-    {
-        "RRDD\n"
-    } else {
-        "DDRR\n"
+    place.copy_in("problems/maze-path", "p");
+    let other_path = match place.read("p/sample/1.out").as_str() {
+        "DDRR\n" => "RRDD\n",
+        _ => "DDRR\n",
     };
+    place.write("p/sample/1.out", other_path);
+    place.run("regen p --check").exits(0);
+
+    place.write("p/sample/1.out", "DRDR\n");
     place
-        .write("p/sample/1.out", other)
-        .run("regen p --check")
-        .exits(0);
-    place
-        .write("p/sample/1.out", "DRDR\n")
         .run("regen p --check")
         .exits(1)
         .says("stale sample/1.out");

@@ -1,42 +1,53 @@
 //! What the docs and the help say must be so.
 
-use crate::support::*;
-use crate::terminal::without_measurements;
+use std::path::Path;
 
+use regex_lite::Regex;
+
+use crate::support::*;
+
+/// The text of each fenced block of this kind in a document.
 fn blocks(document: &str, kind: &str) -> Vec<String> {
-    let text = std::fs::read_to_string(repository(document)).unwrap();
-    text.split(&format!("```{kind}\n"))
+    read_repository(document)
+        .split(&format!("```{kind}\n"))
         .skip(1)
         .map(|block| block.split("```").next().unwrap().to_owned())
         .collect()
 }
 
-/// Runs each `$ command` of a document in turn. In what it should print, a line of `...` stands for any lines.
+/// A pattern for the output that a document shows, where a line of `...` stands for any lines.
+fn output_pattern(shown: &str) -> Regex {
+    let mut pattern = String::new();
+    for line in without_measurements(shown).trim_end().lines() {
+        if line == "..." {
+            pattern += "(?:.*\n)*?";
+        } else {
+            pattern += &regex_lite::escape(line);
+            pattern += "\n";
+        }
+    }
+    Regex::new(&format!("^{pattern}$")).unwrap()
+}
+
+/// Runs each `$ command` of a document in turn, and checks that it prints what the document shows.
 fn follow(document: &str) {
+    if !isolates() {
+        return;
+    }
     let place = Place::new();
     place.copy_in("problems", "problems");
-    let folder = std::path::Path::new(GRADEKIT).parent().unwrap().display();
-    let sessions = blocks(document, "console").concat();
-    assert!(sessions.starts_with("$ "), "{document} has no examples");
-    for step in format!("\n{sessions}").split("\n$ ").skip(1) {
+    let binary_folder = Path::new(GRADEKIT).parent().unwrap().display();
+    let transcript = blocks(document, "console").concat();
+    let Some(steps) = transcript.strip_prefix("$ ") else {
+        panic!("{document} has no examples");
+    };
+    for step in steps.split("\n$ ") {
         let (command, shown) = step.split_once('\n').unwrap_or((step, ""));
-        let printed = Outcome::of(
-            place
-                .program("sh".as_ref(), "-c")
-                .arg(format!("PATH={folder}:$PATH; {command} 2>&1")),
-        )
-        .stdout;
-        let lines = without_measurements(shown);
-        let lines = lines.trim_end().lines().map(|line| {
-            if line == "..." {
-                "(?:.*\n)*?".into()
-            } else {
-                regex_lite::escape(line) + "\n"
-            }
-        });
-        let pattern = regex_lite::Regex::new(&format!("^{}$", lines.collect::<String>())).unwrap();
+        let mut shell = place.program("sh".as_ref(), "-c");
+        shell.arg(format!("PATH={binary_folder}:$PATH; {command} 2>&1"));
+        let printed = Outcome::of(&mut shell).stdout;
         assert!(
-            pattern.is_match(&without_measurements(&printed)),
+            output_pattern(shown).is_match(&without_measurements(&printed)),
             "{document}: `{command}` printed:\n{printed}"
         );
     }
@@ -44,132 +55,142 @@ fn follow(document: &str) {
 
 #[test]
 fn the_readme_examples_are_real() {
-    if isolates() {
-        follow("README.md");
-    }
+    follow("README.md");
 }
 
 #[test]
-fn the_walks_are_real() {
-    if isolates() {
-        [
-            "docs/students.md",
-            "docs/classes.md",
-            "docs/problem-setters.md",
-        ]
-        .into_iter()
-        .for_each(follow);
-    }
+fn the_walk_for_students_is_real() {
+    follow("docs/students.md");
 }
 
 #[test]
-fn the_recipes_work() {
+fn the_walk_for_classes_is_real() {
+    follow("docs/classes.md");
+}
+
+#[test]
+fn the_walk_for_problem_setters_is_real() {
+    follow("docs/problem-setters.md");
+}
+
+/// Where the recipes stand among the `sh` blocks of docs/automation.md.
+const GRADESCOPE_RECIPE: usize = 1;
+const CI_RECIPE: usize = 2;
+
+const WRONG_SOLUTION: &str = "problems/2178/submissions/wrong_answer/never-up.c";
+
+/// Runs a recipe with the binary under test, and with `/autograder` inside the place.
+fn run_recipe(place: &Place, block: usize) -> Outcome {
+    let recipe = blocks("docs/automation.md", "sh")[block]
+        .replace("/autograder/source/gradekit", "gradekit")
+        .replace("/autograder", "autograder")
+        .replace("gradekit ", &format!("{GRADEKIT} "));
+    let mut shell = place.program("sh".as_ref(), "-c");
+    Outcome::of(shell.arg(recipe).env("GITHUB_STEP_SUMMARY", "summary.md"))
+}
+
+#[test]
+fn the_gradescope_recipe_gives_a_score() {
     let place = Place::new();
     place
         .copy_in("problems/2178", "autograder/source/problem")
-        .copy_in("problems/2178/submissions/wrong_answer", "wrong");
-    place
         .write(
             "autograder/submission/maze.c",
-            place.read("wrong/never-up.c"),
+            read_repository(WRONG_SOLUTION),
         )
-        .write("autograder/results/.keep", "")
-        .write("maze.c", place.read("wrong/never-up.c"));
-    let [_setup, gradescope, ci] = &blocks("docs/automation.md", "sh")[..3] else {
-        unreachable!()
-    };
-    let run = |recipe: &str| {
-        let recipe = recipe
-            .replace("/autograder/source/gradekit", "gradekit")
-            .replace("/autograder", "autograder")
-            .replace("gradekit ", &format!("{GRADEKIT} "));
-        Outcome::of(
-            place
-                .program("sh".as_ref(), "-c")
-                .arg(recipe)
-                .env("GITHUB_STEP_SUMMARY", "summary.md"),
-        )
-    };
-    run(gradescope).exits(0);
-    assert!(
-        (1.0..99.0).contains(
-            &place.json("autograder/results/results.json")["score"]
-                .as_f64()
-                .unwrap()
-        )
-    );
-    run(ci).exits(1);
-    assert!(
-        place.read("junit.xml").contains("<failure") && place.read("summary.md").contains("| WA |")
-    );
+        .write("autograder/results/.keep", "");
+    run_recipe(&place, GRADESCOPE_RECIPE).exits(0);
+    let results = place.json("autograder/results/results.json");
+    let score = results["score"].as_f64().unwrap();
+    assert!((1.0..99.0).contains(&score), "{score}");
 }
 
 #[test]
-fn every_command_has_an_example_and_is_in_the_manual() {
+fn the_ci_recipe_fails_and_reports_a_wrong_program() {
     let place = Place::new();
-    let (help, manual) = (place.run("--help").stdout, place.run("man").exits(0).stdout);
-    let reference = std::fs::read_to_string(repository("docs/commands.md")).unwrap();
-    let listed = help
-        .split("Commands:\n")
-        .nth(1)
-        .unwrap()
-        .lines()
+    place.write("maze.c", read_repository(WRONG_SOLUTION));
+    run_recipe(&place, CI_RECIPE).exits(1);
+    assert_contains(&place.read("junit.xml"), "<failure");
+    assert_contains(&place.read("summary.md"), "| WA |");
+}
+
+/// The commands that `--help` lists, without `help` itself.
+fn commands() -> Vec<String> {
+    let help = Place::new().run("--help").stdout;
+    let (_, list) = help.split_once("Commands:\n").unwrap();
+    list.lines()
         .take_while(|line| !line.is_empty())
-        .filter(|line| !line.starts_with("   "));
-    for command in listed
+        // A description that wraps goes on further to the right.
+        .filter(|line| !line.starts_with("   "))
         .filter_map(|line| line.split_whitespace().next())
         .filter(|command| *command != "help")
-    {
-        let help = place
-            .run(&format!("{command} --help"))
-            .exits(0)
+        .map(String::from)
+        .collect()
+}
+
+fn help_of(command: &str) -> Outcome {
+    Place::new().run(&format!("{command} --help")).exits(0)
+}
+
+#[test]
+fn the_help_of_every_command_has_an_example() {
+    for command in commands() {
+        help_of(&command)
             .says("Example")
-            .says(&format!("gradekit {command}"))
-            .stdout;
+            .says(&format!("gradekit {command}"));
+    }
+}
+
+#[test]
+fn every_command_is_in_the_man_page() {
+    let man_page = Place::new().run("man").exits(0).stdout;
+    for command in commands() {
+        assert_contains(&man_page, &format!("GRADEKIT {}", command.to_uppercase()));
+    }
+}
+
+#[test]
+fn every_command_and_flag_is_documented() {
+    let reference = read_repository("docs/commands.md");
+    let flags = Regex::new(r"--[a-z-]+").unwrap();
+    for command in commands() {
         assert!(
-            manual.contains(&format!("GRADEKIT {}", command.to_uppercase()))
-                && reference.contains(&format!("`{command}")),
-            "{command}"
+            reference.contains(&format!("`{command}")),
+            "docs/commands.md lacks {command}"
         );
-        for flag in regex_lite::Regex::new(r"--[a-z-]+")
-            .unwrap()
-            .find_iter(&help)
-            .map(|flag| flag.as_str())
-        {
+        for flag in flags.find_iter(&help_of(&command).stdout) {
+            let flag = flag.as_str();
             assert!(reference.contains(flag), "docs/commands.md lacks {flag}");
         }
     }
-    place.run("completions bash").exits(0).says("--fail-fast");
 }
 
 #[test]
-fn the_schemas_come_from_the_code_and_every_key_is_documented() {
-    let place = Place::new();
-    let documented = ["configuration", "languages"]
-        .map(|page| std::fs::read_to_string(repository(&format!("docs/{page}.md"))).unwrap())
-        .concat();
-    let schema = place.run("schema problem").exits(0).json();
-    for table in schema["$defs"]
-        .as_object()
-        .unwrap()
-        .values()
-        .chain([&schema])
-    {
-        for key in table["properties"]
-            .as_object()
-            .into_iter()
-            .flat_map(|keys| keys.keys())
-        {
-            assert!(
-                regex_lite::Regex::new(&format!(r"[`\[.]{key}[`\].]"))
-                    .unwrap()
-                    .is_match(&documented),
-                "{key} is not documented"
-            );
+fn completions_know_the_flags() {
+    Place::new()
+        .run("completions bash")
+        .exits(0)
+        .says("--fail-fast");
+}
+
+#[test]
+fn every_key_of_the_problem_schema_is_documented() {
+    let docs = read_repository("docs/configuration.md") + &read_repository("docs/languages.md");
+    let schema = Place::new().run("schema problem").exits(0).json();
+    let inner_tables = schema["$defs"].as_object().unwrap().values();
+    for table in inner_tables.chain([&schema]) {
+        let Some(properties) = table["properties"].as_object() else {
+            continue;
+        };
+        for key in properties.keys() {
+            let mention = Regex::new(&format!(r"[`\[.]{key}[`\].]")).unwrap();
+            assert!(mention.is_match(&docs), "{key} is not documented");
         }
     }
-    assert_mentions(
-        &place.run("schema results").json()["$defs"]["CaseResult"]["required"],
-        "cpu_ms",
-    );
+}
+
+#[test]
+fn the_results_schema_names_required_fields() {
+    let schema = Place::new().run("schema results").json();
+    assert_mentions(&schema["$defs"]["CaseResult"]["required"], "cpu_ms");
 }

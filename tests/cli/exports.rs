@@ -1,128 +1,148 @@
+//! The files that a run writes beside its report in the terminal.
+
 use serde_json::{Value, json};
 
 use crate::support::*;
 
 #[test]
 fn json_has_the_fields_of_the_contract() {
-    let place = Place::new();
-    let report = place
+    let report = Place::new()
         .echo_problem()
         .run("run p wrong.sh --json -")
         .exits(1)
         .json();
+    assert_eq!(report["format"], 1);
+
     let result = &report["results"][0];
-    let expected = json!({"problem": "p", "submission": "wrong.sh", "language": null, "verdict": "WA", "max_score": 100.0, "passed": 1, "total": 3, "counterexample": null});
-    expected
-        .as_object()
-        .unwrap()
-        .iter()
-        .for_each(|(field, value)| assert_eq!(result.get(field), Some(value), "{field}"));
+    let expected = json!({
+        "problem": "p",
+        "submission": "wrong.sh",
+        "language": null,
+        "verdict": "WA",
+        "max_score": 100.0,
+        "passed": 1,
+        "total": 3,
+        "counterexample": null,
+    });
+    for (field, value) in expected.as_object().unwrap() {
+        assert_eq!(result.get(field), Some(value), "{field}");
+    }
+
     let case = &result["cases"][0];
-    assert_eq!(
-        (
-            &report["format"],
-            &case["name"],
-            &case["exit_code"],
-            case.get("signal"),
-            case.get("message")
-        ),
-        (
-            &json!(1),
-            &json!("sample/1"),
-            &json!(0),
-            Some(&Value::Null),
-            Some(&Value::Null)
-        )
-    );
-    assert!(
-        ["cpu_ms", "wall_ms", "memory_kib"]
-            .iter()
-            .all(|field| case[field].as_f64().unwrap() > 0.0)
-    );
+    assert_eq!(case["name"], "sample/1");
+    assert_eq!(case["exit_code"], 0);
+    assert_eq!(case.get("signal"), Some(&Value::Null));
+    assert_eq!(case.get("message"), Some(&Value::Null));
+    for field in ["cpu_ms", "wall_ms", "memory_kib"] {
+        assert!(case[field].as_f64().unwrap() > 0.0, "{field}");
+    }
+}
+
+/// Runs a program that prints control codes and markup, on a case with markup in its name, and
+/// writes every export.
+fn export_hostile_output(place: &Place) -> Outcome {
+    let hostile = b"\xff\xfe\x00\x1b[2J<script>alert(1)</script>]]>\n```\n<img src=x>";
+    place.case("sample/<b>|`", "\n", "15\n");
+    place.write("printed", hostile);
+    let exports =
+        "--json a.json --junit a.xml --html a.html --csv a.csv --markdown a.md --gradescope g.json";
+    let program = "sh -c 'cat printed; cat printed >&2'";
+    place
+        .run(&format!("run p --color always {exports} -- {program}"))
+        .exits(1)
+}
+
+fn hostile_exports() -> Place {
+    let place = Place::new();
+    export_hostile_output(&place);
+    place
 }
 
 #[test]
-fn hostile_output_stays_text_everywhere() {
-    let place = Place::new();
-    let hostile = b"\xff\xfe\x00\x1b[2J<script>alert(1)</script>]]>\n```\n<img src=x>";
-    place
-        .case("sample/<b>|`", "\n", "15\n")
-        .write("printed", hostile);
-    let exports =
-        "--json a.json --junit a.xml --html a.html --csv a.csv --markdown a.md --gradescope g.json";
-    let outcome = place
-        .run(&format!(
-            "run p --color always {exports} -- sh -c 'cat printed; cat printed >&2'"
-        ))
-        .exits(1)
-        .says("\\xff\\xfe\\x00\\x1b[2J");
-    assert!(!outcome.stdout.contains("\x1b[2J"));
+fn hostile_output_stays_text_in_the_terminal() {
+    let outcome = export_hostile_output(&Place::new()).says("\\xff\\xfe\\x00\\x1b[2J");
+    assert_lacks(&outcome.stdout, "\x1b[2J");
+}
+
+#[test]
+fn no_export_holds_a_control_code() {
+    let place = hostile_exports();
     for name in ["a.json", "a.xml", "a.html", "a.csv", "a.md", "g.json"] {
         assert!(!place.read(name).contains(['\x1b', '\0']), "{name}");
     }
-    let xml = place.read("a.xml");
+}
+
+#[test]
+fn hostile_output_stays_text_in_junit() {
+    let xml = hostile_exports().read("a.xml");
     let junit = roxmltree::Document::parse(&xml).unwrap();
-    assert!(
-        junit
-            .descendants()
-            .any(|node| node.has_tag_name("failure")
-                && node.text().unwrap().contains("</script>]]>"))
-    );
-    assert!(
-        !["<script", "<img src=x", "<b>|"]
-            .iter()
-            .any(|markup| place.read("a.html").contains(markup))
-    );
-    assert!(
-        place.read("a.md").contains("````text") && place.read("a.md").contains("&lt;b&gt;\\|\\`")
-    );
-    assert_eq!(
-        (
-            &place.json("a.json")["format"],
-            &place.json("g.json")["score"]
-        ),
-        (&json!(1), &json!(0.0))
-    );
+    let failure = junit
+        .descendants()
+        .find(|node| node.has_tag_name("failure"))
+        .unwrap();
+    assert_contains(failure.text().unwrap(), "</script>]]>");
+}
+
+#[test]
+fn hostile_output_stays_text_in_html() {
+    let html = hostile_exports().read("a.html");
+    for markup in ["<script", "<img src=x", "<b>|"] {
+        assert_lacks(&html, markup);
+    }
+}
+
+#[test]
+fn hostile_output_stays_text_in_markdown() {
+    let markdown = hostile_exports().read("a.md");
+    assert_contains(&markdown, "````text");
+    assert_contains(&markdown, "&lt;b&gt;\\|\\`");
+}
+
+#[test]
+fn hostile_output_leaves_json_readable() {
+    let place = hostile_exports();
+    assert_eq!(place.json("a.json")["format"], 1);
+    assert_eq!(place.json("g.json")["score"], 0.0);
 }
 
 #[test]
 fn a_destination_that_cannot_be_written_fails_before_anything_runs() {
     let place = Place::new();
+    place.echo_problem();
     for flags in [
         "--json no/such/folder.json",
         "--html p",
         "--json - --csv -",
         "--json a --csv a",
     ] {
-        place
-            .echo_problem()
-            .run(&format!("run p {flags} -- touch ran"))
-            .exits(2);
+        place.run(&format!("run p {flags} -- touch ran")).exits(2);
     }
     assert!(!place.path("ran").exists());
 }
 
 #[test]
-fn gradescope_gets_a_score_or_is_told_of_our_failure() {
+fn gradescope_gets_a_score_and_a_status_for_each_case() {
     let place = Place::new();
-    place
-        .echo_problem()
-        .run("run p wrong.sh --gradescope g.json")
-        .exits(1);
-    assert_eq!(
-        (
-            each(&place.json("g.json")["tests"], "status"),
-            &place.json("g.json")["score"]
-        ),
-        ("passed failed failed".into(), &json!(33.333333))
-    );
+    place.echo_problem();
+    place.run("run p wrong.sh --gradescope g.json").exits(1);
+    let export = place.json("g.json");
+    assert_eq!(each(&export["tests"], "status"), "passed failed failed");
+    assert_eq!(export["score"], 33.333333);
+}
+
+#[test]
+fn gradescope_is_told_of_our_failure_in_place_of_an_earlier_score() {
     for (settings, code) in [("compare.checker = '../broken.c'", 3), ("nonsense = 1", 2)] {
+        let place = Place::new();
+        place.echo_problem();
+        place.run("run p wrong.sh --gradescope g.json").exits(1);
+
         place
             .write("broken.c", "?")
-            .write("p/problem.toml", settings)
-            .run("run p right.sh --gradescope g.json")
-            .exits(code);
-        assert_mentions(&place.json("g.json")["output"], "not your fault");
-        assert!(place.json("g.json").get("score").is_none());
+            .write("p/problem.toml", settings);
+        place.run("run p right.sh --gradescope g.json").exits(code);
+        let export = place.json("g.json");
+        assert_mentions(&export["output"], "not your fault");
+        assert_eq!(export.get("score"), None);
     }
 }

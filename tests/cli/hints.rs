@@ -1,5 +1,10 @@
+//! Hints: the likely cause of a failure, in words.
+
+use serde_json::Value;
+
 use crate::support::*;
 
+/// `p`, which adds two numbers, with enough cases to show a pattern.
 fn three_sums() -> Place {
     let place = Place::new();
     place
@@ -9,190 +14,205 @@ fn three_sums() -> Place {
     place
 }
 
+fn graded(name: &str, source: &str) -> Value {
+    three_sums().grade_source(name, source)
+}
+
+/// The result of a C program with this as the body of `main`.
+fn graded_c(body: &str) -> Value {
+    graded("a.c", &c_main(body))
+}
+
+/// The result has one hint, with this code and these words.
 #[track_caller]
-fn assert_hint(place: &Place, name: &str, source: &str, code: &str, words: &str) {
-    let result = place.grade_source(name, source);
-    assert_eq!(hints(&result), code, "{result:#}");
+fn assert_hint(result: &Value, code: &str, words: &str) {
+    assert_eq!(hints(result), code, "{result:#}");
     assert_mentions(&result["hints"], words);
 }
 
-#[test]
-fn patterns_in_the_wrong_answers_are_named() {
-    let place = three_sums();
-    let printing = |what: &str| {
-        c_main(&format!(
-            "scanf(\"%ld %ld\", &a, &b); printf(\"%ld\", {what});"
-        ))
-    };
-    assert_hint(
-        &place,
-        "a.c",
-        &printing("a + b - 1"),
-        "off-by",
-        "too small by exactly 1",
-    );
-    assert_hint(
-        &place,
-        "a.c",
-        &printing("7L"),
-        "same-output",
-        "never changes",
-    );
-    assert_hint(&place, "a.c", &printing("a * b"), "", "");
-    assert_hint(&place, "a.c", &printing("a + b + (a == 1)"), "", "");
+#[track_caller]
+fn assert_no_hint(result: &Value) {
+    assert_eq!(hints(result), "", "{result:#}");
+}
+
+/// C that reads `a` and `b`, and prints an expression.
+fn printing(expression: &str) -> String {
+    format!("scanf(\"%ld %ld\", &a, &b); printf(\"%ld\", {expression});")
 }
 
 #[test]
-fn a_hard_coded_input_file_is_named_with_its_line() {
-    let place = three_sums();
-    let redirect = "\nfreopen(\"input.txt\", \"r\", stdin);\n";
-    let sum = "scanf(\"%ld %ld\", &a, &b); printf(\"%ld\", a + b);";
-    assert_hint(
-        &place,
-        "a.c",
-        &c_main(&format!("{redirect}{sum}")),
-        "reads-file",
-        "Line 5 of a.c",
-    );
-    assert_hint(
-        &place,
-        "a.c",
-        &c_main(&format!(
-            "\n#ifndef ONLINE_JUDGE{redirect}#endif\nputs(\"7\");"
-        )),
-        "same-output",
-        "",
-    );
-    if installed(&["python3"]) {
-        assert_hint(
-            &place,
-            "a.py",
-            "import sys\n# open('old.txt')\nsys.stdin = open('input.txt')",
-            "reads-file",
-            "Line 3 of a.py",
-        );
-    }
-    if installed(&["javac"]) {
-        let source = "class A { public static void main(String[] x) throws Exception {\n\
-                      var in = new java.util.Scanner(new java.io.File(\"src/a/b/input.txt\"));\n\
-                      System.out.println(in.nextInt() + in.nextInt()); } }";
-        assert_hint(&place, "A.java", source, "reads-file", "Line 2 of A.java");
-        assert_verdict(&place.grade("A.java"), "RE");
-        assert_verdict(
-            &place
-                .write("p/problem.toml", "io.input = 'src/a/b/input.txt'")
-                .grade("A.java"),
-            "AC",
-        );
-    }
+fn answers_that_are_all_off_by_the_same_amount_are_named() {
+    let result = graded_c(&printing("a + b - 1"));
+    assert_hint(&result, "off-by", "too small by exactly 1");
 }
 
 #[test]
-fn python_2_is_recognised() {
-    if installed(&["python3"]) {
-        assert_hint(&three_sums(), "a.py", "print 3", "python2", "parentheses");
-        assert_hint(
-            &three_sums(),
-            "a.py",
-            "print(raw_input())",
-            "python2",
-            "raw_input",
-        );
-    }
+fn an_output_that_never_changes_is_named() {
+    assert_hint(&graded_c(&printing("7L")), "same-output", "never changes");
 }
 
 #[test]
-fn deep_recursion_is_recognised() {
-    let place = three_sums();
-    let in_c = "long f(long n) { volatile char pad[500] = {1}; return n ? f(n - 1) + pad[0] : 0; }\nint main() { return f(1000000); }";
-    assert_hint(&place, "a.c", in_c, "recursion", "stack");
-    if installed(&["python3"]) {
-        assert_hint(
-            &place,
-            "a.py",
-            "def f():\n  f()\nf()",
-            "recursion",
-            "setrecursionlimit",
-        );
-    }
-    if cfg!(target_os = "linux") && installed(&["javac"]) {
-        let in_java = "class A { static int f(int n) { return f(n + 1) + 1; } public static void main(String[] x) { f(0); } }";
-        assert_hint(&place, "A.java", in_java, "recursion", "stack");
-    }
+fn wrong_answers_with_no_pattern_get_no_hint() {
+    assert_no_hint(&graded_c(&printing("a * b")));
+    assert_no_hint(&graded_c(&printing("a + b + (a == 1)")));
+}
+
+const REDIRECT: &str = "freopen(\"input.txt\", \"r\", stdin);";
+
+#[test]
+fn an_input_file_in_c_is_named_with_its_line() {
+    let result = graded_c(&format!("\n{REDIRECT}\n{}", printing("a + b")));
+    assert_hint(&result, "reads-file", "Line 5 of a.c");
 }
 
 #[test]
-fn a_crash_in_a_second_thread_is_named_and_never_becomes_an_answer() {
-    let place = three_sums();
-    if installed(&["python3"]) {
-        let threaded = |body: &str| {
-            format!("import threading\ndef f():\n  {body}\nthreading.Thread(target=f).start()")
-        };
-        assert_hint(
-            &place,
-            "a.py",
-            &threaded("[][1]"),
-            "exception",
-            "IndexError at line 3 of a.py",
-        );
-        let before = place.snapshot("p");
-        place
-            .write("a.py", threaded("print(1); [][1]"))
-            .run("regen p --with a.py")
-            .exits(3)
-            .says("IndexError");
-        assert_eq!(place.snapshot("p"), before);
-        assert_hint(
-            &place,
-            "a.py",
-            &threaded("f()"),
-            "recursion",
-            "setrecursionlimit",
-        );
-        assert_hint(&place, "a.py", "import helper", "missing-file", "folder");
-    }
-    if installed(&["javac"]) {
-        let source = "class A { static long[] all; public static void main(String[] x) { new Thread(() -> all = new long[1 << 27]).start(); } }";
-        assert_verdict(&place.grade_source("A.java", source), "MLE");
-    }
+fn an_input_file_that_is_compiled_out_is_not_blamed() {
+    let result = graded_c(&format!(
+        "\n#ifndef ONLINE_JUDGE\n{REDIRECT}\n#endif\nputs(\"7\");"
+    ));
+    assert_eq!(hints(&result), "same-output", "{result:#}");
+    assert_no_hint(&graded_c(&format!(
+        "\n#ifdef _MSC_VER\n{REDIRECT}\n#endif\nabort();"
+    )));
 }
 
 #[test]
-fn look_alikes_get_no_hint_and_hide_none() {
+fn a_comment_that_looks_like_a_guard_hides_no_input_file() {
+    let result = graded_c(&format!("// BOJ 1000, DEBUG\n{REDIRECT} puts(\"7\");"));
+    assert_hint(&result, "reads-file", "input.txt");
+}
+
+#[test]
+fn an_input_file_in_python_is_named_with_its_line() {
+    if !installed(&["python3"]) {
+        return;
+    }
+    let source = "import sys\n# open('old.txt')\nsys.stdin = open('input.txt')";
+    assert_hint(&graded("a.py", source), "reads-file", "Line 3 of a.py");
+}
+
+#[test]
+fn an_input_file_in_java_is_named_and_the_setting_for_it_mends_the_verdict() {
+    if !installed(&["javac"]) {
+        return;
+    }
+    let source = "class A { public static void main(String[] x) throws Exception {\n\
+                  var in = new java.util.Scanner(new java.io.File(\"src/a/b/input.txt\"));\n\
+                  System.out.println(in.nextInt() + in.nextInt()); } }";
     let place = three_sums();
-    let redirect = "freopen(\"input.txt\", \"r\", stdin);";
-    let commented = c_main(&format!("// BOJ 1000, DEBUG\n{redirect} puts(\"7\");"));
-    assert_hint(&place, "a.c", &commented, "reads-file", "input.txt");
-    assert_hint(
-        &place,
-        "a.c",
-        &c_main(&format!("\n#ifdef _MSC_VER\n{redirect}\n#endif\nabort();")),
-        "",
-        "",
-    );
-    assert_hint(&place, "a.c", &c_main("a = max_s;"), "", "");
-    assert_hint(
-        &place,
-        "a.c",
-        &c_main("printf(\"%I64d\", a);"),
-        "visual-studio",
-        "%lld",
-    );
+    let result = place.grade_source("A.java", source);
+    assert_hint(&result, "reads-file", "Line 2 of A.java");
+    assert_verdict(&result, "RE");
+
+    place.write("p/problem.toml", "io.input = 'src/a/b/input.txt'");
+    assert_verdict(&place.grade("A.java"), "AC");
 }
 
 #[test]
 fn the_file_that_a_secret_input_picks_is_not_told() {
-    if installed(&["python3"]) {
-        let place = Place::new();
-        place
-            .case("secret/1", "2\n", "0\n")
-            .write("a.py", "open(['n0.t',\n'n1.t',\n'n2.t'][int(input())])");
-        place.run("run p a.py").says("opens the file \"n2.t\"");
-        assert!(
-            !place
-                .run("run p a.py --gradescope -")
-                .stdout
-                .contains("n2.t")
-        );
+    if !installed(&["python3"]) {
+        return;
     }
+    let place = Place::new();
+    place.case("secret/1", "2\n", "0\n");
+    place.write("a.py", "open(['n0.t',\n'n1.t',\n'n2.t'][int(input())])");
+    place.run("run p a.py").says("opens the file \"n2.t\"");
+    assert_lacks(&place.run("run p a.py --gradescope -").stdout, "n2.t");
+}
+
+#[test]
+fn python_2_is_recognised() {
+    if !installed(&["python3"]) {
+        return;
+    }
+    assert_hint(&graded("a.py", "print 3"), "python2", "parentheses");
+    assert_hint(
+        &graded("a.py", "print(raw_input())"),
+        "python2",
+        "raw_input",
+    );
+}
+
+#[test]
+fn a_module_that_was_not_handed_in_is_named() {
+    if !installed(&["python3"]) {
+        return;
+    }
+    assert_hint(&graded("a.py", "import helper"), "missing-file", "folder");
+}
+
+#[test]
+fn deep_recursion_in_c_is_recognised() {
+    let source = "long f(long n) { volatile char pad[500] = {1}; \
+                  return n ? f(n - 1) + pad[0] : 0; }\n\
+                  int main() { return f(1000000); }";
+    assert_hint(&graded("a.c", source), "recursion", "stack");
+}
+
+#[test]
+fn deep_recursion_in_python_is_recognised() {
+    if !installed(&["python3"]) {
+        return;
+    }
+    let result = graded("a.py", "def f():\n  f()\nf()");
+    assert_hint(&result, "recursion", "setrecursionlimit");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn deep_recursion_in_java_is_recognised() {
+    if !installed(&["javac"]) {
+        return;
+    }
+    let source = "class A { static int f(int n) { return f(n + 1) + 1; } \
+                  public static void main(String[] x) { f(0); } }";
+    assert_hint(&graded("A.java", source), "recursion", "stack");
+}
+
+/// Python that runs this as the body of `f`, on line 3, in a second thread.
+fn threaded(body: &str) -> String {
+    format!("import threading\ndef f():\n  {body}\nthreading.Thread(target=f).start()")
+}
+
+#[test]
+fn a_crash_in_a_second_thread_is_named() {
+    if !installed(&["python3"]) {
+        return;
+    }
+    let raises = graded("a.py", &threaded("[][1]"));
+    assert_hint(&raises, "exception", "IndexError at line 3 of a.py");
+    let recurses = graded("a.py", &threaded("f()"));
+    assert_hint(&recurses, "recursion", "setrecursionlimit");
+}
+
+#[test]
+fn a_crash_in_a_second_thread_never_becomes_an_answer() {
+    if !installed(&["python3"]) {
+        return;
+    }
+    let place = three_sums();
+    let before = place.snapshot("p");
+    place.write("a.py", threaded("print(1); [][1]"));
+    place.run("regen p --with a.py").exits(3).says("IndexError");
+    assert_eq!(place.snapshot("p"), before);
+}
+
+#[test]
+fn a_second_java_thread_that_runs_out_of_memory_exceeds_the_limit() {
+    if !installed(&["javac"]) {
+        return;
+    }
+    let source = "class A { static long[] all; public static void main(String[] x) { \
+                  new Thread(() -> all = new long[1 << 27]).start(); } }";
+    assert_verdict(&graded("A.java", source), "MLE");
+}
+
+#[test]
+fn a_format_of_visual_studio_is_named() {
+    assert_hint(&graded_c("printf(\"%I64d\", a);"), "visual-studio", "%lld");
+}
+
+#[test]
+fn a_name_that_only_looks_like_visual_studios_gets_no_hint() {
+    assert_no_hint(&graded_c("a = max_s;"));
 }

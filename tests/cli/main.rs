@@ -19,13 +19,18 @@ mod isolation;
 mod kattis;
 mod languages;
 mod polygon;
+#[cfg(target_os = "linux")]
+mod probe;
+mod problems;
 mod released;
 #[cfg(target_os = "linux")]
 mod running;
 mod scoring;
 mod setter;
 mod settings;
+mod small_bugs;
 mod snapshots;
+mod solve;
 mod stress;
 mod support;
 mod terminal;

@@ -99,3 +99,41 @@ fn an_old_cache_changes_no_verdict_and_can_be_cleaned() {
     place.run("cache clean").exits(0);
     assert_eq!(place.snapshot(".cache"), []);
 }
+
+fn saved_results() -> Place {
+    let place = Place::new();
+    place.copy_in("tests/fixtures/format-1", "old");
+    place
+}
+
+#[test]
+fn saved_results_open_whole_and_give_every_export() {
+    let place = saved_results();
+    let exports = "--json - --junit a.xml --html a.html --csv a.csv --markdown a.md";
+    for name in ["old/class.json", "old/verify.json"] {
+        let outcome = place.run(&format!("report {name} {exports}")).exits(0);
+        assert_eq!(
+            outcome.json(),
+            place.json(name),
+            "nothing of {name} is lost"
+        );
+    }
+}
+
+#[test]
+fn results_with_only_the_fields_of_the_contract_open() {
+    let outcome = saved_results()
+        .run("report old/contract.json --json - --out graded")
+        .exits(0);
+    assert_eq!(marks(&outcome.json()), ["student-01:WA"]);
+}
+
+#[test]
+fn results_in_a_later_format_ask_for_an_upgrade() {
+    let place = Place::new();
+    place.write("new.json", "{\"format\": 2, \"results\": 1}");
+    place
+        .run("report new.json")
+        .exits(2)
+        .says("upgrade gradekit");
+}

@@ -1,12 +1,15 @@
 //! The whole text of each report and export. A change to any of them shows here first.
 //!
-//! After a change that is meant, `INSTA_UPDATE=always cargo test snapshots` writes them again.
+//! After a change that is meant, `INSTA_UPDATE=always cargo test --test cli snapshots::` writes
+//! them again.
 
 use regex_lite::Regex;
 
 use crate::support::*;
 
 const EXPORTS: [&str; 6] = ["json", "junit", "html", "csv", "markdown", "gradescope"];
+/// Gradescope's file describes one submission, so a report of many has none.
+const EXPORTS_OF_MANY: [&str; 5] = ["json", "junit", "html", "csv", "markdown"];
 
 /// What differs from run to run or has tests of its own, and what stands in its place.
 const MASKS: [(&str, &str); 8] = [
@@ -29,13 +32,15 @@ fn masked(text: &str) -> String {
     text
 }
 
-fn course() -> Place {
+/// A copy of `tests/fixtures/course`.
+fn fixture_course() -> Place {
     let place = Place::new();
     place.copy_in("tests/fixtures/course", ".");
     place
 }
 
-/// Runs a command with `exports`, and holds each of them and the terminal's text against its snapshot.
+/// Runs a command with `exports`, and holds each of them and the terminal's text against its
+/// snapshot.
 fn assert_outputs(place: &Place, name: &str, arguments: &str, exports: &[&str], code: i32) {
     let mut command = place.command(arguments);
     command.args(["--isolation", "none"]).env("COLUMNS", "100");
@@ -53,24 +58,30 @@ fn assert_outputs(place: &Place, name: &str, arguments: &str, exports: &[&str], 
 #[test]
 fn run_of_a_wrong_program() {
     let arguments = "run sum sum/submissions/wrong_answer/one-more.sh";
-    assert_outputs(&course(), "run", arguments, &EXPORTS, 1);
+    assert_outputs(&fixture_course(), "run", arguments, &EXPORTS, 1);
 }
 
 #[test]
 fn run_of_a_crash_with_every_case_shown() {
     let arguments = "run sum sum/submissions/run_time_error/crash.sh --verbose --fail-fast";
-    assert_outputs(&course(), "run-crash", arguments, &["json"], 1);
+    assert_outputs(&fixture_course(), "run-crash", arguments, &["json"], 1);
 }
 
 #[test]
 fn run_of_a_program_that_does_not_compile() {
     let arguments = "run sum download/student-04_104_assignsubmission_file_/typo.chk";
-    assert_outputs(&course(), "run-compile-error", arguments, &EXPORTS, 1);
+    assert_outputs(
+        &fixture_course(),
+        "run-compile-error",
+        arguments,
+        &EXPORTS,
+        1,
+    );
 }
 
 #[test]
 fn run_with_a_checker_that_fails() {
-    let place = course();
+    let place = fixture_course();
     let settings = place.read("sum/problem.toml") + "[compare]\nchecker = 'checker.sh'\n";
     place.write("sum/problem.toml", settings);
     place.write("sum/checker.sh", script("echo FAIL no answer >&2; exit 3"));
@@ -79,10 +90,11 @@ fn run_with_a_checker_that_fails() {
 
 #[test]
 fn class_from_a_moodle_download() {
-    let place = course();
-    let arguments = "class sum download --roster worksheet.csv --explain --budget 5m --out graded";
-    // Gradescope's file describes one submission.
-    assert_outputs(&place, "class", arguments, &EXPORTS[..5], 0);
+    let place = fixture_course();
+    // With more jobs a case may start before its group is lost, which adds to the cases that ran.
+    let arguments =
+        "class sum download --roster worksheet.csv --explain --budget 5m --out graded -j 1";
+    assert_outputs(&place, "class", arguments, &EXPORTS_OF_MANY, 0);
 
     for (in_folder, export) in [
         ("results.json", "json"),
@@ -103,17 +115,29 @@ fn class_from_a_moodle_download() {
 #[test]
 fn stress_that_finds_an_input() {
     let arguments = "stress sum sum/submissions/wrong_answer/stops-at-20.sh --budget 5m";
-    assert_outputs(&course(), "stress", arguments, &EXPORTS, 1);
+    assert_outputs(&fixture_course(), "stress", arguments, &EXPORTS, 1);
 }
 
 #[test]
 fn verify_that_finds_a_fault() {
-    assert_outputs(&course(), "verify", "verify sum", &EXPORTS[..5], 1);
+    assert_outputs(
+        &fixture_course(),
+        "verify",
+        "verify sum",
+        &EXPORTS_OF_MANY,
+        1,
+    );
 }
 
 #[test]
 fn list_of_a_problem() {
-    assert_outputs(&course(), "list", "list sum --config gradekit.toml", &[], 0);
+    assert_outputs(
+        &fixture_course(),
+        "list",
+        "list sum --config gradekit.toml",
+        &[],
+        0,
+    );
 }
 
 #[test]

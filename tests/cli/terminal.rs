@@ -1,22 +1,22 @@
+//! The report in the terminal.
+
 use std::process::Stdio;
 
 use unicode_width::UnicodeWidthStr;
 
 use crate::support::*;
 
-/// Times and sizes differ from run to run.
-pub fn without_measurements(report: &str) -> String {
-    let measurement = regex_lite::Regex::new(r"[\d.]+ m?s(, [\d.]+ [KM]B| on \S+)").unwrap();
-    measurement.replace_all(report, "…").into_owned()
+/// `p` and `w.sh`, which gets one word of three lines wrong.
+fn one_wrong_word() -> Place {
+    let program = script("printf 'one\\ntwo or two\\nthree\\n'; echo oops >&2");
+    let place = Place::new();
+    place.case("1", "3\n", "one\ntwo and two\nthree\n");
+    place.write("w.sh", program);
+    place
 }
 
 #[test]
 fn a_failure_is_shown_with_all_that_explains_it() {
-    let place = Place::new();
-    place.case("1", "3\n", "one\ntwo and two\nthree\n").write(
-        "w.sh",
-        script("printf 'one\\ntwo or two\\nthree\\n'; echo oops >&2"),
-    );
     let expected = "\
 p: w.sh
 
@@ -36,59 +36,73 @@ WA wrong answer  1  …
 
 WA  0/1 passed, score 0/100, slowest …
 ";
-    assert_eq!(
-        without_measurements(&place.run("run p w.sh").exits(1).stdout),
-        expected
-    );
-    place
+    let outcome = one_wrong_word().run("run p w.sh").exits(1);
+    assert_eq!(without_measurements(&outcome.stdout), expected);
+}
+
+#[test]
+fn the_diff_can_be_side_by_side() {
+    one_wrong_word()
         .run("run p w.sh --diff side-by-side")
         .says("2 two and two | 2 two or two");
-    place.run("run p w.sh --diff none").never_says("two or two");
-    assert_eq!(place.run("run p w.sh -q").stdout.lines().count(), 1);
+}
+
+#[test]
+fn the_diff_can_be_left_out() {
+    one_wrong_word()
+        .run("run p w.sh --diff none")
+        .never_says("two or two");
+}
+
+#[test]
+fn a_quiet_report_is_one_line() {
+    let outcome = one_wrong_word().run("run p w.sh -q");
+    assert_eq!(outcome.stdout.lines().count(), 1);
+}
+
+/// Thirty cases whose answer is `y`. The last has the smallest input.
+fn thirty_cases() -> Place {
+    let place = Place::new();
+    for case in 1..=30 {
+        place.case(&case.to_string(), "x\n".repeat(40 - case), "y\n");
+    }
+    place
 }
 
 #[test]
 fn thirty_failures_leave_the_smallest_in_view() {
-    let place = Place::new();
-    (1..=30).for_each(|case| _ = place.case(&case.to_string(), "x\n".repeat(40 - case), "y\n"));
-    let outcome = place
+    let report = thirty_cases()
         .run("run p -- echo z")
         .exits(1)
         .says("--case 30 -- echo z")
-        .says("and 15 more (15 WA)");
-    assert!(
-        outcome.stdout.matches("again:").count() == 3 && outcome.stdout.lines().count() < 70,
-        "{}",
-        outcome.stdout
-    );
-    assert_eq!(
-        place
-            .run("run p -v -- echo z")
-            .stdout
-            .matches("again:")
-            .count(),
-        30
-    );
+        .says("and 15 more (15 WA)")
+        .stdout;
+    assert_eq!(report.matches("again:").count(), 3, "{report}");
+    assert!(report.lines().count() < 70, "{report}");
+}
+
+#[test]
+fn a_verbose_report_shows_every_failure() {
+    let report = thirty_cases().run("run p -v -- echo z").stdout;
+    assert_eq!(report.matches("again:").count(), 30);
 }
 
 #[test]
 fn wide_text_fits_eighty_columns_and_keeps_the_difference_in_view() {
+    let padding = "미로 탐색 ".repeat(30);
+    let line_around = |middle: &str| format!("{padding}{middle}{padding}\n");
     let place = Place::new();
-    let line = |middle: &str| format!("{0}{middle}{0}\n", "미로 탐색 ".repeat(30));
-    place
-        .case("가나다", line(""), line("참"))
-        .write("printed", line("거짓"));
+    place.case("가나다", line_around(""), line_around("참"));
+    place.write("printed", line_around("거짓"));
     for style in ["unified", "side-by-side"] {
         let outcome = place
             .run(&format!("run p --diff {style} -- cat printed"))
             .says("참")
             .says("거짓")
             .says("column 181");
-        assert!(
-            outcome.stdout.lines().all(|line| line.width() <= 80),
-            "{}",
-            outcome.stdout
-        );
+        for line in outcome.stdout.lines() {
+            assert!(line.width() <= 80, "{}", outcome.stdout);
+        }
     }
 }
 
@@ -99,44 +113,45 @@ fn the_suggested_command_runs_just_that_case_the_same_way() {
         .case("a [1] $(x)'", "1 \n", "1\n")
         .case("b", "1\n", "1\n")
         .write("my prog.sh", script("cat"));
-    let report = place
-        .run("run p 'my prog.sh' --compare exact")
-        .stdout
-        .replace("\\\n", "");
-    let again = report
+    let report = place.run("run p 'my prog.sh' --compare exact").stdout;
+    let unwrapped = report.replace("\\\n", "");
+    let again = unwrapped
         .lines()
         .find_map(|line| line.strip_prefix("  again: gradekit "))
         .unwrap();
     place.run(again).exits(1).says("0/1 passed");
 }
 
-#[test]
-fn colour_is_only_where_it_is_wanted() {
+fn has_colour(flags: &str, variables: &[(&str, &str)]) -> bool {
     let place = Place::new();
     place.echo_problem();
-    let has_colour = |flags: &str, variables: &[(&str, &str)]| {
-        Outcome::of(
-            place
-                .command(&format!("run p wrong.sh {flags}"))
-                .envs(variables.iter().copied()),
-        )
-        .stdout
-        .contains('\x1b')
-    };
-    assert!(has_colour("--color always", &[]) && has_colour("", &[("CLICOLOR_FORCE", "1")]));
-    assert!(!has_colour("", &[]) && !has_colour("", &[("CLICOLOR_FORCE", "1"), ("NO_COLOR", "1")]));
-    assert_eq!(
-        place.run("run p wrong.sh --isolation none").stderr,
+    let outcome = place.run_with_variables(&format!("run p wrong.sh {flags}"), variables);
+    outcome.stdout.contains('\x1b')
+}
+
+#[test]
+fn colour_is_only_where_it_is_wanted() {
+    assert!(has_colour("--color always", &[]));
+    assert!(has_colour("", &[("CLICOLOR_FORCE", "1")]));
+    assert!(!has_colour("", &[]));
+    assert!(!has_colour(
         "",
-        "progress is for terminals"
-    );
+        &[("CLICOLOR_FORCE", "1"), ("NO_COLOR", "1")]
+    ));
+}
+
+#[test]
+fn progress_is_only_for_terminals() {
+    let place = Place::new();
+    place.echo_problem();
+    assert_eq!(place.run("run p wrong.sh --isolation none").stderr, "");
 }
 
 #[test]
 fn a_closed_pipe_changes_nothing() {
     let place = Place::new();
+    place.echo_problem();
     let mut child = place
-        .echo_problem()
         .command("run p --json r.json -- echo 0")
         .stdout(Stdio::piped())
         .stderr(Stdio::piped())
@@ -144,10 +159,8 @@ fn a_closed_pipe_changes_nothing() {
         .unwrap();
     drop(child.stdout.take());
     let output = child.wait_with_output().unwrap();
-    assert_eq!(
-        (output.status.code(), &output.stderr[..]),
-        (Some(1), &b""[..])
-    );
+    assert_eq!(output.status.code(), Some(1));
+    assert_eq!(output.stderr, b"");
     assert_eq!(place.json("r.json")["results"][0]["passed"], 0);
 }
 
