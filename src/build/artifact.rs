@@ -8,60 +8,82 @@ use serde::{Deserialize, Serialize};
 
 use crate::files::{self, Cache};
 use crate::fingerprint::Fingerprint;
+use crate::sandbox::Folder;
 
 const RECORD: &str = "record.json";
 
+/// A compiler's answer, and the folder with the files that it left.
+pub struct Artifact {
+    pub compiled: Compiled,
+    pub folder: Folder,
+}
+
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub enum Outcome {
+pub enum Compiled {
     Built { main_class: String },
     Rejected { errors: String },
 }
 
+/// The table of contents of a cache entry.
 #[derive(Serialize, Deserialize)]
 struct Record {
-    outcome: Outcome,
+    outcome: Compiled,
     /// Each file is kept under its position in this list, and checked against its size.
     files: Vec<(PathBuf, u64)>,
 }
 
-/// A second name where both places are on one file system, else a copy.
-fn share(from: &Path, to: &Path) -> io::Result<()> {
-    fs::hard_link(from, to).or_else(|_| fs::copy(from, to).map(drop))
-}
-
-pub fn store(cache: &Cache, key: &Fingerprint, outcome: &Outcome, folder: &Path) {
-    cache.remove(key);
-    cache.put(key, |entry| {
-        let mut record = Record {
-            outcome: outcome.clone(),
-            files: Vec::new(),
-        };
-        for (index, name) in files::files_under(folder)?.into_iter().enumerate() {
-            let path = folder.join(&name);
-            share(&path, &entry.join(index.to_string()))?;
-            record.files.push((name, path.metadata()?.len()));
-        }
-        fs::write(entry.join(RECORD), serde_json::to_vec(&record)?)
-    });
-}
-
-/// Fills `folder` from the cache. The program then no longer depends on the entry, which another
-/// run may evict.
-pub fn restore(cache: &Cache, key: &Fingerprint, folder: &Path) -> Option<Outcome> {
-    let entry = cache.get(key)?;
-    let record: Record = serde_json::from_slice(&fs::read(entry.join(RECORD)).ok()?).ok()?;
-    for (index, (name, size)) in record.files.iter().enumerate() {
-        let path = files::make_parents(folder, name).ok()?;
-        share(&entry.join(index.to_string()), &path).ok()?;
-        path.metadata().ok().filter(|found| found.len() == *size)?;
+impl Artifact {
+    /// Replaces the entry of `key`. A failure only costs a later run the time to compile again.
+    pub fn store(&self, cache: &Cache, key: &Fingerprint) {
+        cache.remove(key);
+        cache.put(key, |entry| {
+            let mut record = Record {
+                outcome: self.compiled.clone(),
+                files: Vec::new(),
+            };
+            for (index, name) in files::files_under(self.folder.path())?
+                .into_iter()
+                .enumerate()
+            {
+                let path = self.folder.path().join(&name);
+                link_or_copy(&path, &entry.join(index.to_string()))?;
+                record.files.push((name, path.metadata()?.len()));
+            }
+            fs::write(entry.join(RECORD), serde_json::to_vec(&record)?)
+        });
     }
-    Some(record.outcome)
+
+    /// Fills the empty `folder` from the cache. The artifact then no longer depends on the entry,
+    /// which another run may evict. `None` where the entry is missing or damaged.
+    pub fn restore(cache: &Cache, key: &Fingerprint, folder: Folder) -> Option<Self> {
+        let entry = cache.get(key)?;
+        let record: Record = serde_json::from_slice(&fs::read(entry.join(RECORD)).ok()?).ok()?;
+        for (index, (name, size)) in record.files.iter().enumerate() {
+            let path = files::make_parents(folder.path(), name).ok()?;
+            link_or_copy(&entry.join(index.to_string()), &path).ok()?;
+            if path.metadata().ok()?.len() != *size {
+                return None;
+            }
+        }
+        Some(Self {
+            compiled: record.outcome,
+            folder,
+        })
+    }
+}
+
+/// A link works only where both places are on one file system.
+fn link_or_copy(from: &Path, to: &Path) -> io::Result<()> {
+    if fs::hard_link(from, to).is_err() {
+        fs::copy(from, to)?;
+    }
+    Ok(())
 }
 
 /// Copies the plain files that a compiler left in its working folder.
 pub fn harvest(working_folder: &Path, folder: &Path) -> io::Result<()> {
-    let copy = |name: PathBuf| files::place(folder, &name, File::open(working_folder.join(&name))?);
-    files::files_under(working_folder)?
-        .into_iter()
-        .try_for_each(copy)
+    for name in files::files_under(working_folder)? {
+        files::place(folder, &name, File::open(working_folder.join(&name))?)?;
+    }
+    Ok(())
 }

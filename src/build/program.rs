@@ -3,26 +3,35 @@
 use std::ffi::OsString;
 use std::fs::File;
 use std::ops::{Deref, DerefMut};
-use std::os::fd::AsFd;
 use std::path::PathBuf;
-use std::sync::Mutex;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use rustix::time::{ClockId, clock_gettime};
+use parking_lot::Mutex;
 
 use super::Builder;
-use super::recipe::Names;
+use super::names::Names;
 use crate::builtin::{self, Role};
 use crate::error::{Context, Error, Result};
 use crate::files::{self, Blob};
 use crate::language::{Language, Trace};
 use crate::model::{Limits, MB, Repair};
-use crate::sandbox::{Cell, Execution, Folder, Launch, Sandbox, Status, View};
+use crate::sandbox::{Cell, Execution, Folder, Sandbox, Status, View};
+use crate::{os, text};
 
+/// A runtime keeps a quarter of the memory limit for itself, up to this many megabytes, so that a
+/// full heap is collected before the limit is met.
+const MOST_MB_BESIDE_HEAP: u64 = 64;
+/// With a smaller heap, a runtime does not start.
+const LEAST_HEAP_MB: u64 = 16;
+/// A built-in program takes its input in memory, and no valid one is larger.
+const LARGEST_BUILTIN_INPUT: u64 = 16 * MB;
+
+/// A built program. It can run any number of times, and on several threads at once.
 #[derive(Debug, Default)]
 pub struct Program {
+    /// The language that it was built as, where it was built from sources.
     pub language: Option<Language>,
-    /// Files that came with its sources and are not code.
+    /// Files that are no code, for its working folder.
     pub data: Vec<(PathBuf, Blob)>,
     /// What had to be done before it compiled, in order.
     pub repairs: Vec<Repair>,
@@ -35,6 +44,7 @@ pub struct Program {
     pub(super) _folder: Option<Folder>,
 }
 
+/// What a program gets for one run.
 #[derive(Default)]
 pub struct Call<'a> {
     pub args: &'a [String],
@@ -45,6 +55,7 @@ pub struct Call<'a> {
     pub placed: &'a [(PathBuf, Blob)],
 }
 
+/// One finished run.
 pub struct Run<'a> {
     pub execution: Execution,
     pub stdout: Blob,
@@ -53,19 +64,34 @@ pub struct Run<'a> {
 }
 
 impl Program {
+    pub(super) fn new(command: Vec<OsString>, view: View) -> Self {
+        Self {
+            command,
+            view,
+            ..Self::default()
+        }
+    }
+
+    pub(super) fn builtin(role: Role) -> Self {
+        Self {
+            builtin: Some(role),
+            ..Self::default()
+        }
+    }
+
+    /// A program whose files are in `folder`, which lasts as long as it does.
     pub(super) fn in_folder(folder: Folder, command: Vec<OsString>, view: View) -> Self {
         let view = View {
             program: Some(folder.path().to_owned()),
             ..view
         };
         Self {
-            command,
-            view,
             _folder: Some(folder),
-            ..Self::default()
+            ..Self::new(command, view)
         }
     }
 
+    // SHIM: `pub`
     pub fn is_builtin(&self) -> bool {
         self.builtin.is_some()
     }
@@ -84,7 +110,7 @@ impl Program {
 
     /// What it wrote to standard error, under its author's own file names.
     pub fn stderr(&self, execution: &Execution) -> String {
-        let text = crate::text::escape_controls(&execution.stderr);
+        let text = text::escape_controls(&execution.stderr);
         if self.language.is_some() && !text.is_empty() {
             self.names.restore(&text)
         } else {
@@ -103,31 +129,29 @@ impl Program {
 
     /// A drawing of `input` as SVG, where this is a built-in program that can make one.
     pub fn builtin_picture(&self, input: &[u8]) -> Option<String> {
-        self.builtin?;
-        builtin::draw_svg(input)
+        if self.is_builtin() {
+            builtin::draw_svg(input)
+        } else {
+            None
+        }
     }
 
-    /// The names that [`Program::stderr`] may call its source files.
+    // SHIM: use `trace`.
+    #[allow(dead_code)]
     pub fn file_names(&self) -> &[String] {
         &self.names.own
     }
 
+    /// The command that starts it under `limits`.
     pub fn command(&self, limits: &Limits, args: &[String]) -> Vec<OsString> {
-        let megabytes = limits.memory / MB;
-        // The rest is for the runtime itself, so that a full heap is collected before the limit is met.
-        let heap = (megabytes - (megabytes / 4).min(64)).max(16);
-        let fill = |word: &OsString| match word.to_str().filter(|_| self.language.is_some()) {
-            Some(word) => word
-                .replace("{memory}", &megabytes.to_string())
-                .replace("{heap}", &heap.to_string())
-                .into(),
-            None => word.clone(),
-        };
-        self.command
-            .iter()
-            .map(fill)
-            .chain(args.iter().map(Into::into))
-            .collect()
+        let mut command = self.command.clone();
+        if self.language.is_some() {
+            for word in &mut command {
+                fill_in_memory(word, limits.memory / MB);
+            }
+        }
+        command.extend(args.iter().map(OsString::from));
+        command
     }
 
     /// A cell with a fresh working folder that holds `placed`.
@@ -137,11 +161,16 @@ impl Program {
                 "a built-in program cannot take part in a dialogue",
             ));
         }
-        let idle = self.idle.lock().ok().and_then(|mut idle| idle.pop());
-        let mut cell = idle.map_or_else(|| sandbox.open(&self.view), Ok)?;
-        for (name, content) in placed.iter().filter(|_| self.is_sandboxed()) {
-            files::place(cell.working_folder()?, name, content.reader())
-                .trying_to("fill a program's working folder")?;
+        let idle = self.idle.lock().pop();
+        let mut cell = match idle {
+            Some(cell) => cell,
+            None => sandbox.open(&self.view)?,
+        };
+        if self.is_sandboxed() {
+            for (name, content) in placed {
+                files::place(cell.working_folder()?, name, content.reader())
+                    .trying_to("fill a program's working folder")?;
+            }
         }
         Ok(Lease {
             cell: Some(cell),
@@ -149,6 +178,7 @@ impl Program {
         })
     }
 
+    /// Runs it to its end. That it fails or breaks a limit is in the result, and is no error.
     pub fn run(&self, builder: &Builder, limits: Limits, call: Call<'_>) -> Result<Run<'_>> {
         builder.cancel.check()?;
         if let Some(role) = self.builtin {
@@ -156,20 +186,10 @@ impl Program {
         }
         let sandbox = &builder.sandbox;
         let mut cell = self.lease(sandbox, call.placed)?;
-        let (stdin, stdout) = (
-            sandbox.input_file(&call.stdin)?,
-            sandbox.output_file(limits.output)?,
-        );
-        let descriptors: Vec<_> = [&stdin, &stdout]
-            .into_iter()
-            .chain(call.attached.iter().copied())
-            .map(AsFd::as_fd)
-            .collect();
-        cell.start(Launch {
-            command: self.command(&limits, call.args),
-            limits,
-            descriptors: &descriptors,
-        })?;
+        let stdin = sandbox.input_file(&call.stdin)?;
+        let stdout = sandbox.output_file(limits.output)?;
+        let files = [&[&stdin, &stdout], call.attached].concat();
+        cell.start_on_files(self.command(&limits, call.args), limits, &files)?;
         let execution = cell.finish(&builder.cancel)?;
         sandbox.check_room(&execution, &limits)?;
         let stdout = Blob::from_file_of_size(stdout, execution.output_bytes)
@@ -182,33 +202,50 @@ impl Program {
     }
 }
 
+/// Fills in `{memory}` and `{heap}` for a limit of `megabytes`.
+fn fill_in_memory(word: &mut OsString, megabytes: u64) {
+    let Some(text) = word.to_str() else {
+        return;
+    };
+    let beside_heap = (megabytes / 4).min(MOST_MB_BESIDE_HEAP);
+    let heap = (megabytes - beside_heap).max(LEAST_HEAP_MB);
+    *word = text
+        .replace("{memory}", &megabytes.to_string())
+        .replace("{heap}", &heap.to_string())
+        .into();
+}
+
+/// A built-in program runs on the calling thread, and is measured like any other.
 fn run_builtin<'a>(role: Role, call: &Call<'_>) -> Result<Run<'a>> {
-    let cpu_clock =
-        || Duration::try_from(clock_gettime(ClockId::ThreadCPUTime)).unwrap_or_default();
-    let (started, cpu_before) = (Instant::now(), cpu_clock());
+    let started = Instant::now();
+    let cpu_before = os::thread_cpu_time();
     let answer = match call.stdin.in_memory() {
         Some(input) => builtin::run(role, call.args, input),
-        None => builtin::run(
-            role,
-            call.args,
-            &call.stdin.head(16 * MB).trying_to("read an input")?,
-        ),
+        None => {
+            let input = call
+                .stdin
+                .head(LARGEST_BUILTIN_INPUT)
+                .trying_to("read an input")?;
+            builtin::run(role, call.args, &input)
+        }
     };
-    let (code, stdout, stderr) = answer.map_or_else(
-        |message| (1, String::new(), message),
-        |stdout| (0, stdout, String::new()),
-    );
-    let execution = Execution {
-        status: Status::Exited(code),
-        cpu: cpu_clock().saturating_sub(cpu_before),
+    let mut execution = Execution {
+        cpu: os::thread_cpu_time().saturating_sub(cpu_before),
         wall: started.elapsed(),
-        output_bytes: stdout.len() as u64,
-        stderr: stderr.into_bytes(),
         ..Execution::default()
     };
+    let mut stdout = Blob::default();
+    match answer {
+        Ok(output) => stdout = output.into_bytes().into(),
+        Err(message) => {
+            execution.status = Status::Exited(1);
+            execution.stderr = message.into_bytes();
+        }
+    }
+    execution.output_bytes = stdout.len();
     Ok(Run {
         execution,
-        stdout: stdout.into_bytes().into(),
+        stdout,
         cell: None,
     })
 }
@@ -239,11 +276,10 @@ impl DerefMut for Lease<'_> {
 
 impl Drop for Lease<'_> {
     fn drop(&mut self) {
-        if let (Some(cell), Ok(mut idle)) = (
-            self.cell.take().filter(Cell::is_clean),
-            self.program.idle.lock(),
-        ) {
-            idle.push(cell);
+        if let Some(cell) = self.cell.take()
+            && cell.is_clean()
+        {
+            self.program.idle.lock().push(cell);
         }
     }
 }

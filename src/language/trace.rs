@@ -5,10 +5,11 @@
 
 use regex_lite::Regex;
 
-use super::{Language, family};
+use super::Language;
+use super::family::{self, Texts, TraceSigns};
 use crate::text;
 
-/// A program chooses these texts, so they are cut to what fits a line of a report.
+/// A program chooses this name, so it is cut to what fits a line of a report.
 const LONGEST_EXCEPTION_NAME: usize = 80;
 
 /// What a program's standard error says. These are facts, and no verdict: a program that
@@ -44,34 +45,11 @@ pub struct Place {
     pub line: u32,
 }
 
-/// The texts by which a family's stack traces are read.
-#[derive(Default)]
-pub(super) struct TraceSigns {
-    pub stack_overflow: &'static [&'static str],
-    /// The start of a line that reports the death of a thread.
-    pub dead_thread: &'static [&'static str],
-    /// In a frame of the standard library, whose file may be named like one of the program's.
-    pub library_frame: &'static [&'static str],
-    /// In a frame that helps nobody, and is not shown.
-    pub hidden_frame: &'static [&'static str],
-    /// The heading of a trace that lists the innermost call last, where others list it first.
-    pub innermost_last: &'static [&'static str],
-    /// In a line that complains of a file that is not there.
-    pub missing_file: &'static [&'static str],
-    /// In such a complaint that does not say which file, though it has quotes.
-    pub nameless_complaint: &'static [&'static str],
+fn signs(kind: fn(TraceSigns) -> Texts) -> impl Iterator<Item = &'static str> {
+    family::collect(move |family| kind(family.trace_signs()))
 }
 
-type Kind = fn(TraceSigns) -> &'static [&'static str];
-
-fn signs(kind: Kind) -> impl Iterator<Item = &'static str> {
-    family::ALL
-        .into_iter()
-        .flat_map(move |family| kind(family.trace_signs()))
-        .copied()
-}
-
-fn has_sign(text: &str, kind: Kind) -> bool {
+fn has_sign(text: &str, kind: fn(TraceSigns) -> Texts) -> bool {
     signs(kind).any(|sign| text.contains(sign))
 }
 
@@ -155,6 +133,27 @@ fn place_in(frame: &str, file: &str) -> Option<Place> {
         file: file.to_owned(),
         line: digits.parse().ok()?,
     })
+}
+
+/// The lines of a compiler's output that help its user, from the first error on.
+pub fn compiler_errors(output: &str) -> String {
+    /// Up to this many lines before the first error say where it is. More are warnings, which
+    /// would crowd it out.
+    const LONGEST_PREAMBLE: usize = 4;
+    let is_runtimes_frame = |line: &str| {
+        line.trim_start().starts_with("at ") && has_sign(line, |signs| signs.compiler_frame)
+    };
+    let lines: Vec<_> = output
+        .lines()
+        .filter(|line| !is_runtimes_frame(line))
+        .collect();
+    let first_error = lines
+        .iter()
+        .position(|line| has_sign(line, |signs| signs.compile_error));
+    match first_error {
+        Some(first) if first > LONGEST_PREAMBLE => lines[first..].join("\n"),
+        _ => lines.join("\n"),
+    }
 }
 
 /// A line of standard error that complains of a file that is not there.
@@ -255,5 +254,13 @@ mod tests {
             let complaint = MissingFile::find(stderr).unwrap();
             assert_eq!(complaint.may_be_about("data/in.txt"), is_about_it);
         }
+    }
+
+    #[test]
+    fn many_warnings_give_way_to_the_first_error() {
+        let warnings = |count| "a.c:1: warning: unused\n".repeat(count);
+        let error = "a.c:9: error: no";
+        assert_eq!(compiler_errors(&(warnings(5) + error)), error);
+        assert_eq!(compiler_errors(&(warnings(4) + error)), warnings(4) + error);
     }
 }

@@ -1,223 +1,194 @@
 //! Which files of a folder are the program.
 
-use std::path::Path;
+#[allow(unused_imports)]
+pub use super::tree::{is_foreign, is_worth_a_look}; // SHIM
+use super::{NoProgram, SourceFile, Sources};
+use crate::language::{Language, Languages, is_aside, is_marked_as_entry};
 
-use regex_lite::Regex;
-
-use super::{NoProgram, SourceFile, Sources, code};
-use crate::language::{Language, Languages};
-
-/// What tools download or generate. It is never the program, and can be huge.
-const FOREIGN_NAMES: [&str; 8] = [
-    "node_modules",
-    "site-packages",
-    "CMakeFiles",
-    "cmake-build-debug",
-    "cmake-build-release",
-    "module-info.java",
-    "pyvenv.cfg",
-    "lib64",
-];
-/// These hold the program only if nothing else does.
-const SIDE_FOLDERS: [&str; 14] = [
-    "target", "build", "out", "bin", "obj", "dist", "debug", "release", "x64", "test", "tests",
-    "backup", "scripts", "venv",
-];
-const SIDE_FILES: [&str; 4] = ["test", "tests", "conftest", "setup"];
-const ENTRY_NAMES: [&str; 4] = ["main", "app", "index", "program"];
-
-/// `name` is a relative path, with a `/` at the end of a folder's. Beginners do save their work
-/// right in `venv`, so only the folders in it are passed over.
-pub fn is_foreign(name: &str) -> bool {
-    let mut parts = name.split('/');
-    parts
-        .clone()
-        .any(|part| crate::files::is_litter(part) || FOREIGN_NAMES.contains(&part))
-        || (parts.any(|part| part == "venv") && parts.count() > 1)
+/// A source that the program might start in.
+#[derive(Clone, Copy)]
+struct Candidate<'a> {
+    index: usize,
+    file: &'a SourceFile,
+    language: &'a Language,
 }
 
-/// For `WalkDir::filter_entry`.
-pub fn is_worth_a_look(entry: &walkdir::DirEntry) -> bool {
-    let end = if entry.file_type().is_dir() { "/" } else { "" };
-    entry.depth() == 0 || !is_foreign(&(entry.relative_path().to_string_lossy() + end))
-}
-
-/// Whether `user` needs `file`, which is no program of its own.
-pub fn is_helper(file: &SourceFile, user: &SourceFile, language: &Language) -> bool {
-    let mentions = || {
-        user.text
-            .split(|c: char| !c.is_alphanumeric() && c != '_')
-            .any(|word| word == file.stem())
-    };
-    if language.table.main.is_some() {
-        mentions() && !could_start(file, language)
-    } else {
-        is_used(file, user, language)
-    }
-}
-
-fn is_aside(file: &SourceFile) -> bool {
-    let stem = file.stem();
-    let is_test = stem.starts_with("test_")
-        || SIDE_FILES.contains(&stem)
-        || (stem.len() > 4
-            && ["Test", "_test", ".test", ".config"]
-                .iter()
-                .any(|end| stem.ends_with(end)));
-    is_test
-        || file
-            .name
-            .split('/')
-            .rev()
-            .skip(1)
-            .any(|folder| SIDE_FOLDERS.contains(&folder.to_lowercase().as_str()))
-}
-
-/// Whether a program could start in this file.
-pub fn could_start(file: &SourceFile, language: &Language) -> bool {
-    match language.table.main.as_deref().map(Regex::new) {
-        Some(Ok(main)) => main.is_match(&code::without_comments(&file.text, "//", false)),
-        _ => !file.text.trim().is_empty() && file.stem() != "__init__",
-    }
-}
-
-/// Whether `file` is only a part of `user`. One with a start of its own may just as well be the
-/// solution, which `user` tests or compares with.
-fn is_part(file: &SourceFile, user: &SourceFile, language: &Language) -> bool {
-    let has_own_start = match language.table.main {
-        Some(_) => !language.has_headers() && could_start(file, language),
-        None => ["__main__", "require.main"]
-            .iter()
-            .any(|guard| file.text.contains(guard)),
-    };
-    is_used(file, user, language)
-        && (!has_own_start || ENTRY_NAMES.contains(&user.stem().to_lowercase().as_str()))
-}
-
-pub fn is_included(file: &SourceFile, user: &SourceFile) -> bool {
-    code::includes(&user.text).any(|name| Path::new(name).file_name() == file.path().file_name())
-}
-
-/// Whether `user` builds on `file`, which is then a part and not the whole.
-fn is_used(file: &SourceFile, user: &SourceFile, language: &Language) -> bool {
-    let stem = regex_lite::escape(file.stem());
-    let pattern = match language.table.main {
-        _ if language.has_headers() => return is_included(file, user),
-        None => format!(
-            r"(?m)^[^#\n]*\b(import|from|require)\b[^#\n]*?[\s./'\x22,]{stem}($|[\s.'\x22,;])"
-        ),
-        Some(_)
-            if file.stem() == user.stem()
-                || code::public_type(&user.text).as_deref() == Some(file.stem()) =>
-        {
-            return false;
-        }
-        Some(_) => format!(
-            r"\b(new\s+{stem}\s*[(<]|(mod\s+|import\s[\w.\s]*\.){stem}\s*;)|[^\w.]{stem}\.\w+\("
-        ),
-    };
-    Regex::new(&pattern).is_ok_and(|usage| usage.is_match(&user.text))
-}
-
-/// `named_entry` settles which file the program starts in.
+/// The program among `files`. `named_entry` settles which file it starts in.
 pub fn choose(
     mut files: Vec<SourceFile>,
     languages: &Languages,
     named_entry: Option<&str>,
 ) -> Result<Sources, NoProgram> {
-    let entry = entry(&files, languages, named_entry)?;
-    let entry = files.remove(entry);
-    let language = languages
-        .of(entry.path())
-        .ok_or_else(|| NoProgram::Missing(format!("{} is in no known language", entry.name)))?;
-    let belongs = |file: &SourceFile| {
-        let is_kin = |other: &Language| {
-            other.name == language.name || other.table.fallback.as_ref() == Some(&language.name)
-        };
-        language.is_header(file.path()) || languages.of(file.path()).is_some_and(is_kin)
-    };
-    files.retain(|file| belongs(file) && file.text != entry.text);
+    let entry = find_entry(&files, languages, named_entry)?;
+    let language = entry.language.clone();
+    let entry = files.remove(entry.index);
+    files.retain(|file| file.text != entry.text && belongs_to(file, &language, languages));
     files.insert(0, entry);
-    let is_unit = |file: &SourceFile| {
-        let is_needed = || {
-            files
-                .iter()
-                .any(|user| user != file && is_used(file, user, language))
-        };
-        let only_if_needed = is_aside(file) && !is_aside(&files[0]) || could_start(file, language);
-        !language.is_header(file.path())
-            && if language.has_headers() {
-                !only_if_needed && !is_needed()
-            } else {
-                !only_if_needed || is_needed()
-            }
-    };
-    let units: Vec<_> = files
-        .iter()
-        .enumerate()
-        .map(|(index, file)| index == 0 || is_unit(file))
-        .collect();
-    files
-        .iter_mut()
-        .zip(units)
-        .for_each(|(file, is_unit)| file.is_unit = is_unit);
-    Ok(Sources {
-        language: language.clone(),
-        files,
-    })
+    for index in 1..files.len() {
+        files[index].is_unit = is_unit(&files[index], &files, &language);
+    }
+    Ok(Sources::new(language, files))
 }
 
-fn entry(
-    files: &[SourceFile],
-    languages: &Languages,
-    named: Option<&str>,
-) -> Result<usize, NoProgram> {
-    let sources: Vec<_> = files
-        .iter()
-        .enumerate()
-        .filter_map(|(index, file)| Some((index, file, languages.of(file.path())?)))
-        .collect();
-    let is_named = |file: &SourceFile, name: &str| {
-        file.name == name || file.stem() == name.rsplit('.').next().unwrap_or(name)
+/// A file whose language falls back to the program's belongs to it too.
+fn belongs_to(file: &SourceFile, language: &Language, languages: &Languages) -> bool {
+    let is_kin = |other: &Language| {
+        other.name == language.name || other.table.fallback.as_ref() == Some(&language.name)
     };
-    if let Some((index, ..)) = sources
-        .iter()
-        .find(|(_, file, _)| is_named(file, named.unwrap_or("__main__")))
-    {
-        return Ok(*index);
+    language.is_header(file.path()) || languages.of(file.path()).is_some_and(is_kin)
+}
+
+/// Whether `file` is named on the compiler's command line. `all` starts with the entry.
+fn is_unit(file: &SourceFile, all: &[SourceFile], language: &Language) -> bool {
+    if language.is_header(file.path()) {
+        return false;
     }
-    let mut candidates = sources.clone();
-    let mut narrow = |keep: &dyn Fn(&SourceFile, &Language) -> bool| {
-        let kept: Vec<_> = candidates
-            .iter()
-            .filter(|(_, file, language)| candidates.len() > 1 && keep(file, language))
-            .copied()
-            .collect();
-        if !kept.is_empty() {
-            candidates = kept;
-        }
+    let is_used = || {
+        all.iter()
+            .any(|user| user.name != file.name && language.is_used(file, user))
     };
-    narrow(&could_start);
-    narrow(&|file, _| !is_aside(file));
-    narrow(&|file, language| {
-        let users = sources.iter().filter(|(_, user, theirs)| {
-            *user != file && theirs.name == language.name && !is_aside(user)
-        });
-        !users
-            .into_iter()
-            .any(|(_, user, _)| is_part(file, user, language))
-    });
-    match &candidates[..] {
-        [] => Err(NoProgram::Missing("there is no source file".into())),
-        // Copies of one file are one program; and where no file can start, the compiler says so best.
-        [(index, first, language), rest @ ..]
-            if rest.iter().all(|other| other.1.text == first.text)
-                || !could_start(first, language) =>
-        {
-            Ok(*index)
+    let stands_apart = (is_aside(file) && !is_aside(&all[0])) || language.could_start(file);
+    if language.pastes_parts() {
+        !stands_apart && !is_used()
+    } else {
+        !stands_apart || is_used()
+    }
+}
+
+fn find_entry<'a>(
+    files: &'a [SourceFile],
+    languages: &'a Languages,
+    named: Option<&str>,
+) -> Result<Candidate<'a>, NoProgram> {
+    let mut sources = Vec::new();
+    for (index, file) in files.iter().enumerate() {
+        if let Some(language) = languages.of(file.path()) {
+            sources.push(Candidate {
+                index,
+                file,
+                language,
+            });
         }
-        _ => Err(NoProgram::two_programs(
-            candidates.iter().map(|(_, file, _)| &file.name),
-        )),
+    }
+    let is_settled = |candidate: &&Candidate<'_>| match named {
+        Some(name) => answers_to(candidate.file, name),
+        None => is_marked_as_entry(candidate.file),
+    };
+    if let Some(settled) = sources.iter().find(is_settled) {
+        return Ok(*settled);
+    }
+
+    let mut candidates = sources.clone();
+    narrow(&mut candidates, |it| it.language.could_start(it.file));
+    narrow(&mut candidates, |it| !is_aside(it.file));
+    narrow(&mut candidates, |it| !is_part_of_any(it, &sources));
+    let Some((first, others)) = candidates.split_first() else {
+        return Err(NoProgram::Missing("there is no source file".into()));
+    };
+    // Copies of one file are one program; and where no file can start, the compiler says so best.
+    let are_copies = others
+        .iter()
+        .all(|other| other.file.text == first.file.text);
+    if are_copies || !first.language.could_start(first.file) {
+        return Ok(*first);
+    }
+    Err(NoProgram::two_programs(
+        candidates.iter().map(|it| &it.file.name),
+    ))
+}
+
+/// `name` is a file's, or a class's with its package.
+fn answers_to(file: &SourceFile, name: &str) -> bool {
+    file.name == name || Some(file.stem()) == name.rsplit('.').next()
+}
+
+/// Keeps only the likely candidates, if there is a choice and any is likely.
+fn narrow<'a>(candidates: &mut Vec<Candidate<'a>>, is_likely: impl Fn(&Candidate<'a>) -> bool) {
+    if candidates.len() < 2 {
+        return;
+    }
+    let likely: Vec<_> = candidates.iter().copied().filter(is_likely).collect();
+    if !likely.is_empty() {
+        *candidates = likely;
+    }
+}
+
+fn is_part_of_any(part: &Candidate<'_>, sources: &[Candidate<'_>]) -> bool {
+    sources
+        .iter()
+        .filter(|user| user.index != part.index && user.language.name == part.language.name)
+        .any(|user| !is_aside(user.file) && part.language.is_part(part.file, user.file))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const MAIN: &str = "int main() {}";
+
+    fn choose_among(files: &[(&str, &str)], entry: Option<&str>) -> Result<Sources, NoProgram> {
+        let files = files
+            .iter()
+            .map(|(name, text)| SourceFile::unit(*name, *text));
+        choose(files.collect(), &Languages::built_in(), entry)
+    }
+
+    #[test]
+    fn the_entry_is_the_file_that_starts_and_is_no_test_and_no_part() {
+        for (other, entry) in [
+            (("a.c", "int f() {}"), ("b.c", MAIN)),
+            (("test/a.c", "int main() { f(); }"), ("b.c", MAIN)),
+            (("a.py", "x = 1"), ("b.py", "import a")),
+            (("a.py", "x = 1"), ("__main__.py", "y = 2")),
+            (
+                ("a.py", "if __name__ == '__main__': f()"),
+                ("main.py", "import a"),
+            ),
+        ] {
+            let sources = choose_among(&[other, entry], None).unwrap();
+            assert_eq!(sources.entry().name, entry.0, "{other:?}");
+        }
+    }
+
+    #[test]
+    fn two_programs_are_not_guessed_between() {
+        for files in [
+            [("a.c", MAIN), ("b.py", "x = 1")],
+            [
+                ("a.py", "if __name__ == '__main__': f()"),
+                ("b.py", "import a"),
+            ],
+        ] {
+            let chosen = choose_among(&files, None);
+            assert!(matches!(chosen, Err(NoProgram::Unclear(_))), "{files:?}");
+        }
+    }
+
+    #[test]
+    fn a_named_class_settles_the_entry() {
+        let files = [("A.java", "void main() {}"), ("B.java", "void main() { }")];
+        assert_eq!(
+            choose_among(&files, Some("p.B")).unwrap().entry().name,
+            "B.java"
+        );
+    }
+
+    #[test]
+    fn a_header_an_included_source_and_a_test_are_no_units() {
+        let files = [
+            ("main.c", "#include \"pasted.c\"\nint main() {}"),
+            ("pasted.c", "int f;"),
+            ("linked.c", "int g;"),
+            ("linked.h", "extern int g;"),
+            ("tests/check.c", "int h;"),
+        ];
+        let sources = choose_among(&files, None).unwrap();
+        let units: Vec<_> = sources
+            .files
+            .iter()
+            .filter(|file| file.is_unit)
+            .map(|file| &file.name)
+            .collect();
+        assert_eq!(units, ["main.c", "linked.c"]);
     }
 }

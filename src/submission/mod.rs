@@ -1,23 +1,38 @@
 //! What was handed in, read from disk and made sense of.
+//!
+//! A hand-in is a [`Tree`] of files, which nothing changes. A [`Reader`] chooses the program in it
+//! and decodes those files into [`Sources`], and finds the data files that they open. `repair`
+//! has the second chances for sources that do not compile.
 
 mod choose;
-pub mod code;
+pub mod code; // SHIM
+mod data;
+mod headers;
 pub mod intake;
 mod read;
 mod repair;
+mod staff;
+mod tree;
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-pub use self::read::{Reader, is_executable};
+pub use self::data::DataFile;
+pub use self::read::Reader;
+pub use self::repair::RepairStep;
+pub use self::tree::{Tree, is_executable};
 use crate::builtin::Role;
 use crate::error::Error;
 use crate::files::Blob;
 use crate::language::Language;
+pub use crate::language::SourceFile;
+use crate::text;
 
+/// Anything that can be built into a program.
 #[derive(Debug, Clone)]
 pub enum Submission {
     Builtin(Role),
+    /// The user's own command, which runs outside the sandbox.
     Command(Vec<OsString>),
     Executable(Blob),
     /// A folder with a `build` or `run` script.
@@ -25,43 +40,38 @@ pub enum Submission {
     Sources(Box<Sources>),
 }
 
+/// A program in a known language: a view of the tree that it was found in.
 #[derive(Debug, Clone)]
 pub struct Sources {
     pub language: Language,
-    /// The one that the program starts in comes first.
+    /// Decoded. The one that the program starts in comes first.
     pub files: Vec<SourceFile>,
-}
-
-#[derive(Debug, Clone, PartialEq)]
-pub struct SourceFile {
-    /// A relative path, as its author knows it.
-    pub name: String,
-    /// Decoded, with plain line feeds.
-    pub text: String,
-    /// It is named on the compiler's command line, and not only included or imported.
-    pub is_unit: bool,
+    /// The handed-in files that it finds in its working folder.
+    pub data: Vec<DataFile>,
+    /// All that was handed in. No result depends on it except through `files` and `data`.
+    pub tree: Tree,
 }
 
 impl Sources {
     /// Sources with no other file beside them.
     pub fn new(language: Language, files: Vec<SourceFile>) -> Self {
-        Self { language, files }
-    }
-}
-
-impl SourceFile {
-    pub fn path(&self) -> &Path {
-        Path::new(&self.name)
-    }
-
-    pub fn base_name(&self) -> &str {
-        self.name.rsplit('/').next().unwrap_or_default()
+        Self {
+            language,
+            files,
+            data: Vec::new(),
+            tree: Tree::default(),
+        }
     }
 
-    pub fn stem(&self) -> &str {
-        self.base_name()
-            .rsplit_once('.')
-            .map_or(self.base_name(), |(stem, _)| stem)
+    /// The file that the program starts in.
+    pub fn entry(&self) -> &SourceFile {
+        &self.files[0]
+    }
+
+    /// Whether a handed-in file is there when the program opens `path`.
+    pub fn has_data_at(&self, path: &str) -> bool {
+        let path = path.trim_start_matches("./");
+        self.data.iter().any(|file| file.placed_as == path)
     }
 }
 
@@ -89,27 +99,27 @@ pub enum NoProgram {
     Failed(#[from] Error),
 }
 
+/// A message names this many of a hand-in's files, and counts the rest.
+const MOST_FILES_NAMED: usize = 4;
+/// It names more where a person has to choose between them.
+const MOST_PROGRAMS_NAMED: usize = 6;
+
 impl NoProgram {
     /// One unreadable program must not stop the others.
     pub fn for_one_of_many(self) -> Self {
-        if let Self::Failed(Error::Usage(reason)) = self {
-            Self::Unclear(reason.to_string())
-        } else {
-            self
+        match self {
+            Self::Failed(Error::Usage(reason)) => Self::Unclear(reason.to_string()),
+            other => other,
         }
     }
 
     pub fn no_source_among<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> Self {
-        Self::Unclear(format!(
-            "no source file in a known language among {}",
-            crate::text::some_of(names, 4)
-        ))
+        let names = text::some_of(names, MOST_FILES_NAMED);
+        Self::Unclear(format!("no source file in a known language among {names}"))
     }
 
     pub fn two_programs<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> Self {
-        Self::Unclear(format!(
-            "more than one file could be the program: {}",
-            crate::text::some_of(names, 6)
-        ))
+        let names = text::some_of(names, MOST_PROGRAMS_NAMED);
+        Self::Unclear(format!("more than one file could be the program: {names}"))
     }
 }

@@ -1,7 +1,12 @@
 //! JavaScript on Node.
 
-use super::Family;
-use crate::language::trace::TraceSigns;
+use super::{Family, Locator, ProjectNames, Tooling, TraceSigns, usage};
+use crate::language::tokens::{self, Syntax, Token, TokenKind};
+use crate::language::{Language, SourceFile};
+
+/// Bounds the search for a closing slash, which a line of nothing but slashes would repeat.
+const LONGEST_REGEX: usize = 500;
+const LOCATORS: &[Locator] = &[Locator::new("node", &["-p", "process.execPath"])];
 
 pub struct Javascript;
 
@@ -10,13 +15,80 @@ impl Family for Javascript {
         "javascript"
     }
 
+    fn syntax(&self) -> Syntax {
+        Syntax {
+            literal: |rest, previous| {
+                tokens::quoted(rest, "`")
+                    .or_else(|| tokens::quoted_on_one_line(rest))
+                    .or_else(|| regex(rest, previous))
+            },
+            ..Syntax::COMMON
+        }
+    }
+
+    fn usage(&self, _: &Language, file: &SourceFile, _: &SourceFile) -> Option<String> {
+        Some(usage::import(file))
+    }
+
+    fn input_swaps(&self) -> Vec<&'static str> {
+        vec![
+            r"\b(exists|access|stat)(Sync)?\s*\(",
+            r"\bcatch\b(.*\n){0,2}.*\b(stdin|readFileSync)\b",
+        ]
+    }
+
+    fn project_names(&self) -> ProjectNames {
+        ProjectNames {
+            generated: &["node_modules"],
+            side_suffixes: &[".test", ".config"],
+            start_guards: &["require.main"],
+            ..ProjectNames::default()
+        }
+    }
+
+    fn tooling(&self) -> Tooling {
+        Tooling {
+            locators: LOCATORS,
+            selecting_variables: &["VOLTA", "NODENV"],
+            ..Tooling::default()
+        }
+    }
+
     fn trace_signs(&self) -> TraceSigns {
         TraceSigns {
             stack_overflow: &["Maximum call stack"],
             library_frame: &["node:"],
             hidden_frame: &["node:internal"],
             missing_file: &["ENOENT"],
+            compiler_frame: &["node:"],
             ..TraceSigns::default()
         }
+    }
+}
+
+/// The length of the regular expression that starts `text`. After a value, a slash divides.
+fn regex(text: &str, previous: Option<Token<'_>>) -> Option<usize> {
+    let inside = text.strip_prefix('/')?;
+    if previous.is_some_and(ends_a_value) {
+        return None;
+    }
+    let mut is_in_class = false;
+    let mut characters = inside.char_indices().take(LONGEST_REGEX);
+    loop {
+        match characters.next()? {
+            (_, '\n') => return None,
+            (_, '\\') => _ = characters.next(),
+            (_, '[') => is_in_class = true,
+            (_, ']') => is_in_class = false,
+            (end, '/') if !is_in_class => return Some(end + 2),
+            _ => {}
+        }
+    }
+}
+
+fn ends_a_value(token: Token<'_>) -> bool {
+    match token.kind {
+        TokenKind::Symbol => [")", "]", "}", "$"].contains(&token.text),
+        _ => !["return", "case"].contains(&token.text),
     }
 }

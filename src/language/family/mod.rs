@@ -3,55 +3,114 @@
 mod c;
 mod go;
 mod javascript;
-mod jvm;
+pub mod jvm;
 mod plain;
 mod python;
 mod rust;
+mod signs;
+mod usage;
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use std::path::Path;
 
-use super::trace::TraceSigns;
+pub use self::signs::{Locator, ProjectNames, Texts, Tooling, TraceSigns};
+use super::table::FamilyName;
+use super::tokens::Syntax;
+use super::{Language, SharedWork, SourceFile, Staged};
 
 /// Languages whose sources, toolchains and stack traces are read in the same way.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum FamilyName {
-    C,
-    Jvm,
-    Python,
-    Javascript,
-    Rust,
-    Go,
-    Plain,
-}
+///
+/// A family only looks at text and describes work: it starts no process. Its answers depend on
+/// nothing but its arguments, because compiled programs are cached by them. They take any text,
+/// since a source need not compile. Each default is for a family that has no such thing.
+pub(super) trait Family {
+    /// As the `family` key spells it.
+    fn name(&self) -> &'static str;
 
-pub(super) const ALL: [&dyn Family; 7] = [
-    &c::C,
-    &jvm::Jvm,
-    &python::Python,
-    &javascript::Javascript,
-    &rust::Rust,
-    &go::Go,
-    &plain::Plain,
-];
+    /// Whether a language that has no `family` key is evidently of this family.
+    fn claims(&self, _language: &Language) -> bool {
+        false
+    }
 
-impl FamilyName {
-    pub(super) fn family(self) -> &'static dyn Family {
-        match self {
-            Self::C => &c::C,
-            Self::Jvm => &jvm::Jvm,
-            Self::Python => &python::Python,
-            Self::Javascript => &javascript::Javascript,
-            Self::Rust => &rust::Rust,
-            Self::Go => &go::Go,
-            Self::Plain => &plain::Plain,
-        }
+    /// How its comments and literals are written.
+    fn syntax(&self) -> Syntax;
+
+    /// The path of the file that this line pastes into its source.
+    fn included_by<'t>(&self, _line: &'t str) -> Option<&'t str> {
+        None
+    }
+
+    /// Whether a source uses another only by pasting it in.
+    fn pastes_parts(&self) -> bool {
+        false
+    }
+
+    /// A regular expression that `user` matches where it uses `file` without pasting it in.
+    /// `None` where it cannot.
+    fn usage(
+        &self,
+        _language: &Language,
+        _file: &SourceFile,
+        _user: &SourceFile,
+    ) -> Option<String> {
+        None
+    }
+
+    /// Regular expressions for code, without comments and literals, that takes a file in place of
+    /// standard input if that file is there. In doubt they should match.
+    fn input_swaps(&self) -> Vec<&'static str>;
+
+    /// Changes `staged` so that the program at `compiler` takes it as its author's tools did. It
+    /// may add files after the author's, and never changes a literal or a line's number.
+    fn stage(&self, _language: &Language, _compiler: Option<&Path>, _staged: &mut Staged) {}
+
+    /// What `staged` can share with other programs. Its command is a built-in one.
+    fn shared_work(&self, _staged: &Staged) -> Option<SharedWork> {
+        None
+    }
+
+    fn project_names(&self) -> ProjectNames {
+        ProjectNames::default()
+    }
+
+    fn tooling(&self) -> Tooling {
+        Tooling::default()
+    }
+
+    fn trace_signs(&self) -> TraceSigns {
+        TraceSigns::default()
     }
 }
 
-pub(super) trait Family: Sync {
-    fn name(&self) -> &'static str;
+/// The families that have habits of their own, which is all but the plain one.
+pub(super) const ALL: [&dyn Family; 6] = [
+    &python::Python,
+    &c::C,
+    &jvm::Jvm,
+    &javascript::Javascript,
+    &rust::Rust,
+    &go::Go,
+];
 
-    fn trace_signs(&self) -> TraceSigns;
+/// The family that `language` names, or else the one that claims it.
+pub(super) fn of(language: &Language) -> &'static dyn Family {
+    match language.table.family {
+        Some(FamilyName::C) => &c::C,
+        Some(FamilyName::Jvm) => &jvm::Jvm,
+        Some(FamilyName::Python) => &python::Python,
+        Some(FamilyName::Javascript) => &javascript::Javascript,
+        Some(FamilyName::Rust) => &rust::Rust,
+        Some(FamilyName::Go) => &go::Go,
+        Some(FamilyName::Plain) => &plain::Plain,
+        None => ALL
+            .into_iter()
+            .find(|family| family.claims(language))
+            .unwrap_or(&plain::Plain),
+    }
+}
+
+/// One kind of texts from all families.
+pub(super) fn collect(
+    texts: impl Fn(&'static dyn Family) -> Texts,
+) -> impl Iterator<Item = &'static str> {
+    ALL.into_iter().flat_map(texts).copied()
 }

@@ -1,13 +1,102 @@
-//! Python and PyPy.
+//! Python, on CPython or PyPy.
 
-use super::Family;
-use crate::language::trace::TraceSigns;
+use std::path::Path;
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
+
+use super::{Family, Locator, ProjectNames, Tooling, TraceSigns, usage};
+use crate::files::file_name;
+use crate::language::tokens::{self, BlockComments, Syntax, TokenKind};
+use crate::language::{Language, SourceFile, Staged};
+
+/// A declaration of the encoding counts only in this many lines from the top.
+pub const CODING_LINES: usize = 2;
+
+const SYNTAX: Syntax = Syntax {
+    line_comment: "#",
+    block_comments: BlockComments::None,
+    literal: |rest, _| {
+        tokens::quoted(rest, "\"\"\"")
+            .or_else(|| tokens::quoted(rest, "'''"))
+            .or_else(|| tokens::quoted_on_one_line(rest))
+    },
+};
+
+const PRINT_PLACES: &[&str] = &[
+    "-I",
+    "-c",
+    "import sys; print(sys.executable, sys.prefix, sys.base_prefix, sep='\\n')",
+];
+const LOCATORS: &[Locator] = &[
+    Locator::new("python", PRINT_PLACES),
+    Locator::new("pypy", PRINT_PLACES),
+];
 
 pub struct Python;
 
 impl Family for Python {
     fn name(&self) -> &'static str {
         "python"
+    }
+
+    fn claims(&self, language: &Language) -> bool {
+        let is_python = |runtime: &String| {
+            let name = file_name(Path::new(runtime));
+            LOCATORS.iter().any(|known| name.starts_with(known.command))
+        };
+        let has_own_extension = language
+            .extensions()
+            .iter()
+            .any(|it| it.trim_start_matches('.') == "py");
+        // A script in Python may well run programs in another language.
+        let runs_the_entry = language.run().get(1).is_some_and(|word| word == "{entry}");
+        has_own_extension || (runs_the_entry && language.run().first().is_some_and(is_python))
+    }
+
+    fn syntax(&self) -> Syntax {
+        SYNTAX
+    }
+
+    fn usage(&self, _: &Language, file: &SourceFile, _: &SourceFile) -> Option<String> {
+        Some(usage::import(file))
+    }
+
+    fn input_swaps(&self) -> Vec<&'static str> {
+        vec![
+            r"\b(exists|isfile|is_file|access|listdir|dup2)\s*\(",
+            r"\bstdin\s*=[^=]|(?m:=\s*(sys\.)?stdin(\.buffer)?\s*$)",
+            r"\bexcept\b(.*\n){0,2}.*\b(stdin|input|open|pass)\b",
+        ]
+    }
+
+    fn stage(&self, _: &Language, _: Option<&Path>, staged: &mut Staged) {
+        for file in &mut staged.files {
+            declare_utf8(&mut file.text);
+        }
+    }
+
+    fn project_names(&self) -> ProjectNames {
+        ProjectNames {
+            generated: &["site-packages", "pyvenv.cfg", "lib64"],
+            environments: &["venv"],
+            side_stems: &["conftest", "setup"],
+            side_prefixes: &["test_"],
+            side_suffixes: &["_test"],
+            entry_stems: &["__main__"],
+            never_entry_stems: &["__init__"],
+            start_guards: &["__main__"],
+        }
+    }
+
+    fn tooling(&self) -> Tooling {
+        Tooling {
+            locators: LOCATORS,
+            selecting_variables: &["PYENV"],
+            environment_markers: &["pyvenv.cfg"],
+            for_scripts: &["python3"],
+            ..Tooling::default()
+        }
     }
 
     fn trace_signs(&self) -> TraceSigns {
@@ -18,5 +107,32 @@ impl Family for Python {
             missing_file: &["FileNotFound"],
             ..TraceSigns::default()
         }
+    }
+}
+
+/// A source is decoded before it is staged, so a `# coding: cp949` line must say UTF-8.
+pub fn declare_utf8(text: &mut String) {
+    static ENCODING: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"coding[:=][ \t]*([-\w.]+)").expect("the pattern is valid"));
+    let mut start = 0;
+    let mut declared = None;
+    for token in SYNTAX
+        .tokens(text)
+        .take_while(|token| token.line <= CODING_LINES)
+    {
+        if token.kind == TokenKind::Comment
+            && text[..start]
+                .rsplit('\n')
+                .next()
+                .is_some_and(|before| before.trim().is_empty())
+            && let Some(name) = ENCODING.captures(token.text).and_then(|found| found.get(1))
+        {
+            declared = Some(start + name.start()..start + name.end());
+            break;
+        }
+        start += token.text.len();
+    }
+    if let Some(name) = declared {
+        text.replace_range(name, "utf-8");
     }
 }

@@ -1,222 +1,303 @@
 //! Which of a student's files are for which problem, and which of those are the program.
 
-use std::path::PathBuf;
-
 use super::matching::ProblemNames;
 use super::{HandIn, Item, is_container, is_document};
-use crate::language::Language;
+use crate::error::Error;
+use crate::language::{Language, Languages};
 use crate::model::Note;
 use crate::model::results::Unassigned;
 use crate::problem::Problem;
-use crate::submission::choose::{could_start, is_helper, is_included};
-use crate::submission::read::source_file;
-use crate::submission::{NoProgram, Reader, SourceFile, Submission, is_executable};
+use crate::submission::tree::TreeFile;
+use crate::submission::{
+    MOST_FILES_NAMED, NoProgram, Reader, SourceFile, Sources, Submission, Tree, is_executable,
+};
 use crate::text;
+
+/// Each of these files is compared with each other one.
+const MOST_HELPERS: usize = 100;
 
 /// A student's work on one problem.
 pub struct Share {
     items: Vec<Item>,
+    /// Files that name no problem and are no code. Any of the student's programs may open them.
+    common: Vec<TreeFile>,
     /// Why no file can be taken for it with certainty.
     doubt: Option<String>,
     mixes_attempts: bool,
 }
 
-/// One share for each problem, and the programs that belong to none.
+/// A file, and the indices of the problems that its name has in it.
+struct Named<'a> {
+    item: &'a Item,
+    problems: Vec<usize>,
+}
+
+/// One share for each problem, and the programs that belong to none. Unless `is_set`, there is one
+/// problem, and all files are for it.
 pub fn shares(
     hand_in: &HandIn,
     problems: &[Problem],
     is_set: bool,
 ) -> (Vec<Share>, Vec<Unassigned>) {
-    let share = |items, doubt| Share {
-        items,
-        doubt: hand_in.doubt.clone().or(doubt),
-        mixes_attempts: hand_in.mixes_attempts,
-    };
     if !is_set {
-        return (vec![share(hand_in.items.clone(), None)], Vec::new());
+        return (vec![Share::new(hand_in, hand_in.items.clone())], Vec::new());
     }
     let names = ProblemNames::new(problems);
-    let named = Vec::from_iter(
-        hand_in
-            .items
-            .iter()
-            .map(|item| (item, names.named_in(&item.name))),
-    );
-    let is_source = |item: &Item| {
-        problems
-            .iter()
-            .any(|it| it.submissions.languages.of(item.name.as_ref()).is_some())
-    };
-    let has_sources = hand_in.items.iter().any(is_source);
+    let named: Vec<_> = hand_in
+        .items
+        .iter()
+        .map(|item| Named {
+            item,
+            problems: names.named_in(&item.name),
+        })
+        .collect();
+    let mut shares: Vec<_> = problems
+        .iter()
+        .enumerate()
+        .map(|(index, problem)| {
+            share_by_names(hand_in, &named, index, &problem.submissions.languages)
+        })
+        .collect();
+
+    let has_sources = hand_in.items.iter().any(|item| is_source(item, problems));
     let could_be_program = |item: &Item| {
         item.trouble.is_some()
-            || is_source(item)
+            || is_source(item, problems)
             || is_container(&item.name)
             || (!has_sources && !is_document(&item.name))
     };
-    let unnamed = Vec::from_iter(
-        named
-            .iter()
-            .filter(|(_, matches)| matches.is_empty())
-            .map(|(item, _)| *item),
-    );
-    let files_for = |problem: usize| {
-        let own = named.iter().filter(|(_, matches)| matches[..] == [problem]);
-        with_helpers(
-            own.map(|(item, _)| *item).collect(),
-            &unnamed,
-            &problems[problem],
-        )
-    };
-    let files = Vec::from_iter((0..problems.len()).map(files_for));
-    let is_placed = |item: &Item| {
-        files
-            .iter()
-            .flatten()
-            .any(|placed| placed.name == item.name)
-    };
-    let unclear = Vec::from_iter(
-        named
-            .iter()
-            .filter(|(item, _)| could_be_program(item) && !is_placed(item)),
-    );
-    let shares = files.iter().enumerate().map(|(problem, items)| {
-        let maybe = unclear
-            .iter()
-            .filter(|(_, matches)| matches.is_empty() || matches.contains(&problem));
-        let maybe = Vec::from_iter(maybe.map(|(item, _)| &item.name));
-        let is_open = !maybe.is_empty() && !items.iter().copied().any(could_be_program);
-        let doubt = is_open.then(|| {
-            format!(
-                "no file is named for this problem alone; it might be {}",
-                text::some_of(maybe, 4)
-            )
-        });
-        share(items.iter().copied().cloned().collect(), doubt)
-    });
-    let unassigned = unclear
+    let strays: Vec<_> = named
         .iter()
-        .filter(|(item, _)| item.trouble.is_none())
-        .map(|(item, matches)| Unassigned {
-            path: format!("{}: {}", hand_in.student, item.name),
-            reason: format!(
-                "its name has {}",
-                if matches.is_empty() {
-                    "no problem in it"
-                } else {
-                    "several problems in it"
-                }
-            ),
-        });
-    (shares.collect(), unassigned.collect())
+        .filter(|it| could_be_program(it.item) && !shares.iter().any(|share| share.has(it.item)))
+        .collect();
+    for (index, share) in shares.iter_mut().enumerate() {
+        if share.doubt.is_none() && !share.items.iter().any(could_be_program) {
+            share.doubt = doubt_from(&strays, index);
+        }
+    }
+    let unassigned = strays
+        .iter()
+        .filter(|stray| stray.item.trouble.is_none())
+        .map(|stray| unassigned(hand_in, stray));
+    (shares, unassigned.collect())
 }
 
-/// `own`, with the headers and the sources that it needs from those that name no problem.
-fn with_helpers<'a>(
-    mut own: Vec<&'a Item>,
-    unnamed: &[&'a Item],
-    problem: &Problem,
-) -> Vec<&'a Item> {
-    const MOST_HELPERS: usize = 100;
-    if own.is_empty() || unnamed.is_empty() {
-        return own;
-    }
-    let languages = &problem.submissions.languages;
-    let read = |item: &Item| {
-        Some((
-            languages.of(item.name.as_ref())?,
-            source_file(item.name.clone(), item.path.as_ref()?).ok()?,
-        ))
-    };
-    let mut spare = Vec::from_iter(
-        unnamed
+fn is_source(item: &Item, problems: &[Problem]) -> bool {
+    problems.iter().any(|problem| {
+        problem
+            .submissions
+            .languages
+            .of(item.name.as_ref())
+            .is_some()
+    })
+}
+
+/// The files that name this problem alone, with what they need from those that name none.
+fn share_by_names(
+    hand_in: &HandIn,
+    named: &[Named<'_>],
+    problem: usize,
+    languages: &Languages,
+) -> Share {
+    let naming = |problems: &[usize]| -> Vec<&Item> {
+        named
             .iter()
-            .filter_map(|item| Some((*item, read(item)?)))
-            .take(MOST_HELPERS),
-    );
-    let mut users = Vec::from_iter(own.iter().filter_map(|item| read(item)).take(MOST_HELPERS));
-    while let Some((language, user)) = users.pop() {
-        let is_needed = |(_, (its_language, file)): &mut (_, (&Language, SourceFile))| {
-            its_language.name == language.name && is_helper(file, &user, language)
+            .filter(|it| it.problems == problems)
+            .map(|it| it.item)
+            .collect()
+    };
+    let mut own = naming(&[problem]);
+    let unnamed = naming(&[]);
+    if !own.is_empty() && !unnamed.is_empty() {
+        own.extend(helpers(&own, &unnamed, languages));
+        own.extend(
+            unnamed
+                .iter()
+                .filter(|item| languages.is_header(item.name.as_ref())),
+        );
+    }
+    let common = unnamed
+        .into_iter()
+        .filter(|item| !languages.is_code(item.name.as_ref()));
+    Share {
+        common: common.filter_map(tree_file).collect(),
+        ..Share::new(hand_in, own.into_iter().cloned().collect())
+    }
+}
+
+/// Why a problem without a program cannot be called missing, if one of `strays` may be for it.
+fn doubt_from(strays: &[&Named<'_>], problem: usize) -> Option<String> {
+    let possible: Vec<_> = strays
+        .iter()
+        .filter(|stray| stray.problems.is_empty() || stray.problems.contains(&problem))
+        .map(|stray| &stray.item.name)
+        .collect();
+    if possible.is_empty() {
+        return None;
+    }
+    let names = text::some_of(possible, MOST_FILES_NAMED);
+    Some(format!(
+        "no file is named for this problem alone; it might be {names}"
+    ))
+}
+
+fn unassigned(hand_in: &HandIn, stray: &Named<'_>) -> Unassigned {
+    let reason = if stray.problems.is_empty() {
+        "its name has no problem in it"
+    } else {
+        "its name has several problems in it"
+    };
+    Unassigned {
+        path: format!("{}: {}", hand_in.student, stray.item.name),
+        reason: reason.into(),
+    }
+}
+
+fn tree_file(item: &Item) -> Option<TreeFile> {
+    Some(TreeFile {
+        name: item.name.clone(),
+        path: item.path.clone()?,
+    })
+}
+
+struct Decoded<'a, 'l> {
+    item: &'a Item,
+    language: &'l Language,
+    file: SourceFile,
+}
+
+fn decode_sources<'a, 'l>(items: &[&'a Item], languages: &'l Languages) -> Vec<Decoded<'a, 'l>> {
+    let decode = |item: &'a Item| {
+        Some(Decoded {
+            item,
+            language: languages.of(item.name.as_ref())?,
+            file: tree_file(item)?.decode().ok()?,
+        })
+    };
+    items
+        .iter()
+        .copied()
+        .filter_map(decode)
+        .take(MOST_HELPERS)
+        .collect()
+}
+
+/// The sources among `spare` that those in `own` need, directly or not.
+fn helpers<'a>(own: &[&'a Item], spare: &[&'a Item], languages: &Languages) -> Vec<&'a Item> {
+    let mut spare = decode_sources(spare, languages);
+    let mut users = decode_sources(own, languages);
+    let mut helpers = Vec::new();
+    while let Some(user) = users.pop() {
+        let is_needed = |it: &mut Decoded<'_, '_>| {
+            it.language.name == user.language.name && user.language.is_helper(&it.file, &user.file)
         };
-        for (item, helper) in spare.extract_if(.., is_needed) {
-            own.push(item);
+        for helper in spare.extract_if(.., is_needed) {
+            helpers.push(helper.item);
             users.push(helper);
         }
     }
-    own.extend(unnamed.iter().filter(|item| {
-        languages
-            .iter()
-            .any(|language| language.is_header(item.name.as_ref()))
-    }));
-    own
+    helpers
 }
 
 impl Share {
+    fn new(hand_in: &HandIn, items: Vec<Item>) -> Self {
+        Self {
+            items,
+            common: Vec::new(),
+            doubt: hand_in.doubt.clone(),
+            mixes_attempts: hand_in.mixes_attempts,
+        }
+    }
+
+    fn has(&self, item: &Item) -> bool {
+        self.items.iter().any(|own| own.name == item.name)
+    }
+
+    fn names(&self) -> impl Iterator<Item = &str> {
+        self.items.iter().map(|item| item.name.as_str())
+    }
+
+    /// The program in it. `language` is the user's word on its language.
     pub fn read(&self, problem: &Problem, language: Option<&str>) -> Result<Submission, NoProgram> {
         if let Some(doubt) = &self.doubt {
             return Err(NoProgram::Unclear(doubt.clone()));
         }
+        let files: Vec<_> = self.items.iter().filter_map(tree_file).collect();
+        match self.read_among(&files, problem, language) {
+            // One student's unreadable file must not stop the class.
+            Err(NoProgram::Failed(Error::Usage(cause))) => {
+                let mut reason = cause.to_string();
+                for file in &files {
+                    reason = reason.replace(&*file.path.to_string_lossy(), &file.name);
+                }
+                Err(NoProgram::Unclear(reason))
+            }
+            read => read,
+        }
+    }
+
+    fn read_among(
+        &self,
+        files: &[TreeFile],
+        problem: &Problem,
+        language: Option<&str>,
+    ) -> Result<Submission, NoProgram> {
         let reader = Reader::for_solutions(problem);
-        let listed: Vec<(String, PathBuf)> = self
-            .items
-            .iter()
-            .filter_map(|item| Some((item.name.clone(), item.path.clone()?)))
-            .collect();
-        let read = match reader.read_files(&listed, language, None) {
+        let tree = Tree {
+            files: [files, &self.common].concat(),
+        };
+        match reader.find_program(files, language, None) {
+            Ok(sources) => reader.complete(sources, tree),
             // Someone who hands in the whole week's work has still named this problem's file.
             Err(NoProgram::Unclear(reason)) if !self.mixes_attempts => {
                 let names = ProblemNames::of([problem.name()]);
-                let named = Vec::from_iter(
-                    listed
-                        .iter()
-                        .filter(|(name, _)| !names.named_in(name).is_empty())
-                        .cloned(),
-                );
+                let mut named = files.to_vec();
+                named.retain(|file| !names.named_in(&file.name).is_empty());
                 reader
-                    .read_files(&named, language, None)
+                    .find_program(&named, language, None)
+                    .and_then(|sources| reader.complete(sources, tree))
                     .map_err(|_| NoProgram::Unclear(reason))
             }
-            Err(NoProgram::Missing(_)) => {
-                match &Vec::from_iter(listed.iter().filter(|(_, path)| is_executable(path)))[..] {
-                    [] => Err(self.without_program()),
-                    [(_, only)] => reader.read_executable(only).map_err(Into::into),
-                    several => Err(NoProgram::two_programs(
-                        several.iter().map(|(name, _)| name),
-                    )),
-                }
-            }
-            read => read,
-        };
-        // One student's unreadable file must not stop the class.
-        read.map_err(|no_program| match no_program {
-            NoProgram::Failed(crate::error::Error::Usage(reason)) => NoProgram::Unclear(
-                listed
-                    .iter()
-                    .fold(reason.to_string(), |reason, (name, path)| {
-                        reason.replace(&*path.to_string_lossy(), name)
-                    }),
-            ),
-            other => other,
-        })
+            Err(NoProgram::Missing(_)) => self.read_only_executable(files, reader),
+            Err(other) => Err(other),
+        }
     }
 
-    fn without_program(&self) -> NoProgram {
-        let names = || text::some_of(self.items.iter().map(|item| &item.name), 4);
-        match self
-            .items
+    fn read_only_executable(
+        &self,
+        files: &[TreeFile],
+        reader: Reader<'_>,
+    ) -> Result<Submission, NoProgram> {
+        let executables: Vec<_> = files
             .iter()
-            .find_map(|item| Some((&item.name, item.trouble.clone()?)))
-        {
-            Some((name, NoProgram::Unclear(reason))) => {
-                NoProgram::Unclear(format!("{name}: {reason}"))
+            .filter(|file| is_executable(&file.path))
+            .collect();
+        match &executables[..] {
+            [] => Err(self.why_no_program()),
+            [only] => Ok(reader.read_executable(&only.path)?),
+            several => Err(NoProgram::two_programs(
+                several.iter().map(|file| &file.name),
+            )),
+        }
+    }
+
+    fn why_no_program(&self) -> NoProgram {
+        for item in &self.items {
+            match &item.trouble {
+                Some(NoProgram::Unclear(reason)) => {
+                    return NoProgram::Unclear(format!("{}: {reason}", item.name));
+                }
+                Some(ours) => return ours.clone(),
+                None => {}
             }
-            Some((_, ours)) => ours,
-            None if self.items.is_empty() => NoProgram::Missing("nothing handed in".into()),
-            None if self.items.iter().all(|item| is_document(&item.name)) => {
-                NoProgram::Missing(format!("no program handed in, only {}", names()))
-            }
-            None => NoProgram::no_source_among(self.items.iter().map(|item| &item.name)),
+        }
+        if self.items.is_empty() {
+            NoProgram::Missing("nothing handed in".into())
+        } else if self.names().all(is_document) {
+            let names = text::some_of(self.names(), MOST_FILES_NAMED);
+            NoProgram::Missing(format!("no program handed in, only {names}"))
+        } else {
+            NoProgram::no_source_among(self.names())
         }
     }
 
@@ -225,32 +306,35 @@ impl Share {
         let Some(sources) = submission.sources() else {
             return Vec::new();
         };
-        let is_used = |file: &SourceFile| {
-            let is_included = || sources.files.iter().any(|user| is_included(file, user));
-            file.is_unit || !could_start(file, &sources.language) || is_included()
-        };
-        let names = self.items.iter().map(|item| &item.name);
-        let unused = names.filter(|name| {
-            !sources
-                .files
-                .iter()
-                .any(|file| file.name == **name && is_used(file))
-        });
-        let (programs, others): (Vec<_>, Vec<_>) = unused.partition(|name| {
-            problem.submissions.languages.of(name.as_ref()).is_some() || is_container(name)
-        });
+        let languages = &problem.submissions.languages;
+        let (programs, others): (Vec<_>, Vec<_>) = self
+            .names()
+            .filter(|name| !plays_a_part(name, sources))
+            .map(str::to_owned)
+            .partition(|name| languages.of(name.as_ref()).is_some() || is_container(name));
         let mut notes = Vec::new();
         if !programs.is_empty() {
             notes.push(Note::PassedOver {
-                graded: sources.files[0].name.clone(),
-                files: programs.into_iter().cloned().collect(),
+                graded: sources.entry().name.clone(),
+                files: programs,
             });
         }
         if !others.is_empty() {
-            notes.push(Note::NotGraded {
-                files: others.into_iter().cloned().collect(),
-            });
+            notes.push(Note::NotGraded { files: others });
         }
         notes
     }
+}
+
+fn plays_a_part(name: &str, sources: &Sources) -> bool {
+    let Some(file) = sources.files.iter().find(|file| file.name == name) else {
+        return sources.data.iter().any(|data| data.name == name);
+    };
+    let language = &sources.language;
+    file.is_unit
+        || !language.could_start(file)
+        || sources
+            .files
+            .iter()
+            .any(|user| language.is_included(file, user))
 }

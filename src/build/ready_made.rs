@@ -1,0 +1,89 @@
+//! Programs that are in no language of ours: a user's command, an executable, a folder of scripts.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use super::compile::{self, CompilerRun};
+use super::recipe::BINARY;
+use super::{Builder, Program};
+use crate::error::{Context, Result, refuse};
+use crate::files::{self, Blob};
+use crate::language::tooling;
+use crate::sandbox::{PROGRAM_DIR, View};
+use crate::submission::NoProgram;
+
+/// The command after `--`. It is the user's own, and so sees all that they do.
+pub fn users_command(words: &[OsString]) -> Result<Program> {
+    let Some((name, arguments)) = words.split_first() else {
+        refuse!("the command after `--` is empty")
+    };
+    let Ok(path) = which::which(name) else {
+        let cause = if Path::new(name).exists() {
+            "it is not executable, or needs ./ in front"
+        } else {
+            "there is no such program"
+        };
+        refuse!("cannot run {}: {cause}", name.display());
+    };
+    let command = [&[path.into_os_string()], arguments].concat();
+    Ok(Program::new(
+        command,
+        View {
+            users_own: true,
+            ..View::default()
+        },
+    ))
+}
+
+impl Builder {
+    /// A copy is run, so that the original may be private, or be rebuilt meanwhile.
+    pub(super) fn executable(&self, content: &Blob) -> Result<Program> {
+        let folder = self.sandbox.folder()?;
+        files::place(folder.path(), Path::new(BINARY), content.reader())
+            .trying_to("copy a program")?;
+        let command = vec![format!("{PROGRAM_DIR}/{BINARY}").into()];
+        Ok(Program::in_folder(folder, command, View::default()))
+    }
+
+    /// Runs `build` if there is one; then `run` is the program.
+    pub(super) fn scripted(&self, files: &[(PathBuf, Blob)]) -> Result<Program, NoProgram> {
+        let view = self.view_for_scripts();
+        let folder = self.sandbox.folder()?;
+        if files.iter().any(|(name, _)| name == Path::new("build")) {
+            let build = CompilerRun {
+                command: through_shell("./build"),
+                view: view.clone(),
+                limits: compile::LIMITS,
+            };
+            self.run_compiler(build, files, folder.path())?;
+        } else {
+            compile::copy_into(folder.path(), files)?;
+        }
+        if !folder.path().join("run").is_file() {
+            return Err(NoProgram::DoesNotCompile(
+                "its `build` script left no file named `run`".into(),
+            ));
+        }
+        let command = through_shell(&format!("{PROGRAM_DIR}/run"));
+        Ok(Program::in_folder(folder, command, view))
+    }
+
+    fn view_for_scripts(&self) -> View {
+        let tools: Vec<_> = tooling::for_scripts()
+            .filter_map(|name| self.toolchains.find(name, &self.cache))
+            .collect();
+        let folders = tools.iter().filter_map(|tool| tool.path.parent());
+        View {
+            toolchain: tools.iter().flat_map(|tool| tool.needs.clone()).collect(),
+            search_path: folders.map(Path::to_owned).collect(),
+            ..View::default()
+        }
+    }
+}
+
+/// The shell also takes a script without a `#!` line.
+fn through_shell(script: &str) -> Vec<OsString> {
+    ["/bin/sh", "-c", "exec \"$0\" \"$@\"", script]
+        .map(OsString::from)
+        .to_vec()
+}

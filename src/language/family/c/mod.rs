@@ -1,0 +1,180 @@
+//! C and C++.
+
+mod visual_studio;
+
+use std::path::Path;
+
+use super::{Family, ProjectNames, Tooling, TraceSigns};
+use crate::files::file_name;
+use crate::language::tokens::{self, Syntax};
+use crate::language::{Language, SharedHeader, SharedWork, SourceFile, Staged};
+
+/// The header that includes the whole standard library, and takes seconds to compile.
+const EVERYTHING: &str = "bits/stdc++.h";
+/// The standard allows a raw string's delimiter this many characters.
+const LONGEST_DELIMITER: usize = 16;
+
+const SYNTAX: Syntax = Syntax {
+    literal: |rest, _| raw_string(rest).or_else(|| tokens::quoted_on_one_line(rest)),
+    ..Syntax::COMMON
+};
+
+pub struct C;
+
+impl Family for C {
+    fn name(&self) -> &'static str {
+        "c"
+    }
+
+    fn claims(&self, language: &Language) -> bool {
+        !language.header_extensions().is_empty()
+    }
+
+    fn syntax(&self) -> Syntax {
+        SYNTAX
+    }
+
+    fn included_by<'t>(&self, line: &'t str) -> Option<&'t str> {
+        included_by(line)
+    }
+
+    fn pastes_parts(&self) -> bool {
+        true
+    }
+
+    fn input_swaps(&self) -> Vec<&'static str> {
+        vec![
+            r"\b(freopen(_s)?|dup2|access|stat|exists)\s*\(|\bcin\s*\.\s*rdbuf\b",
+            r"([=?]|[^:]:)\s*&?(std::)?(stdin|cin)\s*[;,):]",
+            r"(\belse\b|\bif\s*\(\s*!\w+(\.\w+\(\))?\s*\))[^;]*\b(stdin|cin|scanf)\b",
+        ]
+    }
+
+    fn stage(&self, language: &Language, compiler: Option<&Path>, staged: &mut Staged) {
+        if !compiler.is_some_and(takes_gcc_flags) {
+            return;
+        }
+        let mut flags = visual_studio::add_support(&mut staged.files);
+        // An IDE finds a project's headers in whichever of its folders they lie.
+        for folder in header_folders(language, &staged.files) {
+            flags.push("-idirafter".into());
+            flags.push(format!("./{folder}"));
+        }
+        staged.compile.splice(1..1, flags);
+    }
+
+    fn shared_work(&self, staged: &Staged) -> Option<SharedWork> {
+        let is_cpp = staged.compile.iter().any(|word| word == "c++");
+        let has_own_copy = staged
+            .files
+            .iter()
+            .any(|file| file.name.ends_with(EVERYTHING));
+        if !is_cpp || has_own_copy || !staged.units().all(starts_with_everything) {
+            return None;
+        }
+        Some(SharedWork::Header(precompiled_everything(&staged.compile)))
+    }
+
+    fn project_names(&self) -> ProjectNames {
+        ProjectNames {
+            generated: &["CMakeFiles", "cmake-build-debug", "cmake-build-release"],
+            ..ProjectNames::default()
+        }
+    }
+
+    fn tooling(&self) -> Tooling {
+        Tooling {
+            wrappers: &["ccache"],
+            for_scripts: &["cc", "c++"],
+            ..Tooling::default()
+        }
+    }
+
+    fn trace_signs(&self) -> TraceSigns {
+        TraceSigns {
+            missing_file: &["No such file"],
+            compile_error: &[
+                "error:",
+                "undefined reference",
+                "multiple definition",
+                "relocation truncated",
+            ],
+            ..TraceSigns::default()
+        }
+    }
+}
+
+/// What follows the `#` of a line for the preprocessor.
+fn directive(line: &str) -> Option<&str> {
+    Some(line.trim_start().strip_prefix('#')?.trim_start())
+}
+
+/// Whether this line is surely for the preprocessor, and no comment of another language.
+pub fn is_directive(line: &str) -> bool {
+    let first_word = directive(line).and_then(|rest| rest.split([' ', '\t', '<', '"']).next());
+    matches!(first_word, Some("define" | "include" | "pragma" | "error"))
+}
+
+fn included_by(line: &str) -> Option<&str> {
+    let target = directive(line)?.strip_prefix("include")?.trim_start();
+    target.strip_prefix(['"', '<'])?.split(['"', '>']).next()
+}
+
+/// Such as `R"x(…)x"`.
+fn raw_string(text: &str) -> Option<usize> {
+    let prefixes = ["R\"", "u8R\"", "uR\"", "UR\"", "LR\""];
+    let inside = prefixes
+        .into_iter()
+        .find_map(|prefix| text.strip_prefix(prefix))?;
+    let bracket = inside
+        .bytes()
+        .take(LONGEST_DELIMITER + 1)
+        .position(|byte| byte == b'(')?;
+    let (delimiter, body) = inside.split_at(bracket);
+    let length = tokens::raw(body, "(", &format!("){delimiter}\""))?;
+    Some(text.len() - body.len() + length)
+}
+
+fn takes_gcc_flags(compiler: &Path) -> bool {
+    let name = file_name(compiler);
+    name == "cc"
+        || ["gcc", "g++", "clang", "c++"]
+            .iter()
+            .any(|known| name.contains(known))
+}
+
+fn header_folders<'f>(language: &Language, files: &'f [SourceFile]) -> Vec<&'f str> {
+    let mut folders: Vec<_> = files
+        .iter()
+        .filter(|file| language.is_header(file.path()))
+        .filter_map(|file| Some(file.name.rsplit_once('/')?.0))
+        .collect();
+    folders.dedup();
+    folders
+}
+
+/// A `#define` or `#pragma` before the header could make it mean something else.
+fn starts_with_everything(file: &SourceFile) -> bool {
+    let code = SYNTAX.without_comments(&file.text);
+    code.trim_start().lines().next().and_then(included_by) == Some(EVERYTHING)
+}
+
+/// The header, compiled with the flags of `compile`. GCC finds it by its name with `.gch` after it.
+fn precompiled_everything(compile: &[String]) -> SharedHeader {
+    let for_header = |word: &String| match word.as_str() {
+        "-static" | "-lm" => None,
+        "c++" => Some("c++-header".to_owned()),
+        "{binary}" => Some(format!("{EVERYTHING}.gch")),
+        other => Some(other.to_owned()),
+    };
+    SharedHeader {
+        staged: Staged {
+            files: vec![SourceFile::unit(
+                "bits/all.h",
+                format!("#include <{EVERYTHING}>\n"),
+            )],
+            compile: compile.iter().filter_map(for_header).collect(),
+        },
+        search_flag: "-I",
+    }
+}

@@ -1,0 +1,69 @@
+//! Source files, as their author wrote them and as a compiler gets them.
+
+use std::path::Path;
+
+/// The folder that `{classes}` stands for.
+pub const CLASSES: &str = "compiled-classes";
+
+/// A file of a program, as text.
+#[derive(Debug, Clone, PartialEq)]
+pub struct SourceFile {
+    /// A relative path, with `/` between its parts.
+    pub name: String,
+    /// Decoded, with plain line feeds.
+    pub text: String,
+    /// It is named on the compiler's command line, and not only included or imported.
+    pub is_unit: bool,
+}
+
+impl SourceFile {
+    /// A file that is named on the compiler's command line.
+    pub fn unit(name: impl Into<String>, text: impl Into<String>) -> Self {
+        Self {
+            name: name.into(),
+            text: text.into(),
+            is_unit: true,
+        }
+    }
+
+    /// The same file, as one that only comes along.
+    pub fn into_part(self) -> Self {
+        Self {
+            is_unit: false,
+            ..self
+        }
+    }
+
+    pub fn path(&self) -> &Path {
+        Path::new(&self.name)
+    }
+
+    /// Its name without its folders.
+    pub fn base_name(&self) -> &str {
+        self.name.rsplit('/').next().unwrap_or_default()
+    }
+
+    /// Its base name without its extension.
+    pub fn stem(&self) -> &str {
+        let base_name = self.base_name();
+        base_name
+            .rsplit_once('.')
+            .map_or(base_name, |(stem, _)| stem)
+    }
+}
+
+/// A program as its compiler gets it.
+#[derive(Debug, Clone)]
+pub struct Staged {
+    /// The author's files in their order, under names that suit the compiler. Then any of ours.
+    pub files: Vec<SourceFile>,
+    /// The compile command, with its placeholders.
+    pub compile: Vec<String>,
+}
+
+impl Staged {
+    /// The files that are named on the compiler's command line.
+    pub fn units(&self) -> impl Iterator<Item = &SourceFile> {
+        self.files.iter().filter(|file| file.is_unit)
+    }
+}
