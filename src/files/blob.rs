@@ -2,7 +2,6 @@
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
-use std::os::unix::fs::FileExt;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -11,10 +10,11 @@ use encoding_rs::UTF_8;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::model::MB;
-use crate::text;
+use crate::{os, text};
 
 /// Anything larger stays in its file.
 const LARGEST_IN_MEMORY: u64 = MB;
+/// How much of a file is read or written at once.
 const CHUNK: usize = 64 * 1024;
 
 #[derive(Debug, Clone)]
@@ -23,6 +23,7 @@ enum Storage {
     File(Arc<File>),
 }
 
+/// An input, answer or output. A clone shares the bytes, and each reader has its own position.
 #[derive(Debug, Clone)]
 pub struct Blob {
     storage: Storage,
@@ -47,15 +48,18 @@ impl Default for Blob {
 }
 
 impl Blob {
+    /// The content of the file at `path`.
     pub fn open(path: &Path) -> io::Result<Self> {
         Self::from_file(File::open(path)?)
     }
 
+    /// The whole content of `file`, wherever its position is.
     pub fn from_file(file: File) -> io::Result<Self> {
         let size = file.metadata()?.len();
         Self::from_file_of_size(file, size)
     }
 
+    /// The first `size` bytes of `file`.
     pub fn from_file_of_size(file: File, size: u64) -> io::Result<Self> {
         if size > LARGEST_IN_MEMORY {
             return Ok(Self {
@@ -65,7 +69,7 @@ impl Blob {
             });
         }
         let mut bytes = vec![0; size as usize];
-        file.read_exact_at(&mut bytes, 0)?;
+        os::read_exact_at(&file, &mut bytes, 0)?;
         Ok(bytes.into())
     }
 
@@ -97,10 +101,12 @@ impl Blob {
         }
     }
 
+    /// Reads it from its start.
     pub fn reader(&self) -> impl Read + use<> {
         Remaining(self.clone())
     }
 
+    /// [`Blob::reader`], with a buffer no larger than it needs.
     pub fn buffered(&self) -> impl BufRead + use<> {
         BufReader::with_capacity(self.len().clamp(1, CHUNK as u64) as usize, self.reader())
     }
@@ -118,14 +124,18 @@ impl Blob {
             return visit(bytes);
         }
         let mut reader = self.buffered();
-        while let chunk @ [_, ..] = reader.fill_buf()? {
+        loop {
+            let chunk = reader.fill_buf()?;
+            if chunk.is_empty() {
+                return Ok(());
+            }
             let length = chunk.len();
             visit(chunk)?;
             reader.consume(length);
         }
-        Ok(())
     }
 
+    /// The hash of its bytes.
     pub fn digest(&self) -> io::Result<blake3::Hash> {
         let mut hasher = blake3::Hasher::new();
         self.each_chunk(|chunk| hasher.write_all(chunk))?;
@@ -149,39 +159,51 @@ impl Blob {
     /// [`Blob::decoded`], with every line ending in a plain line feed.
     pub fn cleaned(self) -> io::Result<Self> {
         let text = self.decoded()?;
-        let (mut has_return, mut last) = (false, b'\n');
+        let mut has_return = false;
+        // An empty text has no line to end.
+        let mut ends_in_line_feed = true;
         text.each_chunk(|chunk| {
             has_return |= chunk.find_byte(b'\r').is_some();
-            last = chunk.last().copied().unwrap_or(last);
+            if let Some(&last) = chunk.last() {
+                ends_in_line_feed = last == b'\n';
+            }
             Ok(())
         })?;
-        if !has_return && last == b'\n' {
+        if !has_return && ends_in_line_feed {
             return Ok(text);
         }
         text.rewritten(|out| {
-            // A return is held back until the next byte shows whether it ends a line.
-            let mut held = 0;
-            text.each_chunk(|chunk| {
-                for piece in chunk.split_inclusive(|byte| *byte == b'\r') {
-                    let plain = piece.strip_suffix(b"\r").unwrap_or(piece);
-                    if let Some(&next) = plain.first() {
-                        let kept = if next == b'\n' { 0 } else { held };
-                        io::copy(&mut io::repeat(b'\r').take(kept), out)?;
-                        out.write_all(plain)?;
-                        held = 0;
-                    }
-                    held += (piece.len() - plain.len()) as u64;
-                }
-                Ok(())
-            })?;
-            if last == b'\n' {
-                Ok(())
-            } else {
-                out.write_all(b"\n")
+            text.write_without_final_returns(out)?;
+            if !ends_in_line_feed {
+                out.write_all(b"\n")?;
             }
+            Ok(())
         })
     }
 
+    /// Writes it without the carriage returns that end a line or the text.
+    fn write_without_final_returns(&self, out: &mut dyn Write) -> io::Result<()> {
+        // Returns are held back until the next byte shows whether they end a line.
+        let mut held_returns = 0;
+        self.each_chunk(|chunk| {
+            for piece in chunk.split_inclusive(|byte| *byte == b'\r') {
+                let plain = piece.strip_suffix(b"\r").unwrap_or(piece);
+                if let Some(&next) = plain.first() {
+                    if next != b'\n' {
+                        io::copy(&mut io::repeat(b'\r').take(held_returns), out)?;
+                    }
+                    held_returns = 0;
+                    out.write_all(plain)?;
+                }
+                if piece.ends_with(b"\r") {
+                    held_returns += 1;
+                }
+            }
+            Ok(())
+        })
+    }
+
+    /// What `write` writes, kept in memory or in a file as this blob is.
     fn rewritten(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<Self> {
         if self.in_memory().is_some() {
             let mut bytes = Vec::with_capacity(self.len() as usize + 1);
@@ -194,18 +216,21 @@ impl Blob {
     }
 }
 
+/// A reader, as the part of a blob that it has yet to read.
 struct Remaining(Blob);
 
 impl Read for Remaining {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let blob = &mut self.0;
         let length = blob.len().min(buffer.len() as u64) as usize;
+        let buffer = &mut buffer[..length];
         match &blob.storage {
             Storage::Memory(bytes) => {
-                buffer[..length].copy_from_slice(&bytes[blob.start as usize..][..length])
+                let start = blob.start as usize;
+                buffer.copy_from_slice(&bytes[start..start + length]);
             }
             // A file that shrinks while it is read is an error, never a shorter text.
-            Storage::File(file) => file.read_exact_at(&mut buffer[..length], blob.start)?,
+            Storage::File(file) => os::read_exact_at(file, buffer, blob.start)?,
         }
         blob.start += length as u64;
         Ok(length)
@@ -238,7 +263,15 @@ mod tests {
         ] {
             assert_eq!(cleaned(form), b"1\n2\n", "{form:?}");
         }
+    }
+
+    #[test]
+    fn a_return_inside_a_line_stays() {
         assert_eq!(cleaned(b"a\rb\n"), b"a\rb\n");
+    }
+
+    #[test]
+    fn an_empty_text_gets_no_line_feed() {
         assert_eq!(cleaned(b""), b"");
     }
 

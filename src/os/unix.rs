@@ -9,10 +9,10 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use rustix::time::{ClockId, clock_gettime};
-use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::Stamp;
 
+/// What will tell later whether this file has changed.
 pub fn stamp(file: &Metadata) -> Stamp {
     let nanoseconds =
         |seconds: i64, rest: i64| i128::from(seconds) * 1_000_000_000 + i128::from(rest);
@@ -33,6 +33,7 @@ pub fn permissions(mode: u32) -> Permissions {
     Permissions::from_mode(mode)
 }
 
+/// Gives a file or folder exactly this mode, whatever the umask.
 pub fn set_mode(path: &Path, mode: u32) -> io::Result<()> {
     fs::set_permissions(path, permissions(mode))
 }
@@ -59,7 +60,7 @@ pub fn read_exact_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<
 /// Makes Ctrl-C or a request to end raise `flag`. If it is raised already, the process ends at
 /// once with `exit_code`.
 pub fn raise_on_interrupt(flag: &Arc<AtomicBool>, exit_code: i32) -> io::Result<()> {
-    for signal in [SIGINT, SIGTERM] {
+    for signal in [libc::SIGINT, libc::SIGTERM] {
         signal_hook::flag::register_conditional_shutdown(signal, exit_code, flag.clone())?;
         signal_hook::flag::register(signal, flag.clone())?;
     }
@@ -69,4 +70,42 @@ pub fn raise_on_interrupt(flag: &Arc<AtomicBool>, exit_code: i32) -> io::Result<
 /// Links to whatever our own standard output and error are redirected to, where there are such.
 pub fn own_output_paths() -> [&'static Path; 2] {
     ["/proc/self/fd/1", "/proc/self/fd/2"].map(Path::new)
+}
+
+/// Whether `signal` ends a process that touched memory that it may not.
+pub fn is_bad_memory_access(signal: i32) -> bool {
+    signal == libc::SIGSEGV
+}
+
+/// Whether `signal` is one by which a person or the kernel ends a process.
+pub fn is_kill(signal: i32) -> bool {
+    matches!(signal, libc::SIGKILL | libc::SIGTERM)
+}
+
+/// A name such as `SIGSEGV`, or else the signal's number.
+pub fn signal_name(signal: i32) -> String {
+    match signal_hook::low_level::signal_name(signal) {
+        Some(name) => name.to_owned(),
+        None => format!("signal {signal}"),
+    }
+}
+
+/// Why a program is usually ended by `signal`, in words for its author.
+pub fn usual_cause(signal: i32) -> &'static str {
+    match signal {
+        libc::SIGSEGV => {
+            "a bad memory access, such as an index out of range, a null pointer or endless recursion"
+        }
+        libc::SIGABRT => {
+            "it aborted, as after a failed assertion, an uncaught exception or a damaged heap"
+        }
+        libc::SIGFPE => "an integer division by zero",
+        libc::SIGBUS => "a bad memory access",
+        libc::SIGILL | libc::SIGTRAP => {
+            "an illegal instruction, often from a function that ends without its `return`"
+        }
+        libc::SIGPIPE => "it wrote to a pipe that nobody reads",
+        libc::SIGXFSZ => "it wrote a file that is too large",
+        _ => "the signal came from the program itself or from outside the grader",
+    }
 }

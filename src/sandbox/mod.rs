@@ -1,172 +1,148 @@
 //! Runs programs under limits and shut off from the machine. It reports facts, never verdicts.
 //!
-//! Programs are started by a small helper process, never by the grader: a child inherits its
-//! parent's peak memory, and forking a large parent is slow. One helper, a [`Cell`], sets up its
-//! confinement once and then runs one program on case after case.
+//! # Theory of operation
+//!
+//! The grader never starts a program itself: a child inherits its parent's peak memory, and
+//! forking a large parent is slow. It asks a [`Cell`] to. A cell sets up its isolation once and
+//! then runs one program on case after case. One case goes like this:
+//!
+//! 1. [`Sandbox::open`] gives a cell that sees what a [`View`] names. The first call makes the
+//!    scratch folder, and finds out how much isolation the machine gives.
+//! 2. [`Sandbox::input_file`] and [`Sandbox::output_file`] make the standard streams. They are
+//!    files, as on judges, so no pipe can fill up and block.
+//! 3. [`Cell::start_on_files`] starts the program, and the cell holds it to its limits. In a
+//!    dialogue, [`Cell::start_piped`] connects it to [`Pipes`] instead.
+//! 4. [`Cell::finish`] returns an [`Execution`], once the program and all that it started are gone.
+//! 5. A cell that [is clean](Cell::is_clean) serves the next case. One whose folders were touched
+//!    is dropped, so that every case starts in an empty folder.
+//!
+//! What depends on the operating system lies behind the traits in [`backend`]. [`unix`] implements
+//! them for Linux and macOS, and another system would be one more folder beside it.
 
+mod backend;
 mod cell;
 mod execution;
-mod helper;
 mod piped;
+mod protection;
 mod scratch;
+mod shim;
 mod sys;
+#[cfg(test)]
+mod tests;
+mod unix;
 mod view;
-mod wire;
-
-// The seam between platforms: both modules offer the same items.
-#[cfg_attr(all(target_os = "linux", not(portable_sandbox)), path = "linux/mod.rs")]
-#[cfg_attr(
-    not(all(target_os = "linux", not(portable_sandbox))),
-    path = "posix.rs"
-)]
-mod platform;
 
 use std::fs::File;
 use std::io::{self, Seek, Write};
-use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
-use clap::ValueEnum;
-
-pub use cell::{Cell, Launch};
+pub use cell::Cell;
 pub use execution::{Breach, Execution, Status};
 pub use piped::Pipes;
-pub use platform::{available_memory, physical_cores};
+pub use protection::{Policy, Protection};
 pub use scratch::Folder;
+pub use shim::Launch;
 pub use view::{PROGRAM_DIR, View};
 
+use self::backend::Backend;
 use self::scratch::Scratch;
 use crate::error::{Context, Result, refuse};
 use crate::files::Blob;
 use crate::model::{Isolation, Limits, MB};
 
+/// The backend for the system that this build runs on.
+type Native = unix::Unix;
+
 /// Processes and threads of one program, together.
 pub const MOST_TASKS: u64 = 256;
-const MOST_OPEN_FILES: u64 = 1024;
 /// What a program may keep in its working and temporary folders.
 pub const FOLDER_BYTES: u64 = 256 * MB;
-/// Standard streams up to this size live in memory, and larger ones on disk.
-const LARGEST_STREAM_IN_MEMORY: u64 = 64 * MB;
-/// The user and group that programs run as when gradekit runs as root.
-const NOBODY: u32 = 65534;
+/// A disk with less room than this may already have refused a write.
+const LEAST_FREE_DISK: u64 = 64 * 1024;
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
-pub enum Policy {
-    /// The best that this machine gives, with a warning below `full`
-    #[default]
-    Auto,
-    /// Stop unless files and network are shut off
-    Required,
-    /// Landlock and seccomp without namespaces
-    Partial,
-    /// Only the limits
-    None,
+/// The bytes of memory that programs can still take, where the system tells.
+pub fn available_memory() -> Option<u64> {
+    Native::available_memory()
 }
 
-/// The isolation that programs get here.
-#[derive(Debug, Clone)]
-pub struct Protection {
-    pub level: Isolation,
-    pub shuts_off_files_and_network: bool,
-    /// What `partial` leaves open.
-    pub gaps: Vec<String>,
-    /// Why the level is not `full`.
-    pub obstacle: Option<String>,
+/// The cores that we may use, with the hardware threads of one core counted once, where the
+/// system tells.
+pub fn physical_cores() -> Option<usize> {
+    Native::physical_cores()
 }
 
-impl Protection {
-    fn none(obstacle: Option<String>) -> Self {
-        Self {
-            level: Isolation::None,
-            shuts_off_files_and_network: false,
-            gaps: Vec::new(),
-            obstacle,
-        }
-    }
-}
-
-/// Nothing is set up until the first program needs it.
+/// Hands out cells, folders and streams. Nothing is set up until the first program needs it.
 #[derive(Debug)]
 pub struct Sandbox {
     policy: Policy,
     hidden: Vec<PathBuf>,
-    scratch: OnceLock<Result<Scratch>>,
+    resources: OnceLock<Result<Resources>>,
     protection: OnceLock<Protection>,
 }
 
+/// What a sandbox holds from its first use on.
+#[derive(Debug)]
+struct Resources {
+    // Dropped first: the backend's clean-up then finds nothing left to do.
+    scratch: Scratch,
+    backend: Native,
+}
+
+impl Resources {
+    fn create() -> io::Result<Self> {
+        let scratch = Scratch::create()?;
+        let backend = Native::start(&scratch)?;
+        Ok(Self { scratch, backend })
+    }
+}
+
 impl Sandbox {
-    /// `hidden` stays out of sight even where it lies among the system's files. So does the home folder.
+    /// A sandbox that keeps `hidden` and the home folder out of sight, even where they lie among
+    /// the system's files.
     pub fn new(policy: Policy, mut hidden: Vec<PathBuf>) -> Self {
-        hidden.extend(std::env::home_dir());
+        if let Some(home) = std::env::home_dir() {
+            hidden.push(home);
+        }
         Self {
             policy,
             hidden,
-            scratch: OnceLock::new(),
+            resources: OnceLock::new(),
             protection: OnceLock::new(),
         }
     }
 
-    fn scratch(&self) -> Result<&Scratch> {
-        let create = || {
-            Scratch::create().trying_to(&format!(
-                "make a scratch folder in {}",
-                std::env::temp_dir().display()
-            ))
-        };
-        self.scratch
-            .get_or_init(create)
-            .as_ref()
-            .map_err(Clone::clone)
+    fn resources(&self) -> Result<&Resources> {
+        let created = self.resources.get_or_init(|| {
+            let parent = std::env::temp_dir();
+            Resources::create().trying_to(&format!("make a scratch folder in {}", parent.display()))
+        });
+        created.as_ref().map_err(Clone::clone)
     }
 
     /// A fresh folder that does not outlive gradekit, however that ends.
     pub fn folder(&self) -> Result<Folder> {
-        self.scratch()?.folder().trying_to("make a scratch folder")
+        let scratch = &self.resources()?.scratch;
+        scratch.folder().trying_to("make a scratch folder")
     }
 
+    /// The isolation that programs get here. The first call finds it by opening trial cells.
     pub fn protection(&self) -> &Protection {
         self.protection.get_or_init(|| {
-            let attempt = |level| {
-                Cell::open_at(self, &View::default(), level)
-                    .and_then(|mut cell| cell.wait_until_ready())
-            };
-            let obstacle = match self.policy {
-                Policy::None => return Protection::none(None),
-                Policy::Partial => None,
-                Policy::Auto | Policy::Required => match attempt(Isolation::Full) {
-                    Ok(()) => {
-                        return Protection {
-                            level: Isolation::Full,
-                            shuts_off_files_and_network: true,
-                            ..Protection::none(None)
-                        };
-                    }
-                    Err(obstacle) => Some(obstacle.to_string()),
-                },
-            };
-            match attempt(Isolation::Partial) {
-                Ok(()) => {
-                    let (shuts_off_files_and_network, gaps) = platform::partial_protection();
-                    Protection {
-                        level: Isolation::Partial,
-                        shuts_off_files_and_network,
-                        gaps,
-                        obstacle,
-                    }
-                }
-                Err(last) => Protection::none(obstacle.or(Some(last.to_string()))),
-            }
+            let try_level = |level| self.open_at(&View::default(), level)?.wait_until_ready();
+            Protection::find(self.policy, try_level, Native::partial_isolation)
         })
     }
 
     /// Fails unless files and network are shut off, or the user chose to do without.
     pub fn require_protection(&self) -> Result<()> {
-        if self.policy != Policy::None {
-            self.scratch()?;
+        if self.policy == Policy::None {
+            return Ok(());
         }
+        // Without a scratch folder no level works, and that is not for want of isolation.
+        self.resources()?;
         let protection = self.protection();
-        if self.policy != Policy::None && !protection.shuts_off_files_and_network {
+        if !protection.shuts_off_files_and_network {
             refuse!(
                 "this machine cannot shut programs off from your files and the network ({}).\n\
                  `gradekit doctor` says how to get isolation; `--isolation none` runs them with your own rights",
@@ -176,6 +152,7 @@ impl Sandbox {
         Ok(())
     }
 
+    /// The isolation that a program with this view gets.
     pub fn level_of(&self, view: &View) -> Isolation {
         if view.users_own {
             Isolation::None
@@ -184,50 +161,44 @@ impl Sandbox {
         }
     }
 
+    /// A new cell. It is returned while it still sets itself up.
     pub fn open(&self, view: &View) -> Result<Cell> {
-        Cell::open_at(self, view, self.level_of(view))
+        self.open_at(view, self.level_of(view))
+    }
+
+    fn open_at(&self, view: &View, level: Isolation) -> Result<Cell> {
+        let Resources { scratch, backend } = self.resources()?;
+        let opened = backend.open_cell(scratch, view, &self.hidden, level);
+        opened.map(Cell::new).trying_to("start the sandbox")
     }
 
     /// A nameless file for a program to write up to `limit` bytes to. A file, as on judges: Node
     /// loses output that it writes to a pipe just before `process.exit()`.
     pub fn output_file(&self, limit: u64) -> Result<File> {
-        let spool = &self.scratch()?.spool();
-        let create = || -> io::Result<File> {
-            if let Some(file) =
-                platform::memory_file().filter(|_| limit <= LARGEST_STREAM_IN_MEMORY)
-            {
-                return Ok(file);
-            }
-            let file = tempfile::tempfile_in(spool)?;
-            file.set_permissions(PermissionsExt::from_mode(0o666))?;
-            Ok(file)
-        };
-        create().trying_to("make a file for a program's output")
+        let file = self.resources()?.backend.stream_file(limit);
+        file.trying_to("make a file for a program's output")
+    }
+
+    /// A nameless copy of `content`, so that a program can neither change nor locate the original.
+    pub fn input_file(&self, content: &Blob) -> Result<File> {
+        let file = self.output_file(content.len())?;
+        fill_and_seal(file, content).trying_to("copy a program's input")
     }
 
     /// Fails where a full disk may have cut a program's output or files short.
     pub fn check_room(&self, execution: &Execution, limits: &Limits) -> Result<()> {
-        let uses_disk = limits.output > LARGEST_STREAM_IN_MEMORY
-            || !platform::HAS_MEMORY_FILES
-            || execution.used_disk;
-        let root = self.scratch()?.root();
-        if uses_disk
-            && rustix::fs::statvfs(root).is_ok_and(|disk| disk.f_bavail * disk.f_frsize < 64 * 1024)
-        {
+        let root = self.resources()?.scratch.root();
+        let used_disk = execution.used_disk || !Native::keeps_stream_in_memory(limits.output);
+        if used_disk && Native::free_disk(root).is_some_and(|free| free < LEAST_FREE_DISK) {
             return Err("the disk is full")
                 .trying_to(&format!("keep a program's files in {}", root.display()));
         }
         Ok(())
     }
+}
 
-    /// A nameless copy of `content`, so that a program can neither change nor locate the original.
-    pub fn input_file(&self, content: &Blob) -> Result<File> {
-        let mut file = self.output_file(content.len())?;
-        let fill = move || -> io::Result<File> {
-            content.each_chunk(|chunk| file.write_all(chunk))?;
-            file.rewind()?;
-            platform::seal(file)
-        };
-        fill().trying_to("copy a program's input")
-    }
+fn fill_and_seal(mut file: File, content: &Blob) -> io::Result<File> {
+    content.each_chunk(|chunk| file.write_all(chunk))?;
+    file.rewind()?;
+    Native::seal(file)
 }

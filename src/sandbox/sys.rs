@@ -1,27 +1,50 @@
 //! All of the crate's `unsafe`: the system calls that no safe wrapper offers.
 //!
-//! Everything here is called only in helper processes, which have one thread.
+//! Whatever forks or changes the process is called only in helpers, which have one thread.
 #![allow(unsafe_code)]
 
 use std::ffi::{CString, OsString, c_char};
+use std::fs::File;
 use std::io;
 use std::os::fd::{AsRawFd, BorrowedFd, IntoRawFd};
 use std::os::unix::ffi::OsStringExt;
+use std::path::Path;
 use std::time::Duration;
 
 use rustix::process::Pid;
 
-use super::Status;
+#[cfg(all(target_os = "linux", not(portable_sandbox)))]
+pub use self::linux::spawn;
+use super::execution::Status;
+use crate::files::readable_entries;
 
-// A constructor, so that a program that uses the library needs no set-up call in its `main`.
-#[used]
-#[cfg_attr(
-    target_vendor = "apple",
-    unsafe(link_section = "__DATA,__mod_init_func,mod_init_funcs")
-)]
-#[cfg_attr(not(target_vendor = "apple"), unsafe(link_section = ".init_array"))]
-static DIVERT_HELPERS: extern "C" fn() = super::helper::divert;
+/// The exit code of a child that could not become its program, as in shells.
+const NOT_STARTED: i32 = 127;
+/// The signals below this number are those that every Unix has.
+const FIRST_REAL_TIME_SIGNAL: i32 = 32;
+/// The unit in which the system reports peak memory, in bytes.
+const PEAK_MEMORY_UNIT: u64 = if cfg!(target_vendor = "apple") {
+    1
+} else {
+    1024
+};
 
+/// Has the loader call an `extern "C" fn()` before `main`, in every program that links this crate.
+macro_rules! run_before_main {
+    ($function:path) => {
+        #[used]
+        #[allow(unsafe_code)]
+        #[cfg_attr(
+            target_vendor = "apple",
+            unsafe(link_section = "__DATA,__mod_init_func,mod_init_funcs")
+        )]
+        #[cfg_attr(not(target_vendor = "apple"), unsafe(link_section = ".init_array"))]
+        static BEFORE_MAIN: extern "C" fn() = $function;
+    };
+}
+pub(super) use run_before_main;
+
+/// Turns C's way to fail, a negative number and `errno`, into an error.
 fn check<T: Into<i64> + Copy>(returned: T) -> io::Result<T> {
     if returned.into() < 0 {
         Err(io::Error::last_os_error())
@@ -30,6 +53,7 @@ fn check<T: Into<i64> + Copy>(returned: T) -> io::Result<T> {
     }
 }
 
+/// Ends the process at once, with none of the clean-up that belongs to `main`.
 pub fn exit(code: i32) -> ! {
     // SAFETY: `_exit` has no preconditions.
     unsafe { libc::_exit(code) }
@@ -42,15 +66,13 @@ pub struct Strings {
 }
 
 impl Strings {
+    /// Fails where a string holds a NUL.
     pub fn new(strings: impl Iterator<Item = OsString>) -> io::Result<Self> {
         let owners = strings
             .map(|string| CString::new(string.into_vec()))
             .collect::<Result<Vec<_>, _>>()?;
-        let pointers = owners
-            .iter()
-            .map(|string| string.as_ptr())
-            .chain([std::ptr::null()])
-            .collect();
+        let mut pointers: Vec<_> = owners.iter().map(|string| string.as_ptr()).collect();
+        pointers.push(std::ptr::null());
         Ok(Self {
             _owners: owners,
             pointers,
@@ -58,7 +80,7 @@ impl Strings {
     }
 }
 
-/// Returns only if it fails.
+/// Becomes the program that the first argument names. Returns only if that fails.
 pub fn execute(arguments: &Strings, environment: &Strings) -> io::Error {
     // SAFETY: both lists end in a null pointer and own the strings that they point to.
     unsafe {
@@ -71,24 +93,28 @@ pub fn execute(arguments: &Strings, environment: &Strings) -> io::Error {
     io::Error::last_os_error()
 }
 
+/// Gives `descriptor` a second number, which must be one that [`reset_inheritance`] reserved.
 pub fn duplicate_as(descriptor: BorrowedFd<'_>, number: usize) -> io::Result<()> {
-    // SAFETY: `reset_inheritance` reserved the low numbers, so that no owned descriptor is replaced.
-    check(unsafe { libc::dup2(descriptor.as_raw_fd(), number as i32) }).map(drop)
+    // SAFETY: the number is reserved, so no owned descriptor is replaced.
+    check(unsafe { libc::dup2(descriptor.as_raw_fd(), number as i32) })?;
+    Ok(())
 }
 
 /// Drops the signal settings, umask and descriptors that came from the user's shell, and keeps
-/// the descriptors below `reserved` from being handed out.
+/// the descriptors below `reserved` from being handed out. Must be a helper's first step.
 pub fn reset_inheritance(reserved: usize) -> io::Result<()> {
-    let listed = std::fs::read_dir("/dev/fd").into_iter().flatten().flatten();
-    let open: Vec<i32> = listed
+    const STANDARD_STREAMS: usize = 3;
+    let open: Vec<usize> = readable_entries(Path::new("/dev/fd"))
         .filter_map(|entry| entry.file_name().to_str()?.parse().ok())
         .collect();
     // SAFETY: before `main`, nothing in this process owns a descriptor or has a signal handler.
     unsafe {
-        for number in open.into_iter().filter(|number| *number > 2) {
-            libc::close(number);
+        for number in open {
+            if number >= STANDARD_STREAMS {
+                libc::close(number as i32);
+            }
         }
-        for signal in 1..32 {
+        for signal in 1..FIRST_REAL_TIME_SIGNAL {
             libc::signal(signal, libc::SIG_DFL);
         }
         let mut none = std::mem::zeroed();
@@ -96,10 +122,14 @@ pub fn reset_inheritance(reserved: usize) -> io::Result<()> {
         libc::sigprocmask(libc::SIG_SETMASK, &none, std::ptr::null_mut());
         libc::umask(0o022);
     }
-    (3..reserved)
-        .try_for_each(|_| std::fs::File::open("/dev/null").map(|file| _ = file.into_raw_fd()))
+    // Each takes the lowest free number, and is never closed.
+    for _ in STANDARD_STREAMS..reserved {
+        let _ = File::open("/dev/null")?.into_raw_fd();
+    }
+    Ok(())
 }
 
+/// Lets this process outlive Ctrl-C, a request to end and the closing of the terminal.
 pub fn ignore_termination() {
     for signal in [libc::SIGINT, libc::SIGTERM, libc::SIGHUP] {
         // SAFETY: ignoring a signal installs no handler.
@@ -113,152 +143,166 @@ pub fn fork() -> io::Result<Option<Pid>> {
     check(unsafe { libc::fork() }).map(Pid::from_raw)
 }
 
+/// Runs `child` in a new process, which exits if `child` returns.
+#[cfg(not(all(target_os = "linux", not(portable_sandbox))))]
+pub fn spawn(child: &mut dyn FnMut()) -> io::Result<Pid> {
+    if let Some(pid) = fork()? {
+        return Ok(pid);
+    }
+    child();
+    exit(NOT_STARTED)
+}
+
+/// A child that has ended, and what it used together with the children that it waited for.
 pub struct Reaped {
     pub pid: Pid,
     pub status: Status,
-    /// With that of the children that it waited for.
     pub cpu: Duration,
     pub peak_memory: u64,
 }
 
+/// What came of waiting for a child.
 pub enum Wait {
     Ended(Reaped),
+    /// There are children, and none has ended.
     Running,
     NoChildren,
 }
 
-pub fn reap(block: bool) -> Wait {
-    const MAXRSS_UNIT: u64 = if cfg!(target_vendor = "apple") {
-        1
-    } else {
-        1024
-    };
-    let mut status = 0;
-    // SAFETY: all zeros is a valid `rusage`, and both pointers are to live locals.
-    let (returned, usage) = unsafe {
-        let mut usage: libc::rusage = std::mem::zeroed();
-        (
-            check(libc::wait4(
-                -1,
-                &mut status,
-                if block { 0 } else { libc::WNOHANG },
-                &mut usage,
-            )),
-            usage,
-        )
-    };
+/// Waits until any child ends, or a signal comes.
+pub fn reap() -> Wait {
+    wait_for_any_child(0)
+}
+
+/// Reaps a child that has ended, without waiting.
+pub fn try_reap() -> Wait {
+    wait_for_any_child(libc::WNOHANG)
+}
+
+fn wait_for_any_child(options: i32) -> Wait {
+    let mut raw_status = 0;
+    // SAFETY: all zeros is a valid `rusage`.
+    let mut usage: libc::rusage = unsafe { std::mem::zeroed() };
+    // SAFETY: both pointers are to live locals.
+    let returned = check(unsafe { libc::wait4(-1, &mut raw_status, options, &mut usage) });
     let pid = match returned.map(Pid::from_raw) {
         Ok(Some(pid)) => pid,
-        Err(cause) if cause.kind() != io::ErrorKind::Interrupted => return Wait::NoChildren,
-        _ => return Wait::Running,
+        Ok(None) => return Wait::Running,
+        Err(cause) if cause.kind() == io::ErrorKind::Interrupted => return Wait::Running,
+        Err(_) => return Wait::NoChildren,
     };
-    let duration =
-        |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
+    let status = if libc::WIFSIGNALED(raw_status) {
+        Status::Signaled(libc::WTERMSIG(raw_status))
+    } else {
+        Status::Exited(libc::WEXITSTATUS(raw_status))
+    };
     Wait::Ended(Reaped {
         pid,
-        status: if libc::WIFSIGNALED(status) {
-            Status::Signaled(libc::WTERMSIG(status))
-        } else {
-            Status::Exited(libc::WEXITSTATUS(status))
-        },
+        status,
         cpu: duration(usage.ru_utime) + duration(usage.ru_stime),
-        peak_memory: usage.ru_maxrss as u64 * MAXRSS_UNIT,
+        peak_memory: usage.ru_maxrss as u64 * PEAK_MEMORY_UNIT,
     })
 }
 
-/// Runs `child` in a new process, which exits if `child` returns.
-#[cfg(not(all(target_os = "linux", not(portable_sandbox))))]
-pub fn spawn(child: &mut dyn FnMut()) -> io::Result<Pid> {
-    Ok(fork()?.unwrap_or_else(|| {
-        child();
-        exit(127)
-    }))
+fn duration(time: libc::timeval) -> Duration {
+    Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000)
 }
 
+/// The calls that only Linux has.
 #[cfg(all(target_os = "linux", not(portable_sandbox)))]
-pub use linux::*;
-
-#[cfg(all(target_os = "linux", not(portable_sandbox)))]
-mod linux {
-    use std::ffi::c_void;
+pub mod linux {
+    use std::ffi::{CString, c_void};
+    use std::io;
     use std::mem::MaybeUninit;
+    use std::ops::Range;
+    use std::os::fd::{AsRawFd, BorrowedFd};
     use std::path::Path;
+    use std::time::Duration;
 
-    use super::*;
+    use rustix::process::{Pid, Signal};
+
+    use super::{NOT_STARTED, PEAK_MEMORY_UNIT, check, exit};
 
     /// Runs `child` in a new process, which exits if `child` returns. As with `vfork`, it borrows
     /// our memory until it executes a program, which spares copying the page tables.
     pub fn spawn(mut child: &mut dyn FnMut()) -> io::Result<Pid> {
+        /// The child only makes a few system calls.
+        const STACK_BYTES: usize = 32 * 1024;
         extern "C" fn enter(child: *mut c_void) -> i32 {
             // SAFETY: this is the pointer made below, and the parent sleeps while it is in use.
             unsafe { (*child.cast::<&mut dyn FnMut()>())() };
-            exit(127)
+            exit(NOT_STARTED)
         }
-        let mut stack = [MaybeUninit::<u128>::uninit(); 2048];
+        // `u128` gives the alignment that a stack needs. It grows down from its end.
+        let mut stack = [MaybeUninit::<u128>::uninit(); STACK_BYTES / size_of::<u128>()];
+        let stack_top = stack.as_mut_ptr_range().end.cast();
         let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
         // SAFETY: with CLONE_VFORK, `stack` and `child` outlive the child's use of them.
-        let pid = check(unsafe {
-            libc::clone(
-                enter,
-                stack.as_mut_ptr_range().end.cast(),
-                flags,
-                (&raw mut child).cast(),
-            )
-        })?;
+        let pid = check(unsafe { libc::clone(enter, stack_top, flags, (&raw mut child).cast()) })?;
         Pid::from_raw(pid).ok_or(io::ErrorKind::Other.into())
     }
 
-    /// [`fork`], with the child as the first process of new namespaces.
+    /// [`fork`](super::fork), with the child as the first process of new namespaces.
     pub fn fork_into(namespaces: i32) -> io::Result<Option<Pid>> {
         let flags = (namespaces | libc::SIGCHLD) as libc::c_ulong;
+        let null = 0_usize;
         // SAFETY: without a stack, `clone` is `fork`; the process has one thread.
-        check(unsafe { libc::syscall(libc::SYS_clone, flags, 0_usize, 0_usize, 0_usize, 0_usize) })
-            .map(|pid| Pid::from_raw(pid as i32))
+        let pid = check(unsafe { libc::syscall(libc::SYS_clone, flags, null, null, null, null) })?;
+        Ok(Pid::from_raw(pid as i32))
     }
 
-    /// Makes the mounts at and under `path` read-only, or only the one at `path` writable.
-    pub fn set_read_only(path: &Path, read_only: bool) -> io::Result<()> {
+    /// Makes the mounts at and under `path` read-only, and deaf to set-user-id bits.
+    pub fn make_all_read_only(path: &Path) -> io::Result<()> {
+        let set = libc::MOUNT_ATTR_RDONLY | libc::MOUNT_ATTR_NOSUID;
+        change_mount(path, libc::AT_RECURSIVE, set, 0)
+    }
+
+    /// Makes the mount at `path` writable, and none of those under it.
+    pub fn make_writable(path: &Path) -> io::Result<()> {
+        change_mount(path, 0, 0, libc::MOUNT_ATTR_RDONLY)
+    }
+
+    fn change_mount(path: &Path, flags: i32, set: u64, clear: u64) -> io::Result<()> {
         let path = CString::new(path.as_os_str().as_encoded_bytes())?;
-        let (attributes, flags): ([u64; 4], _) = match read_only {
-            true => (
-                [libc::MOUNT_ATTR_RDONLY | libc::MOUNT_ATTR_NOSUID, 0, 0, 0],
-                libc::AT_RECURSIVE,
-            ),
-            false => ([0, libc::MOUNT_ATTR_RDONLY, 0, 0], 0),
+        let attributes = libc::mount_attr {
+            attr_set: set,
+            attr_clr: clear,
+            propagation: 0,
+            userns_fd: 0,
         };
-        let (at, size) = (libc::AT_FDCWD, size_of_val(&attributes));
-        // SAFETY: `attributes` has the layout of `struct mount_attr`, and both pointers are live.
+        // SAFETY: both pointers are to live locals, and the size is that of `attributes`.
         check(unsafe {
             libc::syscall(
                 libc::SYS_mount_setattr,
-                at,
+                libc::AT_FDCWD,
                 path.as_ptr(),
                 flags,
-                attributes.as_ptr(),
-                size,
+                &raw const attributes,
+                size_of_val(&attributes),
             )
-        })
-        .map(drop)
+        })?;
+        Ok(())
     }
 
     /// Unmaps the pages of a range that holds a file's unchanged content. They return when used.
-    pub fn release_code(range: &std::ops::Range<usize>) {
+    pub fn release_code(range: &Range<usize>) {
         // SAFETY: such pages are read from the file again, so no memory changes its value.
         unsafe { libc::madvise(range.start as *mut c_void, range.len(), libc::MADV_DONTNEED) };
     }
 
     /// Makes a range a mapping of its own, by giving it other advice than its neighbours.
-    pub fn set_apart(range: &std::ops::Range<usize>) {
+    pub fn set_apart(range: &Range<usize>) {
         // SAFETY: this advice changes only how far the kernel reads ahead.
         unsafe { libc::madvise(range.start as *mut c_void, range.len(), libc::MADV_RANDOM) };
     }
 
+    /// The most bytes that this process has had resident.
     pub fn own_peak_memory() -> u64 {
         // SAFETY: all zeros is a valid `rusage`, and the pointer is to a live local.
         unsafe {
             let mut usage: libc::rusage = std::mem::zeroed();
             libc::getrusage(libc::RUSAGE_SELF, &mut usage);
-            usage.ru_maxrss as u64 * 1024
+            usage.ru_maxrss as u64 * PEAK_MEMORY_UNIT
         }
     }
 
@@ -269,16 +313,11 @@ mod linux {
         // SAFETY: all zeros is a valid `sched_attr`, and the pointers are to that live local.
         unsafe {
             let mut own: libc::sched_attr = std::mem::zeroed();
-            let known = libc::syscall(
-                libc::SYS_sched_getattr,
-                0,
-                &raw mut own,
-                size_of_val(&own),
-                0,
-            ) == 0;
-            if known && own.sched_policy == libc::SCHED_OTHER as u32 {
-                (own.sched_runtime, own.sched_flags) =
-                    (SHORTEST_SLICE_NS, libc::SCHED_FLAG_RESET_ON_FORK as u64);
+            let size = size_of_val(&own);
+            let is_known = libc::syscall(libc::SYS_sched_getattr, 0, &raw mut own, size, 0) == 0;
+            if is_known && own.sched_policy == libc::SCHED_OTHER as u32 {
+                own.sched_runtime = SHORTEST_SLICE_NS;
+                own.sched_flags = libc::SCHED_FLAG_RESET_ON_FORK as u64;
                 libc::syscall(libc::SYS_sched_setattr, 0, &raw const own, 0);
             }
         }
@@ -286,32 +325,45 @@ mod linux {
 
     /// The version of Landlock that the kernel offers, or 0.
     pub fn landlock_version() -> i64 {
+        const ASK_FOR_VERSION: u32 = 1;
+        let call = libc::SYS_landlock_create_ruleset;
         // SAFETY: with this flag the call reads no memory and only returns a number.
-        check(unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, 0_usize, 0_usize, 1_u32) })
-            .map_or(0, Into::into)
+        let version = check(unsafe { libc::syscall(call, 0_usize, 0_usize, ASK_FOR_VERSION) });
+        version.map_or(0, Into::into)
     }
 
-    /// The `landlock` crate would consume the rules, which serve many programs.
+    /// Puts this process under `rules` for good. The `landlock` crate would consume the rules,
+    /// which serve many programs.
     pub fn enter_landlock(rules: BorrowedFd<'_>) -> io::Result<()> {
+        let call = libc::SYS_landlock_restrict_self;
         // SAFETY: the call takes no pointers.
-        check(unsafe { libc::syscall(libc::SYS_landlock_restrict_self, rules.as_raw_fd(), 0_u32) })
-            .map(drop)
+        check(unsafe { libc::syscall(call, rules.as_raw_fd(), 0_u32) })?;
+        Ok(())
     }
 
     /// The CPU time of a process's own threads, finer than `/proc` gives it.
     pub fn cpu_time(pid: i32) -> Option<Duration> {
+        let mut clock = 0;
         // SAFETY: all zeros is a valid `timespec`, and both pointers are to live locals.
         unsafe {
-            let (mut clock, mut time) = (0, std::mem::zeroed::<libc::timespec>());
-            let found = libc::clock_getcpuclockid(pid, &mut clock) == 0
-                && libc::clock_gettime(clock, &mut time) == 0;
-            found.then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
+            let mut time: libc::timespec = std::mem::zeroed();
+            if libc::clock_getcpuclockid(pid, &mut clock) != 0
+                || libc::clock_gettime(clock, &mut time) != 0
+            {
+                return None;
+            }
+            Some(Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
         }
     }
 
-    /// Signals every other process of our PID namespace, and does nothing unless we are its first.
-    pub fn signal_namespace(signal: i32) -> bool {
+    /// Signals every other process of our PID namespace if we are its first, and tells whether we
+    /// are. Anywhere else, the same call would reach all of the user's processes.
+    pub fn signal_namespace(signal: Signal) -> bool {
+        if !rustix::process::getpid().is_init() {
+            return false;
+        }
         // SAFETY: the call takes no pointers.
-        rustix::process::getpid().is_init() && (unsafe { libc::kill(-1, signal) }, true).1
+        unsafe { libc::kill(-1, signal.as_raw()) };
+        true
     }
 }
