@@ -25,7 +25,6 @@ mod execution;
 mod piped;
 mod protection;
 mod scratch;
-mod shim;
 mod sys;
 #[cfg(test)]
 mod tests;
@@ -42,7 +41,6 @@ pub use execution::{Breach, Execution, Status};
 pub use piped::Pipes;
 pub use protection::{Policy, Protection};
 pub use scratch::Folder;
-pub use shim::Launch;
 pub use view::{PROGRAM_DIR, View};
 
 use self::backend::Backend;

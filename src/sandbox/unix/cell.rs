@@ -19,6 +19,7 @@ use crate::sandbox::backend::{Awaited, BackendCell, Finished};
 use crate::sandbox::execution::Breach;
 use crate::sandbox::scratch::Folder;
 
+/// Dropping it closes the socket, at which the helpers end.
 #[derive(Debug)]
 pub struct UnixCell {
     socket: UnixStream,
@@ -32,6 +33,7 @@ pub struct UnixCell {
 }
 
 impl UnixCell {
+    /// A cell whose keeper has been sent its setup.
     pub fn new(socket: UnixStream, working_folder: PathBuf, host_folder: Option<Folder>) -> Self {
         Self {
             socket,
@@ -42,7 +44,7 @@ impl UnixCell {
         }
     }
 
-    pub fn start_on_descriptors(
+    fn start_on_descriptors(
         &self,
         command: Vec<OsString>,
         limits: Limits,
@@ -69,13 +71,6 @@ impl UnixCell {
     /// The event that the program has ended: the supervisor says nothing else unasked.
     fn end_event(&self) -> PollFd<'_> {
         PollFd::new(&self.socket, PollFlags::IN)
-    }
-}
-
-// SHIM
-impl AsFd for UnixCell {
-    fn as_fd(&self) -> BorrowedFd<'_> {
-        self.socket.as_fd()
     }
 }
 

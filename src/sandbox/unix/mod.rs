@@ -6,8 +6,8 @@
 //! diverted before `main`.
 //!
 //! ```text
-//! grader ─┬─ janitor                         one for each sandbox
-//!         └─ keeper ── supervisor ── program one for each cell
+//! grader ─┬─ janitor                            (one for each sandbox)
+//!         └─ keeper ── supervisor ── program    (one for each cell)
 //! ```
 //!
 //! - The *janitor* waits for its standard input to close, and then removes the scratch folder.
