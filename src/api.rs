@@ -4,15 +4,14 @@ use std::ffi::OsStr;
 use std::path::Path;
 use std::time::Duration;
 
-use crate::builtin::Role;
-use crate::error::{self, Context};
-use crate::files::Cache;
-use crate::judge::{Engine, EngineOptions, Judge, ScheduleOptions, Unobserved, infer_time_limit};
-use crate::model::results::{self, CaseResult, SubmissionResult};
+use crate::cancel::Cancel;
+use crate::error;
+use crate::model::results::{self, CaseResult, Grade};
 use crate::model::{Time, Verdict};
-use crate::problem::{self, LoadOptions, Source};
 use crate::sandbox::Policy;
-use crate::submission::Reader;
+use crate::workflow::run::{self, Subject};
+use crate::workflow::{Options, ProblemSet, Purpose, Session, Silent};
+use crate::{problem, report};
 
 /// Why grading could not be done. A failing submission is not an error: it is a verdict.
 #[derive(Debug, Clone, thiserror::Error)]
@@ -47,15 +46,14 @@ impl Problem {
     /// Loads a folder or a zip; else a name under `problems/`; else `2178`, which is bundled.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
-        let Ok([location]) = <[_; 1]>::try_from(problem::locate(path, &Cache::open(true))?) else {
-            return Err(Error::Usage(format!(
+        let set = ProblemSet::load(path, &Options::default(), Purpose::Grade, &Silent)?;
+        match <[_; 1]>::try_from(set.problems) {
+            Ok([problem]) => Ok(Self(problem)),
+            Err(_) => Err(Error::Usage(format!(
                 "{} holds several problems; load each by its own folder",
                 path.display()
-            )));
-        };
-        let problem = problem::load(location, &LoadOptions::default())?;
-        problem.require_answers()?;
-        Ok(Self(problem))
+            ))),
+        }
     }
 
     /// The name of its folder.
@@ -71,7 +69,7 @@ impl Problem {
 
 /// Grades programs, in parallel and with the best isolation that the machine gives.
 #[derive(Debug, Clone, Default)]
-pub struct Grader(EngineOptions);
+pub struct Grader(Options);
 
 impl Grader {
     /// A grader that uses as many cores as the machine and its free memory allow.
@@ -95,10 +93,7 @@ impl Grader {
 
     /// Grades a source file, a folder of sources, an executable or `builtin:2178`.
     pub fn grade(&self, problem: &Problem, submission: impl AsRef<Path>) -> Result<Report, Error> {
-        self.grade_source(
-            problem,
-            &Source::named(submission.as_ref().as_os_str(), Path::new(""), Role::Solver)?,
-        )
+        self.grade_subject(problem, &Subject::Named(submission.as_ref().to_owned()))
     }
 
     /// Grades a command of your own. It runs in your folder and environment, with limits but no isolation.
@@ -107,84 +102,76 @@ impl Grader {
         problem: &Problem,
         command: impl IntoIterator<Item = impl AsRef<OsStr>>,
     ) -> Result<Report, Error> {
-        self.grade_source(
-            problem,
-            &Source::Command(
-                command
-                    .into_iter()
-                    .map(|word| word.as_ref().to_owned())
-                    .collect(),
-            ),
-        )
+        let words = command.into_iter().map(|word| word.as_ref().to_owned());
+        self.grade_subject(problem, &Subject::Command(words.collect()))
     }
 
-    fn grade_source(&self, problem: &Problem, source: &Source) -> Result<Report, Error> {
-        let mut problem = problem.0.clone();
-        let options = EngineOptions {
-            private: source.path().map(Into::into).into_iter().collect(),
-            ..self.0.clone()
+    fn grade_subject(&self, problem: &Problem, subject: &Subject) -> Result<Report, Error> {
+        let set = ProblemSet {
+            problems: vec![problem.0.clone()],
+            is_set: false,
         };
-        let engine = Engine::new(options, std::slice::from_ref(&problem))?;
-        infer_time_limit(&engine, &mut problem)?;
-        let judge = Judge::new(&engine, &problem);
-        let result = judge.grade(
-            &source.label(),
-            &Reader::for_solutions(&problem).read(source),
-            &ScheduleOptions::default(),
-            &Unobserved,
-        )?;
-        if let Some(reason) = result.unusable() {
-            return Err(Error::Usage(format!("{}: {reason}", result.submission)));
+        let private = subject.private_paths();
+        let mut session = Session::start(set, &self.0, private, Cancel::default(), &Silent)?;
+        let all = run::grade(&mut session, subject, &self.0.schedule)?;
+        let result = &all.results[0];
+        if let Some(reason) = result.grade.why_no_program() {
+            return Err(Error::Usage(format!("{}: {reason}", result.student.name)));
         }
-        Ok(Report(results::Report::new(
-            vec![judge.describe([&result])],
-            vec![result],
-        )))
+        let hints = result.grade.hints.iter();
+        let hints = hints.map(|hint| hint.advice.to_string()).collect();
+        Ok(Report { all, hints })
     }
 }
 
 /// What became of one submission.
 #[derive(Debug, Clone)]
-pub struct Report(results::Report);
+pub struct Report {
+    /// It has one result.
+    all: results::Report,
+    /// That result's hints, in words.
+    hints: Vec<String>,
+}
 
 impl Report {
-    fn result(&self) -> &SubmissionResult {
-        &self.0.results[0]
+    fn grade(&self) -> &Grade {
+        &self.all.results[0].grade
     }
 
     /// [`Verdict::JudgeError`] if any case's is; else that of the first failing case.
     pub fn verdict(&self) -> Verdict {
-        self.result().verdict
+        self.grade().verdict()
     }
 
     /// `None` after a judge error, which must not be counted as 0.
     pub fn score(&self) -> Option<f64> {
-        self.result().score
+        self.grade().score()
     }
 
     /// The full score.
     pub fn max_score(&self) -> f64 {
-        self.result().max_score
+        self.grade().max_score
     }
 
     /// The compiler's errors, or the cause of a judge error that kept all cases from running.
     pub fn message(&self) -> Option<&str> {
-        self.result().message.as_deref()
+        self.grade().message()
     }
 
     /// What the student should change.
     pub fn hints(&self) -> impl Iterator<Item = &str> {
-        self.result().hints.iter().map(|hint| hint.text.as_str())
+        self.hints.iter().map(String::as_str)
     }
 
     /// Every case, in report order.
     pub fn cases(&self) -> impl Iterator<Item = CaseReport<'_>> {
-        self.result().cases.iter().map(CaseReport)
+        self.grade().cases.iter().map(CaseReport)
     }
 
     /// All of the report, as `gradekit run --json` writes it.
     pub fn to_json(&self) -> Result<String, Error> {
-        Ok(serde_json::to_string_pretty(&self.0).trying_to("write JSON")?)
+        let json = report::JSON.render(&self.all)?;
+        Ok(String::from_utf8_lossy(&json).trim_end().to_owned())
     }
 }
 

@@ -1,4 +1,4 @@
-//! The parsers that we wrote, for the targets under `fuzz/`. No other build has this module.
+//! The parsers that we wrote, for `tests/fuzz`. No other build has this module.
 //!
 //! Each function takes any bytes, and panics only where it has found a bug.
 
@@ -43,12 +43,12 @@ pub fn lms_names(data: &[u8]) {
     let text = crate::text::decode(data);
     let names: Vec<&str> = text.lines().collect();
     crate::submission::intake::parse_names(&names);
-    crate::submission::code::public_type(&text);
+    crate::language::family::jvm::public_type(&text);
 }
 
 /// Reads the bytes as a Java class file.
 pub fn class_file(data: &[u8]) {
-    crate::build::class_file::parse(data);
+    crate::language::family::jvm::class_file::parse(data);
 }
 
 /// A comparison finds the same however its input is cut into chunks, and what it finds can be

@@ -18,18 +18,15 @@ mod toolchain;
 
 use std::sync::Arc;
 
-pub use self::ahead::Preparation;
 use self::plan::BuildPlan;
 pub use self::program::{Call, Lease, Program, Run};
 use self::recipe::Recipe;
 use self::toolchain::Toolchains;
-pub use self::toolchain::{InstalledTool, MissingTool, Toolchain};
+pub use self::toolchain::{MissingTool, Toolchain};
 use crate::cancel::Cancel;
 use crate::error::{Context, Result};
 use crate::files::{Blob, Cache};
 use crate::fingerprint::Fingerprint;
-#[allow(unused_imports)]
-pub use crate::language::family::jvm::class_file; // SHIM
 use crate::language::{Language, Languages, SourceFile};
 use crate::sandbox::Sandbox;
 use crate::submission::{NoProgram, Submission};
@@ -37,13 +34,13 @@ use crate::submission::{NoProgram, Submission};
 /// All that building and running programs takes. Its clones share their work.
 #[derive(Clone)]
 pub struct Builder {
-    pub cancel: Cancel, // SHIM: `pub`
+    cancel: Cancel,
     // What holds folders comes before the sandbox, under whose folder they lie.
     prepared: Arc<ahead::Prepared>,
     probes: Arc<probe::Probes>,
     toolchains: Arc<Toolchains>,
-    pub cache: Arc<Cache>,     // SHIM: `pub`
-    pub sandbox: Arc<Sandbox>, // SHIM: `pub`
+    cache: Arc<Cache>,
+    sandbox: Arc<Sandbox>,
 }
 
 impl Builder {
@@ -127,16 +124,6 @@ impl Builder {
         self.toolchains.of(language, &self.cache)
     }
 
-    // SHIM: use `toolchain`.
-    #[allow(dead_code)]
-    pub fn tools(
-        &self,
-        language: &Language,
-    ) -> Result<(Option<InstalledTool>, Option<InstalledTool>)> {
-        let toolchain = self.toolchain(language)?;
-        Ok((toolchain.compiler, toolchain.runtime))
-    }
-
     fn recipe(&self, language: &Language, files: &[SourceFile]) -> Result<Recipe, MissingTool> {
         Ok(Recipe::new(language, files, self.toolchain(language)?))
     }
@@ -145,12 +132,4 @@ impl Builder {
 fn content_fingerprint(content: &Blob) -> Result<Fingerprint> {
     let digest = content.digest().trying_to("read a program")?;
     Ok(Fingerprint::of("content").bytes(digest.as_bytes()).finish())
-}
-
-// SHIM: for the one caller that still takes a fingerprint for a `blake3::Hash`.
-impl Fingerprint {
-    #[allow(dead_code)]
-    pub fn as_bytes(&self) -> &'static [u8] {
-        self.to_string().leak().as_bytes()
-    }
 }

@@ -91,8 +91,7 @@ impl Program {
         }
     }
 
-    // SHIM: `pub`
-    pub fn is_builtin(&self) -> bool {
+    fn is_builtin(&self) -> bool {
         self.builtin.is_some()
     }
 
@@ -128,18 +127,12 @@ impl Program {
     }
 
     /// A drawing of `input` as SVG, where this is a built-in program that can make one.
-    pub fn builtin_picture(&self, input: &[u8]) -> Option<String> {
+    pub fn own_svg(&self, input: &[u8]) -> Option<String> {
         if self.is_builtin() {
             builtin::draw_svg(input)
         } else {
             None
         }
-    }
-
-    // SHIM: use `trace`.
-    #[allow(dead_code)]
-    pub fn file_names(&self) -> &[String] {
-        &self.names.own
     }
 
     /// The command that starts it under `limits`.

@@ -8,9 +8,14 @@ use clap::ColorChoice;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use crate::error::{Context, Error, Result};
-use crate::report::terminal::{Page, RED, YELLOW, paint};
+use crate::model::{Presentation, Show, Warning};
+use crate::report::terminal::{BOLD, Page, RED, YELLOW, paint};
 use crate::text;
-use crate::workflow::Progress;
+use crate::workflow::{Event, Events, Stage};
+
+/// For a pipe or a file, which has no width of its own.
+const USUAL_COLUMNS: usize = 80;
+const REDRAWS_PER_SECOND: u8 = 10;
 
 #[derive(clap::Args, Clone, Copy)]
 #[command(next_help_heading = "Output")]
@@ -51,91 +56,135 @@ impl Console {
         }
     }
 
+    /// An empty page of the terminal's width.
     pub fn page(&self) -> Page {
-        let chosen = std::env::var("COLUMNS")
-            .ok()
-            .and_then(|columns| columns.parse().ok());
-        Page::new(
-            chosen
-                .or_else(|| Some(terminal_size::terminal_size_of(io::stdout())?.0.0.into()))
-                .unwrap_or(80),
-        )
+        let chosen = std::env::var("COLUMNS").ok().and_then(|it| it.parse().ok());
+        let measured = || {
+            let (width, _) = terminal_size::terminal_size_of(io::stdout())?;
+            Some(usize::from(width.0))
+        };
+        Page::new(chosen.or_else(measured).unwrap_or(USUAL_COLUMNS))
+    }
+
+    /// A problem's own presentation, unless `--quiet` or `--verbose` overrules it.
+    pub fn presentation(&self, usual: Presentation) -> Presentation {
+        let show = if self.flags.quiet {
+            Show::Summary
+        } else if self.flags.verbose {
+            Show::All
+        } else {
+            usual.show
+        };
+        Presentation { show, ..usual }
     }
 
     pub fn show(&self, page: &Page) -> Result<()> {
         if self.stdout_is_taken {
-            self.say(&page.text);
+            self.write_to_stderr(&page.text);
             return Ok(());
         }
         self.clear_progress();
         // Stripping colours piece by piece would write piece by piece.
-        let mut text = AutoStream::new(
-            Vec::new(),
-            AutoStream::new(io::stdout(), self.colors()).current_choice(),
-        );
+        let colors = AutoStream::new(io::stdout(), self.colors()).current_choice();
+        let mut text = AutoStream::new(Vec::new(), colors);
         text.write_all(page.text.as_bytes())
             .trying_to("format the report")?;
         self.write(&text.into_inner())
     }
 
-    /// A reader that has seen enough, such as `head`, is no failure.
+    /// Writes to standard output. A reader that has seen enough, such as `head`, is no failure.
     pub fn write(&self, bytes: &[u8]) -> Result<()> {
-        match io::stdout()
-            .write_all(bytes)
-            .and_then(|()| io::stdout().flush())
-        {
+        let mut stdout = io::stdout();
+        match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
             Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => Ok(()),
             written => written.trying_to("write to standard output"),
         }
     }
 
-    fn say(&self, text: &str) {
+    pub fn error(&self, error: &Error) {
+        let label = paint(RED.bold(), "error:");
+        // One error may list several faults, each under a label of its own.
+        let message = text::escape_controls(error.to_string());
+        let message = message.replace("\nerror:", &format!("\n{label}"));
+        self.write_to_stderr(&format!("{label} {message}\n"));
+    }
+
+    fn write_to_stderr(&self, text: &str) {
         self.clear_progress();
+        // There is nowhere left to report a failure.
         let _ = AutoStream::new(io::stderr(), self.colors()).write_all(text.as_bytes());
     }
 
-    pub fn warn(&self, warning: &str) {
+    fn show_warning(&self, warning: &Warning) {
         let mut page = self.page();
-        page.prose("warning: ", YELLOW.bold(), warning);
-        self.say(&page.text);
+        page.prose("warning: ", YELLOW.bold(), &warning.to_string());
+        self.write_to_stderr(&page.text);
     }
 
-    pub fn error(&self, error: &Error) {
-        let label = paint(RED.bold(), "error:");
-        self.say(&format!(
-            "{label} {}\n",
-            text::escape_controls(error.to_string()).replace("\nerror:", &format!("\n{label}"))
-        ));
-    }
-
-    fn clear_progress(&self) {
-        self.bar
-            .get()
-            .into_iter()
-            .for_each(ProgressBar::finish_and_clear);
-    }
-}
-
-impl Progress for Console {
-    fn begin(&self, label: &str, steps: usize) {
+    fn start_progress(&self, stage: Stage<'_>, steps: usize) {
         if self.flags.quiet || !io::stderr().is_terminal() {
             return;
         }
         let bar = self.bar.get_or_init(|| {
-            ProgressBar::with_draw_target(None, ProgressDrawTarget::stderr_with_hz(10))
+            let target = ProgressDrawTarget::stderr_with_hz(REDRAWS_PER_SECOND);
+            ProgressBar::with_draw_target(None, target)
         });
         let style = ProgressStyle::with_template("{msg} [{bar:24}] {pos}/{len}, {eta} left")
             .unwrap_or_else(|_| ProgressStyle::default_bar());
         bar.set_style(style.progress_chars("=> "));
         bar.reset();
         bar.set_length(steps as u64);
-        bar.set_message(label.to_owned());
+        bar.set_message(label(stage).to_owned());
     }
 
-    fn advance(&self, steps: usize) {
-        self.bar
-            .get()
-            .into_iter()
-            .for_each(|bar| bar.inc(steps as u64));
+    fn clear_progress(&self) {
+        if let Some(bar) = self.bar.get() {
+            bar.finish_and_clear();
+        }
+    }
+}
+
+impl Events for Console {
+    fn send(&self, event: Event<'_>) {
+        match event {
+            Event::StageBegan { stage, steps } => self.start_progress(stage, steps),
+            Event::StepsDone(steps) => {
+                if let Some(bar) = self.bar.get() {
+                    bar.inc(steps as u64);
+                }
+            }
+            Event::Warning(warning) => self.show_warning(&warning),
+            Event::DownloadRead { .. } if self.flags.quiet => {}
+            Event::DownloadRead {
+                path,
+                layout,
+                hand_ins,
+            } => {
+                let hand_ins = text::count(hand_ins, "hand-in");
+                let mut page = self.page();
+                page.prose(
+                    "read ",
+                    BOLD,
+                    &format!("{} as {layout}: {hand_ins}", path.display()),
+                );
+                page.gap();
+                // An output that fails here fails again with the report, which says so.
+                let _ = self.show(&page);
+            }
+        }
+    }
+}
+
+fn label(stage: Stage<'_>) -> &str {
+    match stage {
+        Stage::TimingSolutions => "timing the accepted solutions",
+        Stage::Grading { problem } => problem,
+        Stage::GradingClass => "grading",
+        Stage::Explaining => "finding small inputs",
+        Stage::Searching => "searching",
+        Stage::Generating => "generating",
+        Stage::Regenerating => "running the solution",
+        Stage::CheckingCases => "checking the cases",
+        Stage::RunningSolutions => "running the solutions",
     }
 }

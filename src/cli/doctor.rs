@@ -1,18 +1,14 @@
-//! `gradekit doctor` and `gradekit cache`.
+//! `gradekit doctor`.
 
-use std::path::PathBuf;
-
-use rayon::prelude::*;
+use std::path::{Path, PathBuf};
 
 use super::Exit;
 use super::console::Console;
-use super::list::table;
 use crate::build::Builder;
-use crate::error::{Context, Result};
-use crate::files::Cache;
+use crate::error::Result;
 use crate::judge::{Engine, EngineOptions};
 use crate::language::Language;
-use crate::model::{Isolation, Size};
+use crate::model::Isolation;
 use crate::problem::settings::{Layer, Layers};
 use crate::report::terminal::{BOLD, DIM, Page};
 use crate::sandbox::Protection;
@@ -26,96 +22,53 @@ pub struct Args {
     config: Option<PathBuf>,
 }
 
-/// Manage the cache of compiled programs
-#[derive(clap::Args)]
-#[command(after_help = "Example:\n  gradekit cache clean")]
-pub struct CacheArgs {
-    #[command(subcommand)]
-    action: CacheAction,
-}
-
-#[derive(clap::Subcommand)]
-enum CacheAction {
-    /// Empty the cache
-    #[command(after_help = "Example:\n  gradekit cache clean")]
-    Clean,
-}
-
-impl CacheArgs {
-    pub fn run(&self, console: &Console) -> Result<Exit> {
-        let CacheAction::Clean = self.action;
-        let cache = Cache::open(true);
-        let root = cache.root().unwrap_or("the cache".as_ref());
-        let mut page = console.page();
-        page.prose(
-            "freed ",
-            BOLD,
-            &format!(
-                "{} in {}",
-                Size(cache.clean().writing(root)?),
-                root.display()
-            ),
-        );
-        console.show(&page).map(|()| Exit::Passed)
-    }
-}
+const HOW_TO_GET_FULL: &str = if cfg!(target_os = "linux") {
+    "`full` needs Linux 5.13 or later with unprivileged user namespaces. On Ubuntu 24.04, give \
+     gradekit an AppArmor profile with `userns,` or set the sysctl \
+     kernel.apparmor_restrict_unprivileged_userns=0. In Docker, add --security-opt \
+     seccomp=unconfined --security-opt apparmor=unconfined --security-opt systempaths=unconfined. \
+     Elsewhere, check that the sysctl user.max_user_namespaces is above 0."
+} else {
+    "Grade strangers' programs on Linux, in a virtual machine if need be."
+};
 
 impl Args {
     pub fn run(&self, console: &Console) -> Result<Exit> {
-        let layers = Layers(
-            Layer::of_course(self.config.as_deref(), ".".as_ref())?
-                .into_iter()
-                .collect(),
-        );
+        let course = Layer::of_course(self.config.as_deref(), Path::new("."))?;
+        let layers = Layers(course.into_iter().collect());
         layers.check()?;
         let engine = Engine::new(EngineOptions::default(), &[])?;
+
         let mut page = console.page();
-        isolation(&mut page, engine.sandbox().protection());
+        describe_isolation(&mut page, engine.sandbox().protection());
         page.prose("jobs       ", BOLD, &format!("{} by default", engine.jobs));
-        page.prose(
-            "cache      ",
-            BOLD,
-            &engine
-                .cache()
-                .root()
-                .map_or("none".into(), |root| root.display().to_string()),
-        );
+        let cache = engine.cache().root().unwrap_or(Path::new("none"));
+        page.prose("cache      ", BOLD, &cache.to_string_lossy());
         let languages = layers.languages();
-        let rows = Vec::from_iter(languages.iter())
-            .into_par_iter()
-            .map(|language| toolchain(&engine.builder, language))
-            .collect();
-        table(&mut page, ["language", "version", "program"], rows);
-        console.show(&page).map(|()| Exit::Passed)
+        let languages: Vec<&Language> = languages.iter().collect();
+        let rows = engine.map(&languages, |it| Ok(toolchain_row(engine.builder(), it)))?;
+        page.table(["language", "version", "program"], rows);
+        console.show(&page)?;
+        Ok(Exit::Passed)
     }
 }
 
-fn toolchain(builder: &Builder, language: &Language) -> [String; 3] {
+fn toolchain_row(builder: &Builder, language: &Language) -> [String; 3] {
     let name = language.name.clone();
     match builder
-        .tools(language)
-        .map(|(compiler, runtime)| compiler.or(runtime))
+        .toolchain(language)
+        .map(|it| it.compiler.or(it.runtime))
     {
-        Ok(Some(tool)) => [
-            name,
-            tool.version().unwrap_or("unknown".into()),
-            tool.path.display().to_string(),
-        ],
+        Ok(Some(tool)) => {
+            let version = tool.version().unwrap_or("unknown".into());
+            [name, version, tool.path.display().to_string()]
+        }
         Ok(None) => [name, String::new(), "needs none".into()],
-        Err(missing) => [
-            name,
-            "missing".into(),
-            missing
-                .to_string()
-                .rsplit("; ")
-                .next()
-                .unwrap_or_default()
-                .into(),
-        ],
+        Err(missing) => [name, "missing".into(), missing.advice()],
     }
 }
 
-fn isolation(page: &mut Page, protection: &Protection) {
+fn describe_isolation(page: &mut Page, protection: &Protection) {
     let meaning = match protection.level {
         Isolation::Full => "programs are shut off from your files, your processes and the network",
         Isolation::Partial if protection.shuts_off_files_and_network => {
@@ -129,20 +82,11 @@ fn isolation(page: &mut Page, protection: &Protection) {
         BOLD,
         &format!("{}: {meaning}", protection.level.name()),
     );
-    protection
-        .gaps
-        .iter()
-        .for_each(|gap| page.prose("  open     ", DIM, gap));
+    for gap in &protection.gaps {
+        page.prose("  open     ", DIM, gap);
+    }
     if let Some(obstacle) = &protection.obstacle {
         page.prose("  because  ", DIM, obstacle);
-        let advice = if cfg!(target_os = "linux") {
-            "`full` needs Linux 5.13 or later with unprivileged user namespaces. On Ubuntu 24.04, give gradekit an AppArmor \
-             profile with `userns,` or set the sysctl kernel.apparmor_restrict_unprivileged_userns=0. In Docker, add \
-             --security-opt seccomp=unconfined --security-opt apparmor=unconfined --security-opt systempaths=unconfined. \
-             Elsewhere, check that the sysctl user.max_user_namespaces is above 0."
-        } else {
-            "Grade strangers' programs on Linux, in a virtual machine if need be."
-        };
-        page.prose("  to mend  ", DIM, advice);
+        page.prose("  to mend  ", DIM, HOW_TO_GET_FULL);
     }
 }

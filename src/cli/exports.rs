@@ -1,6 +1,8 @@
-//! The export flags, and the files that they name.
+//! A flag for each of `report::EXPORTS`, and the files that they name.
 
 use std::path::{Path, PathBuf};
+
+use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 
 use super::Exit;
 use super::console::Console;
@@ -8,106 +10,130 @@ use crate::error::{Context, Error, Result, refuse};
 use crate::files;
 use crate::model::results::Report;
 use crate::report::gradebook::BOM;
-use crate::report::{self, Format};
+use crate::report::{EXPORTS, Export};
 
-#[derive(clap::Args, Clone, Default)]
-#[command(next_help_heading = "Exports (`-` is standard output)")]
-pub struct Exports {
-    /// All results, which `gradekit report` can render again
-    #[arg(long, value_name = "FILE")]
-    json: Vec<PathBuf>,
-    /// JUnit XML, for CI
-    #[arg(long, value_name = "FILE")]
-    junit: Vec<PathBuf>,
-    /// One self-contained web page
-    #[arg(long, value_name = "FILE")]
-    html: Vec<PathBuf>,
-    /// A gradebook
-    #[arg(long, value_name = "FILE")]
-    csv: Vec<PathBuf>,
-    /// A summary in Markdown
-    #[arg(long, value_name = "FILE")]
-    markdown: Vec<PathBuf>,
-    /// Gradescope's results.json, which shows only what students may see
-    #[arg(long, value_name = "FILE")]
-    pub gradescope: Vec<PathBuf>,
+/// The exports that the user asked for.
+#[derive(Default)]
+pub struct Exports(Vec<Destination>);
+
+struct Destination {
+    export: &'static Export,
+    path: PathBuf,
 }
 
-fn is_stdout(path: &Path) -> bool {
-    path == Path::new("-") || path == Path::new("/dev/stdout")
+impl clap::Args for Exports {
+    fn augment_args(command: Command) -> Command {
+        let flags = EXPORTS.iter().map(|export| {
+            Arg::new(export.flag)
+                .long(export.flag)
+                .help(export.help)
+                .value_name("FILE")
+                .value_parser(value_parser!(PathBuf))
+                .action(ArgAction::Append)
+        });
+        command
+            .next_help_heading("Exports (`-` is standard output)")
+            .args(flags)
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
 }
 
-fn deliver(path: &Path, content: &[u8], console: &Console) -> Result<()> {
-    // The BOM is for Excel, and would only trouble the next command in a pipe.
-    if is_stdout(path) {
-        console.write(content.strip_prefix(BOM).unwrap_or(content))
-    } else {
-        files::replace(path, content).trying_to(&format!("write {}", path.display()))
+impl clap::FromArgMatches for Exports {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let mut destinations = Vec::new();
+        for export in EXPORTS {
+            for path in matches.get_many::<PathBuf>(export.flag).unwrap_or_default() {
+                let path = path.clone();
+                destinations.push(Destination { export, path });
+            }
+        }
+        Ok(Self(destinations))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        *self = Self::from_arg_matches(matches)?;
+        Ok(())
     }
 }
 
 impl Exports {
-    pub fn all(&self) -> Vec<(Format, &Path)> {
-        let kinds = [
-            (Format::Json, &self.json),
-            (Format::Junit, &self.junit),
-            (Format::Html, &self.html),
-            (Format::Csv, &self.csv),
-            (Format::Markdown, &self.markdown),
-            (Format::Gradescope, &self.gradescope),
-        ];
-        kinds
-            .into_iter()
-            .flat_map(|(format, paths)| paths.iter().map(move |path| (format, path.as_path())))
-            .collect()
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.0.iter().map(|destination| destination.path.as_path())
     }
 
-    /// Runs a command, having checked its destinations first. Gradescope gets its file whatever happens.
+    /// The flag of one that can describe only one submission.
+    pub fn for_one_submission(&self) -> Option<&'static str> {
+        let mut exports = self.0.iter().map(|destination| destination.export);
+        Some(exports.find(|export| export.is_for_one_submission)?.flag)
+    }
+
+    /// Runs a command, having checked its destinations first. If it fails, the exports that have
+    /// a form for a failure still get their file.
     pub fn around(
         &self,
         console: &mut Console,
         command: impl FnOnce(&Console) -> Result<Exit>,
     ) -> Result<Exit> {
-        let all = self.all();
-        for (index, (_, path)) in all.iter().enumerate() {
-            if all[..index]
-                .iter()
-                .any(|(_, earlier)| earlier == path || (is_stdout(earlier) && is_stdout(path)))
-                && *path != Path::new("/dev/null")
-            {
-                refuse!(
-                    "two exports go to {}; give each its own file",
-                    if is_stdout(path) {
-                        "standard output".as_ref()
-                    } else {
-                        *path
-                    }
-                    .display()
-                );
-            }
-            console.stdout_is_taken |= is_stdout(path);
-            if !is_stdout(path) {
-                files::check_writable(path)?;
+        self.check_destinations()?;
+        console.stdout_is_taken = self.0.iter().any(Destination::is_stdout);
+        let outcome = command(console);
+        if let Err(Error::Usage(_) | Error::Internal(_)) = outcome {
+            for destination in &self.0 {
+                if let Some(Ok(content)) = destination.export.on_failure() {
+                    // The command's own failure is the one to report.
+                    let _ = destination.deliver(&content, console);
+                }
             }
         }
-        command(console).inspect_err(|error| {
-            for path in self
-                .gradescope
-                .iter()
-                .filter(|_| !matches!(error, Error::Interrupted))
-            {
-                let _ = report::gradescope_failure()
-                    .and_then(|content| deliver(path, &content, console));
+        outcome
+    }
+
+    fn check_destinations(&self) -> Result<()> {
+        for (index, destination) in self.0.iter().enumerate() {
+            let earlier = &self.0[..index];
+            let path = &destination.path;
+            if destination.is_stdout() {
+                if earlier.iter().any(Destination::is_stdout) {
+                    refuse!("two exports go to standard output; give each its own file");
+                }
+                continue;
             }
-        })
+            if path != Path::new("/dev/null") && earlier.iter().any(|it| it.path == *path) {
+                refuse!(
+                    "two exports go to {}; give each its own file",
+                    path.display()
+                );
+            }
+            files::check_writable(path)?;
+        }
+        Ok(())
     }
 
     /// One export that fails does not keep the others from being written.
     pub fn write(&self, report: &Report, console: &Console) -> Result<()> {
-        let outcomes = self
-            .all()
-            .into_iter()
-            .map(|(format, path)| deliver(path, &report::render(format, report)?, console));
-        Vec::from_iter(outcomes).into_iter().collect()
+        let mut outcome = Ok(());
+        for destination in &self.0 {
+            let content = destination.export.render(report);
+            let written = content.and_then(|content| destination.deliver(&content, console));
+            outcome = outcome.and(written);
+        }
+        outcome
+    }
+}
+
+impl Destination {
+    fn is_stdout(&self) -> bool {
+        self.path == Path::new("-") || self.path == Path::new("/dev/stdout")
+    }
+
+    fn deliver(&self, content: &[u8], console: &Console) -> Result<()> {
+        if self.is_stdout() {
+            // The BOM is for Excel, and would only trouble the next command in a pipe.
+            return console.write(content.strip_prefix(BOM).unwrap_or(content));
+        }
+        files::replace(&self.path, content).trying_to(&format!("write {}", self.path.display()))
     }
 }

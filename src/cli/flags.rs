@@ -1,4 +1,4 @@
-//! The flags that several commands share, as typed. [`Session`](super::session::Session) resolves them.
+//! The flags that several commands share, as typed, and the plain options that they stand for.
 
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
@@ -9,20 +9,21 @@ use crate::judge::ScheduleOptions;
 use crate::model::{DiffStyle, MB, Mode, Size, Time};
 use crate::problem::settings::Settings;
 use crate::sandbox::Policy;
-use crate::workflow::stress;
+use crate::workflow::run::Subject;
+use crate::workflow::{Options, stress};
 
 #[derive(clap::Args, Clone, Default)]
 #[command(next_help_heading = "Grading")]
 pub struct Common {
     /// How many programs run at once [default: by cores and free memory]
     #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    pub jobs: Option<u16>,
+    jobs: Option<u16>,
     /// Use this instead of the nearest gradekit.toml
     #[arg(long, value_name = "FILE")]
-    pub config: Option<PathBuf>,
+    config: Option<PathBuf>,
     /// Only the cases that match; may be repeated
     #[arg(long = "case", value_name = "GLOB")]
-    pub cases: Vec<String>,
+    cases: Vec<String>,
     /// Skip a submission's remaining cases after its first failure
     #[arg(long)]
     fail_fast: bool,
@@ -49,84 +50,99 @@ pub struct Common {
     diff: Option<DiffStyle>,
     /// The submission's language, whatever its extension says
     #[arg(long, value_name = "NAME")]
-    pub language: Option<String>,
+    language: Option<String>,
     /// How far programs are shut off from the machine
     #[arg(long, value_name = "LEVEL", default_value = "auto")]
-    pub isolation: Policy,
+    isolation: Policy,
     /// Compile and run everything again, and keep nothing in the cache
     #[arg(long)]
-    pub no_cache: bool,
-}
-
-fn name_of(value: impl clap::ValueEnum) -> Option<String> {
-    Some(value.to_possible_value()?.get_name().to_owned())
+    no_cache: bool,
 }
 
 impl Common {
-    pub fn settings(&self) -> Settings {
+    pub fn options(&self) -> Options {
         let mut settings = Settings::default();
-        let limits = &mut settings.limits;
-        (limits.time, limits.wall, limits.memory, limits.output) = (
-            self.time_limit,
-            self.wall_limit,
-            self.memory_limit,
-            self.output_limit,
-        );
-        (settings.compare.mode, settings.report.diff) = (self.compare, self.diff);
-        settings
+        settings.limits.time = self.time_limit;
+        settings.limits.wall = self.wall_limit;
+        settings.limits.memory = self.memory_limit;
+        settings.limits.output = self.output_limit;
+        settings.compare.mode = self.compare;
+        settings.report.diff = self.diff;
+        Options {
+            settings,
+            course_file: self.config.clone(),
+            cases: self.cases.clone(),
+            language: self.language.clone(),
+            schedule: ScheduleOptions {
+                fail_fast: self.fail_fast,
+                max_timeouts: self.max_timeouts.map(usize::from),
+                ..ScheduleOptions::default()
+            },
+            jobs: self.jobs.map(usize::from),
+            isolation: self.isolation,
+            no_cache: self.no_cache,
+        }
     }
 
-    /// The flags that a suggested command must repeat to get the same verdict.
-    pub fn verdict_flags(&self) -> Vec<String> {
-        let time = |time: Time| format!("{}s", time.0.as_secs_f64());
-        let size = |size: Size| {
-            if size.0.is_multiple_of(MB) {
-                format!("{}MB", size.0 / MB)
-            } else {
-                format!("{}B", size.0)
-            }
-        };
-        let flags = [
-            (
-                "config",
-                self.config.as_ref().map(|path| path.display().to_string()),
-            ),
-            ("time-limit", self.time_limit.map(time)),
-            ("wall-limit", self.wall_limit.map(time)),
-            ("memory-limit", self.memory_limit.map(size)),
-            ("output-limit", self.output_limit.map(size)),
-            ("compare", self.compare.and_then(name_of)),
-            ("language", self.language.clone()),
-            (
-                "isolation",
-                Some(self.isolation)
-                    .filter(|policy| *policy != Policy::Auto)
-                    .and_then(name_of),
-            ),
-        ];
-        flags
-            .into_iter()
-            .filter_map(|(flag, value)| Some([format!("--{flag}"), value?]))
-            .flatten()
-            .collect()
-    }
-
-    /// Fails where a command of the user's own would have to be isolated.
-    pub fn allow_command(&self, command: &[OsString]) -> Result<()> {
-        if !command.is_empty() && self.isolation == Policy::Required {
+    /// What a SUBMISSION or a `-- COMMAND` stands for. Clap allows only one of them.
+    pub fn subject(&self, submission: Option<&PathBuf>, command: &[OsString]) -> Result<Subject> {
+        if let Some(path) = submission {
+            return Ok(Subject::Named(path.clone()));
+        }
+        if command.is_empty() {
+            return Ok(Subject::Reference);
+        }
+        if self.isolation == Policy::Required {
             refuse!(
                 "`-- COMMAND` is never isolated; name a file instead, or drop `--isolation required`"
             );
         }
-        Ok(())
+        Ok(Subject::Command(command.to_vec()))
     }
 
-    pub fn plan(&self) -> ScheduleOptions {
-        ScheduleOptions {
-            fail_fast: self.fail_fast,
-            max_timeouts: self.max_timeouts.map(Into::into),
-            ..ScheduleOptions::default()
+    /// The flags that a suggested command must repeat to get the same verdict.
+    pub fn verdict_flags(&self) -> Vec<String> {
+        let isolation = match self.isolation {
+            Policy::Auto => None,
+            chosen => value_name(&chosen),
+        };
+        let flags = [
+            (
+                "--config",
+                self.config.as_ref().map(|it| it.display().to_string()),
+            ),
+            ("--time-limit", self.time_limit.map(exact_time)),
+            ("--wall-limit", self.wall_limit.map(exact_time)),
+            ("--memory-limit", self.memory_limit.map(exact_size)),
+            ("--output-limit", self.output_limit.map(exact_size)),
+            ("--compare", self.compare.as_ref().and_then(value_name)),
+            ("--language", self.language.clone()),
+            ("--isolation", isolation),
+        ];
+        let mut words = Vec::new();
+        for (flag, value) in flags {
+            if let Some(value) = value {
+                words.extend([flag.to_owned(), value]);
+            }
         }
+        words
+    }
+}
+
+fn value_name(value: &impl clap::ValueEnum) -> Option<String> {
+    Some(value.to_possible_value()?.get_name().to_owned())
+}
+
+/// Reports round a time, which a command that is to be run again must not.
+fn exact_time(time: Time) -> String {
+    format!("{}s", time.0.as_secs_f64())
+}
+
+fn exact_size(Size(bytes): Size) -> String {
+    if bytes.is_multiple_of(MB) {
+        format!("{}MB", bytes / MB)
+    } else {
+        format!("{bytes}B")
     }
 }
 
@@ -143,6 +159,7 @@ pub struct Search {
 impl Search {
     pub fn options(self) -> stress::Options {
         stress::Options {
+            // Generators get 32 bits, and every bit of the user's seed should count.
             seed: (self.seed ^ (self.seed >> 32)) as u32,
             budget: self.budget.0,
         }

@@ -3,18 +3,20 @@
 use std::path::PathBuf;
 
 use serde::Serialize;
-use unicode_width::UnicodeWidthStr;
 
 use super::Exit;
 use super::console::Console;
 use super::flags::Common;
-use super::session::{self, Purpose};
 use crate::error::Result;
 use crate::model::{Size, Time};
 use crate::problem::{Problem, Source};
-use crate::report::terminal::{BOLD, DIM, Page, paint};
+use crate::report::terminal::BOLD;
 use crate::score::{Group, Member, Total};
 use crate::text;
+use crate::workflow::{ProblemSet, Purpose};
+
+/// A language's commands are too long for a table.
+const LANGUAGE_VALUE_COLUMNS: usize = 30;
 
 /// Show a problem's cases, groups and settings, and where each setting came from
 #[derive(clap::Args)]
@@ -28,257 +30,197 @@ pub struct Args {
 
 impl Args {
     pub fn run(&self, console: &Console) -> Result<Exit> {
+        let options = self.common.options();
+        let set = ProblemSet::load(&self.problem, &options, Purpose::Inspect, console)?;
         let mut page = console.page();
-        for problem in session::load(&self.problem, &self.common, Purpose::Inspect, console)?.0 {
+        for problem in &set.problems {
+            let mut heading = String::new();
+            if let Some(title) = &problem.title {
+                heading += &format!(" {title}");
+            }
+            let cases = text::count(problem.cases.len(), "case");
+            heading += &format!(": {cases}, {}", problem.origin.layout);
             page.gap();
-            let title = problem
-                .title
-                .as_ref()
-                .map(|title| format!(" {title}"))
-                .unwrap_or_default();
-            page.prose(
-                &text::one_line(problem.name()),
-                BOLD,
-                &format!(
-                    "{title}: {}, {}",
-                    text::count(problem.cases.len(), "case"),
-                    problem.origin.layout
-                ),
-            );
+            page.prose(&text::one_line(problem.name()), BOLD, &heading);
             if !console.flags.quiet {
-                table(
-                    &mut page,
-                    ["case", "kind", "input", "expected"],
-                    cases(&problem),
-                );
-                table(
-                    &mut page,
-                    ["group", "points", "scoring", "cases"],
-                    groups(&problem.rules.scoring),
-                );
-                table(&mut page, ["setting", "value", "from"], settings(&problem));
+                page.table(["case", "kind", "input", "expected"], case_rows(problem));
+                let groups = group_rows(&problem.rules.scoring);
+                page.table(["group", "points", "scoring", "cases"], groups);
+                let settings = [setting_rows(problem), language_rows(problem)].concat();
+                page.table(["setting", "value", "from"], settings);
             }
         }
-        console.show(&page).map(|()| Exit::Passed)
+        console.show(&page)?;
+        Ok(Exit::Passed)
     }
 }
 
-/// Nothing where there are no rows.
-pub fn table<const N: usize>(page: &mut Page, headings: [&str; N], rows: Vec<[String; N]>) {
-    if rows.is_empty() {
-        return;
-    }
-    let widths: [usize; N] = std::array::from_fn(|column| {
-        rows.iter()
-            .map(|row| row[column].width())
-            .fold(headings[column].len(), usize::max)
-    });
-    let line = |cells: [&str; N]| {
-        Vec::from_iter(
-            cells
-                .iter()
-                .zip(widths)
-                .map(|(cell, width)| text::fit(&text::one_line(cell), width)),
-        )
-        .join("  ")
-    };
-    page.gap();
-    page.line(paint(DIM, line(headings).trim_end()));
-    rows.iter()
-        .for_each(|row| page.line(line(row.each_ref().map(String::as_str))));
-}
-
-fn cases(problem: &Problem) -> Vec<[String; 4]> {
-    let digits = problem.cases.len().max(1).ilog10() as usize + 1;
-    let rows = problem.cases.iter().enumerate().map(|(index, case)| {
-        let expected = case
-            .expected
-            .first()
-            .map_or("none".into(), |file| Size(file.size).to_string());
-        [
+fn case_rows(problem: &Problem) -> Vec<[String; 4]> {
+    let digits = problem.cases.len().to_string().len();
+    let mut rows = Vec::new();
+    for (index, case) in problem.cases.iter().enumerate() {
+        let kind = if case.sample { "sample" } else { "secret" };
+        let expected = match case.expected.first() {
+            Some(file) => Size(file.size).to_string(),
+            None => "none".to_owned(),
+        };
+        rows.push([
             format!("{:>digits$} {}", index + 1, case.name),
-            if case.sample { "sample" } else { "secret" }.into(),
+            kind.to_owned(),
             Size(case.input.size).to_string(),
             expected,
-        ]
-    });
-    rows.collect()
+        ]);
+    }
+    rows
 }
 
-fn groups(group: &Group) -> Vec<[String; 4]> {
-    let cases = group
-        .members
-        .iter()
-        .filter(|member| matches!(member, Member::Case { .. }))
-        .count();
-    let scoring = match group.total {
-        Total::Sum | Total::SumIfAccepted => "each",
-        Total::Least | Total::Fixed(_) => "all",
-        Total::Most => "best",
-        Total::Mean => "mean",
-    };
-    let own = (!group.name.is_empty()).then(|| {
-        [
+/// A row for the group, if it has a name, and for each group in it.
+fn group_rows(group: &Group) -> Vec<[String; 4]> {
+    let mut rows = Vec::new();
+    if !group.name.is_empty() {
+        let scoring = match group.total {
+            Total::Sum | Total::SumIfAccepted => "each",
+            Total::Least | Total::Fixed(_) => "all",
+            Total::Most => "best",
+            Total::Mean => "mean",
+        };
+        let members = group.members.iter();
+        let cases = members
+            .filter(|it| matches!(it, Member::Case { .. }))
+            .count();
+        rows.push([
             group.name.clone(),
             text::points(group.max_score()),
-            scoring.into(),
+            scoring.to_owned(),
             cases.to_string(),
-        ]
-    });
-    own.into_iter()
-        .chain(group.subgroups().flat_map(groups))
-        .collect()
+        ]);
+    }
+    rows.extend(group.subgroups().flat_map(group_rows));
+    rows
 }
 
-fn word(value: impl Serialize) -> Option<String> {
-    let value = serde_json::to_value(value)
-        .ok()
-        .filter(|value| !value.is_null())?;
-    Some(value.as_str().map_or_else(|| value.to_string(), Into::into))
+fn setting_rows(problem: &Problem) -> Vec<[String; 3]> {
+    let mut rows = Vec::new();
+    for (key, value) in settings(problem) {
+        if let Some(value) = value {
+            rows.push([key.to_owned(), value, origin_of(problem, key).to_owned()]);
+        }
+    }
+    rows
 }
 
-fn settings(problem: &Problem) -> Vec<[String; 3]> {
-    let program = |source: Option<&Source>| {
-        Some(
-            source?
-                .path()
-                .and_then(|path| path.strip_prefix(problem.root()).ok())
-                .map_or(source?.label(), text::name_of),
-        )
+/// Each key with the value that is in force, where it has one.
+fn settings(problem: &Problem) -> Vec<(&'static str, Option<String>)> {
+    let rules = &problem.rules;
+    let authoring = &problem.authoring;
+    let comparison = problem.comparison_for(&problem.usual_options());
+    let program = |source: Option<&Source>| Some(program_name(problem, source?));
+    let time = |time| match rules.timing {
+        Some(_) => Some("inferred when first graded".to_owned()),
+        None => as_written(Time(time)),
     };
-    let (limits, judging, look) = (
-        &problem.rules.limits,
-        &problem.rules.checking,
-        &problem.presentation,
-    );
-    let rules = problem.comparison_for(&problem.usual_options());
-    let known_time = |time| {
-        Some(if problem.rules.timing.is_some() {
-            "inferred when first graded".into()
-        } else {
-            Time(time).to_string()
-        })
+    let protocol = if rules.checking.compares() {
+        None
+    } else {
+        as_written(rules.checking.protocol)
     };
-    let all = [
-        ("reference", program(problem.authoring.reference.as_ref())),
-        (
-            "validator",
-            program(
-                problem
-                    .authoring
-                    .validators
-                    .first()
-                    .map(|validator| &validator.source),
-            ),
-        ),
-        ("visualizer", program(problem.authoring.visualizer.as_ref())),
-        (
-            "points",
-            Some(text::points(problem.rules.scoring.max_score())),
-        ),
-        ("limits.time", known_time(limits.time)),
-        ("limits.wall", known_time(limits.wall())),
-        ("limits.memory", word(Size(limits.memory))),
-        ("limits.output", word(Size(limits.output))),
-        (
-            "limits.tool_time",
-            word(Time(problem.rules.tool_limits.time)),
-        ),
-        ("compare.mode", word(rules.mode)),
-        ("compare.ignore_case", word(rules.ignore_case)),
+    let validator = authoring.validators.first();
+    let stress = authoring.stress.as_ref();
+    vec![
+        ("reference", program(authoring.reference.as_ref())),
+        ("validator", program(validator.map(|it| &it.source))),
+        ("visualizer", program(authoring.visualizer.as_ref())),
+        ("points", Some(text::points(rules.scoring.max_score()))),
+        ("limits.time", time(rules.limits.time)),
+        ("limits.wall", time(rules.limits.wall())),
+        ("limits.memory", as_written(Size(rules.limits.memory))),
+        ("limits.output", as_written(Size(rules.limits.output))),
+        ("limits.tool_time", as_written(Time(rules.tool_limits.time))),
+        ("compare.mode", as_written(comparison.mode)),
+        ("compare.ignore_case", as_written(comparison.ignore_case)),
         (
             "compare.float_absolute_tolerance",
-            word(rules.absolute_tolerance),
+            as_written(comparison.absolute_tolerance),
         ),
         (
             "compare.float_relative_tolerance",
-            word(rules.relative_tolerance),
+            as_written(comparison.relative_tolerance),
         ),
-        ("compare.checker", program(judging.checker.as_ref())),
-        ("compare.interactor", program(judging.interactor.as_ref())),
+        ("compare.checker", program(rules.checking.checker.as_ref())),
         (
-            "compare.protocol",
-            word(judging.protocol).filter(|_| !judging.compares()),
+            "compare.interactor",
+            program(rules.checking.interactor.as_ref()),
         ),
-        ("report.diff", word(look.diff)),
-        ("report.context", word(look.context)),
-        ("report.show", word(look.show)),
-        ("report.reveal", word(problem.reveal)),
-        ("io.input", word(&problem.rules.input_file)),
-        ("io.output", word(&problem.rules.output_file)),
-        (
-            "stress.generator",
-            program(
-                problem
-                    .authoring
-                    .stress
-                    .as_ref()
-                    .map(|generator| &generator.source),
-            ),
-        ),
-        (
-            "stress.max_size",
-            word(
-                problem
-                    .authoring
-                    .stress
-                    .as_ref()
-                    .map(|generator| generator.size),
-            ),
-        ),
-    ];
-    let is_package = problem.origin.is_package;
-    let row = |(key, value): (&str, Option<String>)| {
-        let origin = problem.origin.layers.origin(key).or_else(|| {
-            problem
-                .origin
-                .layers
-                .origin("compare.float_tolerance")
-                .filter(|_| key.ends_with("tolerance"))
-        });
-        let is_from_package = is_package
-            && !["limits.", "report.", "points"]
-                .iter()
-                .any(|start| key.starts_with(start));
-        Some([
-            key.to_owned(),
-            value?,
-            origin
-                .unwrap_or(if is_from_package {
-                    "the package"
-                } else {
-                    "default"
-                })
-                .to_owned(),
-        ])
-    };
-    let layers = problem
-        .origin
-        .layers
-        .0
+        ("compare.protocol", protocol),
+        ("report.diff", as_written(problem.presentation.diff)),
+        ("report.context", as_written(problem.presentation.context)),
+        ("report.show", as_written(problem.presentation.show)),
+        ("report.reveal", as_written(problem.reveal)),
+        ("io.input", as_written(&rules.input_file)),
+        ("io.output", as_written(&rules.output_file)),
+        ("stress.generator", program(stress.map(|it| &it.source))),
+        ("stress.max_size", as_written(stress.map(|it| it.size))),
+    ]
+}
+
+/// The file or flag that a key's value came from.
+fn origin_of<'a>(problem: &'a Problem, key: &str) -> &'a str {
+    let layers = &problem.origin.layers;
+    if let Some(origin) = layers.origin(key) {
+        return origin;
+    }
+    // One key sets both tolerances.
+    if key.ends_with("tolerance")
+        && let Some(origin) = layers.origin("compare.float_tolerance")
+    {
+        return origin;
+    }
+    // A package's limits are a layer, and were found above. It says nothing of reports or points.
+    let is_ours = ["limits.", "report.", "points"]
         .iter()
-        .filter(|layer| layer.has_file());
-    let languages = layers.flat_map(|layer| {
-        layer.settings.language.iter().map(move |(name, table)| {
-            (layer, name, serde_json::to_value(table).unwrap_or_default())
-        })
-    });
-    let language_rows = languages.flat_map(|(layer, name, table)| {
-        let set = table
-            .as_object()
-            .into_iter()
-            .flatten()
-            .filter_map(|(key, value)| {
-                Some([
-                    format!("language.{name}.{key}"),
-                    text::clip(&word(value)?, 30).into(),
-                    layer.origin.clone(),
-                ])
-            });
-        Vec::from_iter(set)
-    });
-    all.into_iter()
-        .filter_map(row)
-        .chain(language_rows)
-        .collect()
+        .any(|it| key.starts_with(it));
+    if problem.origin.is_package && !is_ours {
+        "the package"
+    } else {
+        "default"
+    }
+}
+
+/// Only the language keys that a file of the user's sets: the built-in ones are too many.
+fn language_rows(problem: &Problem) -> Vec<[String; 3]> {
+    let mut rows = Vec::new();
+    for layer in problem.origin.layers.0.iter().filter(|it| it.has_file()) {
+        for (name, table) in &layer.settings.language {
+            let Ok(serde_json::Value::Object(keys)) = serde_json::to_value(table) else {
+                continue;
+            };
+            for (key, value) in keys {
+                if let Some(value) = as_written(value) {
+                    rows.push([
+                        format!("language.{name}.{key}"),
+                        text::clip(&value, LANGUAGE_VALUE_COLUMNS).into_owned(),
+                        layer.origin.clone(),
+                    ]);
+                }
+            }
+        }
+    }
+    rows
+}
+
+/// Its path from the problem's folder, where it lies there.
+fn program_name(problem: &Problem, source: &Source) -> String {
+    match source.path().map(|path| path.strip_prefix(problem.root())) {
+        Some(Ok(inner)) => text::name_of(inner),
+        _ => source.label(),
+    }
+}
+
+/// A value as a settings file spells it, without quotes. `None` for one that is not set.
+fn as_written(value: impl Serialize) -> Option<String> {
+    match serde_json::to_value(value).ok()? {
+        serde_json::Value::Null => None,
+        serde_json::Value::String(text) => Some(text),
+        other => Some(other.to_string()),
+    }
 }

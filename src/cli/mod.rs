@@ -1,8 +1,11 @@
-//! The command line: flags to settings, one file for each command, and exit codes.
+//! The command line. Each command has a file, which turns its flags into plain options, calls a
+//! job in `workflow`, prints what comes back and chooses the exit code.
 
+mod cache;
 mod class;
 mod console;
 mod doctor;
+mod exit;
 mod exports;
 mod flags;
 mod list;
@@ -11,44 +14,20 @@ mod regen;
 mod report;
 mod run;
 mod scaffold;
-mod session;
+
 mod solve;
+mod start;
 mod stress;
 mod verify;
 mod watch;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use self::console::Console;
-use crate::error::{Error, Result};
-use crate::model::Verdict;
-use crate::model::results::Report;
-
-#[derive(Debug, Clone, Copy, PartialEq, PartialOrd)]
-enum Exit {
-    Passed = 0,
-    Failed = 1,
-    Usage = 2,
-    OurFailure = 3,
-    Interrupted = 130,
-}
-
-impl Exit {
-    /// `has_failed` is what exit code 1 means for the command.
-    fn of(report: &Report, has_failed: bool) -> Self {
-        let reasons = [
-            (report.interrupted, Self::Interrupted),
-            (report.has(Verdict::JudgeError), Self::OurFailure),
-            (has_failed, Self::Failed),
-        ];
-        reasons
-            .into_iter()
-            .find(|(holds, _)| *holds)
-            .map_or(Self::Passed, |(_, exit)| exit)
-    }
-}
+use self::exit::Exit;
+use crate::error::Result;
 
 /// Grade judge-style submissions: in parallel, isolated without root, with diffs and hints.
 #[derive(Parser)]
@@ -85,7 +64,7 @@ enum Command {
     Verify(verify::Args),
     Solve(solve::Args),
     Doctor(doctor::Args),
-    Cache(doctor::CacheArgs),
+    Cache(cache::Args),
     Completions(reference::CompletionsArgs),
     Man(reference::ManArgs),
     Schema(reference::SchemaArgs),
@@ -107,8 +86,8 @@ impl Command {
             Self::Solve(args) => args.run(console),
             Self::Doctor(args) => args.run(console),
             Self::Cache(args) => args.run(console),
-            Self::Completions(args) => args.run(console),
-            Self::Man(args) => args.run(console),
+            Self::Completions(args) => args.run(Cli::command(), console),
+            Self::Man(args) => args.run(Cli::command(), console),
             Self::Schema(args) => args.run(console),
         }
     }
@@ -118,13 +97,12 @@ impl Command {
 pub fn command_line() -> ExitCode {
     let cli = Cli::parse();
     let mut console = Console::new(cli.output);
-    let exit = cli.command.run(&mut console).unwrap_or_else(|error| {
-        console.error(&error);
-        match error {
-            Error::Usage(_) => Exit::Usage,
-            Error::Internal(_) => Exit::OurFailure,
-            Error::Interrupted => Exit::Interrupted,
+    let exit = match cli.command.run(&mut console) {
+        Ok(exit) => exit,
+        Err(error) => {
+            console.error(&error);
+            Exit::of_error(&error)
         }
-    });
+    };
     ExitCode::from(exit as u8)
 }

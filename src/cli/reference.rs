@@ -1,15 +1,15 @@
 //! What is generated from the code: completions, the man page and JSON Schemas.
 
-use std::io::Write;
+use std::io::{self, Write};
 
-use clap::CommandFactory;
+use clap::Command;
 use clap_mangen::Man;
 
+use super::Exit;
 use super::console::Console;
-use super::{Cli, Exit};
 use crate::error::{Context, Result};
-use crate::model::results::Report;
 use crate::problem::settings::Settings;
+use crate::report;
 
 /// Print shell completions
 #[derive(clap::Args)]
@@ -41,64 +41,57 @@ enum Document {
 }
 
 impl CompletionsArgs {
-    pub fn run(&self, console: &Console) -> Result<Exit> {
+    pub fn run(&self, mut gradekit: Command, console: &Console) -> Result<Exit> {
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Cli::command(), "gradekit", &mut script);
-        console.write(&script).map(|()| Exit::Passed)
+        clap_complete::generate(self.shell, &mut gradekit, "gradekit", &mut script);
+        console.write(&script)?;
+        Ok(Exit::Passed)
     }
 }
 
 impl ManArgs {
-    /// One page for all the commands.
-    pub fn run(&self, console: &Console) -> Result<Exit> {
-        let render = || -> std::io::Result<Vec<u8>> {
-            let mut top = Cli::command().disable_help_subcommand(true);
-            top.build();
-            let (whole, mut page) = (Man::new(top.clone()), Vec::new());
-            for section in [
-                Man::render_title,
-                Man::render_name_section,
-                Man::render_synopsis_section,
-                Man::render_options_section,
-                Man::render_extra_section,
-            ] {
-                section(&whole, &mut page)?;
-            }
-            for command in top.get_subcommands() {
-                let (part, mut text) = (Man::new(command.clone()), Vec::new());
-                for section in [
-                    Man::render_description_section,
-                    Man::render_synopsis_section,
-                    Man::render_options_section,
-                    Man::render_extra_section,
-                ] {
-                    section(&part, &mut text)?;
-                }
-                write!(
-                    page,
-                    ".SH \"GRADEKIT {}\"\n{}",
-                    command.get_name().to_uppercase(),
-                    String::from_utf8_lossy(&text).replace(".SH ", ".SS ")
-                )?;
-            }
-            Ok(String::from_utf8_lossy(&page)
-                .replace(" EXTRA\n", " EXAMPLES\n")
-                .into_bytes())
-        };
-        console
-            .write(&render().trying_to("render the man page")?)
-            .map(|()| Exit::Passed)
+    pub fn run(&self, gradekit: Command, console: &Console) -> Result<Exit> {
+        let page = man_page(gradekit).trying_to("render the man page")?;
+        console.write(page.as_bytes())?;
+        Ok(Exit::Passed)
     }
+}
+
+/// One page for all the commands, each of which is a section of it.
+fn man_page(gradekit: Command) -> io::Result<String> {
+    let mut gradekit = gradekit.disable_help_subcommand(true);
+    gradekit.build();
+    let mut page = Vec::new();
+    let whole = Man::new(gradekit.clone());
+    whole.render_title(&mut page)?;
+    whole.render_name_section(&mut page)?;
+    render_usage(&whole, &mut page)?;
+    for command in gradekit.get_subcommands() {
+        let mut sections = Vec::new();
+        let part = Man::new(command.clone());
+        part.render_description_section(&mut sections)?;
+        render_usage(&part, &mut sections)?;
+        let name = command.get_name().to_uppercase();
+        let subsections = String::from_utf8_lossy(&sections).replace(".SH ", ".SS ");
+        write!(page, ".SH \"GRADEKIT {name}\"\n{subsections}")?;
+    }
+    // What clap calls the extra text is always examples here.
+    Ok(String::from_utf8_lossy(&page).replace(" EXTRA\n", " EXAMPLES\n"))
+}
+
+fn render_usage(man: &Man, page: &mut Vec<u8>) -> io::Result<()> {
+    man.render_synopsis_section(page)?;
+    man.render_options_section(page)?;
+    man.render_extra_section(page)
 }
 
 impl SchemaArgs {
     pub fn run(&self, console: &Console) -> Result<Exit> {
         let schema = match self.of {
-            Document::Problem => schemars::schema_for!(Settings),
-            Document::Results => schemars::schema_for!(Report),
+            Document::Problem => schemars::schema_for!(Settings).to_value(),
+            Document::Results => report::results_schema(),
         };
-        console
-            .write(format!("{:#}\n", schema.as_value()).as_bytes())
-            .map(|()| Exit::Passed)
+        console.write(format!("{schema:#}\n").as_bytes())?;
+        Ok(Exit::Passed)
     }
 }

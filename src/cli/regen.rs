@@ -2,17 +2,17 @@
 
 use std::path::PathBuf;
 
-use super::Exit;
 use super::console::Console;
 use super::flags::Common;
-use super::session::{self, Purpose, Session};
+use super::{Exit, start};
 use crate::error::{Result, refuse};
-use crate::judge::Judge;
+use crate::problem::Problem;
 use crate::report::terminal::{BOLD, YELLOW};
 use crate::text;
 use crate::workflow::changes::{Change, Kind};
-use crate::workflow::{generate, regen};
+use crate::workflow::{Purpose, update};
 
+/// Without `--verbose`, further changes are only named.
 const MOST_DIFFS: usize = 5;
 
 /// Write the expected outputs from the reference solution, all or nothing
@@ -52,127 +52,94 @@ pub struct GenArgs {
 
 impl RegenArgs {
     pub fn run(&self, console: &Console) -> Result<Exit> {
-        let mut session = Session::open(
-            &self.problem,
-            &self.common,
-            Purpose::Inspect,
-            self.with.iter().cloned().collect(),
-            console,
+        let options = self.common.options();
+        let private = self.with.iter().cloned().collect();
+        let mut session =
+            start::session(&self.problem, &options, Purpose::Inspect, private, console)?;
+        let mut printer = ChangePrinter::new(self.check, console);
+        update::answers(
+            &mut session,
+            self.with.as_deref(),
+            self.check,
+            &mut |problem, changes| printer.show(problem, &changes),
         )?;
-        let chosen = self
-            .with
-            .as_ref()
-            .map(|name| session::submission(name, &self.common))
-            .transpose()?;
-        if chosen.is_some() {
-            session.only_judge()?;
-        }
-        // Timing the solutions would need the very answers that are about to be written.
-        session
-            .problems
-            .iter_mut()
-            .for_each(|problem| _ = problem.allow_any_time());
-        session
-            .problems
-            .retain(|problem| !session.is_set || problem.rules.checking.is_batch());
-        update(&session, self.check, console, |judge| {
-            regen::regenerate(
-                judge,
-                chosen
-                    .as_ref()
-                    .map_or_else(|| judge.problem.require_reference(), Ok)?,
-                self.check,
-                console,
-            )
-        })
+        Ok(printer.exit)
     }
 }
 
 impl GenArgs {
     pub fn run(&self, console: &Console) -> Result<Exit> {
-        if !self.common.cases.is_empty() {
+        let options = self.common.options();
+        if !options.cases.is_empty() {
             refuse!("gen makes all the cases or none; drop --case");
         }
-        let mut session = Session::open(
-            &self.problem,
-            &self.common,
-            Purpose::Fill,
-            Vec::new(),
-            console,
-        )?;
-        if session
-            .problems
-            .iter()
-            .any(|problem| !problem.authoring.batches.is_empty())
-        {
-            session
-                .problems
-                .retain(|problem| !problem.authoring.batches.is_empty());
-        }
-        update(&session, self.check, console, |judge| {
-            generate::generate(judge, self.check, console)
-        })
+        let mut session =
+            start::session(&self.problem, &options, Purpose::Fill, Vec::new(), console)?;
+        let mut printer = ChangePrinter::new(self.check, console);
+        update::cases(&mut session, self.check, &mut |problem, changes| {
+            printer.show(problem, &changes)
+        })?;
+        Ok(printer.exit)
     }
 }
 
-fn update(
-    session: &Session,
+/// Prints each problem's changes, and keeps the exit code that they add up to.
+struct ChangePrinter<'a> {
     only_check: bool,
-    console: &Console,
-    job: impl Fn(&Judge<'_>) -> Result<Vec<Change>>,
-) -> Result<Exit> {
-    let mut exit = Exit::Passed;
-    for judge in session.judges() {
-        let problem = judge.problem;
-        if !only_check {
-            problem.location.require_writable()?;
+    console: &'a Console,
+    exit: Exit,
+}
+
+impl<'a> ChangePrinter<'a> {
+    fn new(only_check: bool, console: &'a Console) -> Self {
+        Self {
+            only_check,
+            console,
+            exit: Exit::Passed,
         }
-        let changes = job(&judge)?;
-        judge
-            .warning()
-            .iter()
-            .for_each(|warning| console.warn(warning));
-        let mut page = console.page();
-        for (index, change) in changes.iter().enumerate().filter(|_| !console.flags.quiet) {
-            let labels = match change.kind {
-                Kind::New => ["new     ", "missing "],
-                Kind::Changed => ["changed ", "stale   "],
-                Kind::Removed => ["removed ", "unused  "],
-            };
-            page.prose(
-                labels[usize::from(only_check)],
-                YELLOW,
-                &change
-                    .path
-                    .strip_prefix(problem.root())
-                    .unwrap_or(&change.path)
-                    .to_string_lossy(),
-            );
-            let difference = change
-                .difference
-                .as_ref()
-                .filter(|_| index < MOST_DIFFS || console.flags.verbose);
-            difference.iter().for_each(|difference| {
-                page.diff(difference, &problem.presentation, ["old", "new"])
-            });
+    }
+
+    fn show(&mut self, problem: &Problem, changes: &[Change]) -> Result<()> {
+        let flags = self.console.flags;
+        let mut page = self.console.page();
+        let listed = if flags.quiet { &[] } else { changes };
+        for (index, change) in listed.iter().enumerate() {
+            let name = change
+                .path
+                .strip_prefix(problem.root())
+                .unwrap_or(&change.path);
+            page.prose(self.label(change.kind), YELLOW, &name.to_string_lossy());
+            if let Some(difference) = &change.difference
+                && (index < MOST_DIFFS || flags.verbose)
+            {
+                page.diff(difference, &problem.presentation, ["old", "new"]);
+            }
         }
-        let outcome = match (changes.len(), only_check) {
-            (0, _) => "every file is up to date".to_owned(),
-            (count, true) => format!(
-                "{} out of date; run this again without --check",
-                text::count(count, "file")
-            ),
-            (count, false) => format!("{} changed", text::count(count, "file")),
+        let files = text::count(changes.len(), "file");
+        let summary = if changes.is_empty() {
+            "every file is up to date".to_owned()
+        } else if self.only_check {
+            self.exit = Exit::Failed;
+            format!("{files} out of date; run this again without --check")
+        } else {
+            format!("{files} changed")
         };
         page.prose(
             &format!("{}: ", text::one_line(problem.name())),
             BOLD,
-            &outcome,
+            &summary,
         );
-        console.show(&page)?;
-        if only_check && !changes.is_empty() {
-            exit = Exit::Failed;
+        self.console.show(&page)
+    }
+
+    fn label(&self, kind: Kind) -> &'static str {
+        match kind {
+            Kind::New if self.only_check => "missing ",
+            Kind::Changed if self.only_check => "stale   ",
+            Kind::Removed if self.only_check => "unused  ",
+            Kind::New => "new     ",
+            Kind::Changed => "changed ",
+            Kind::Removed => "removed ",
         }
     }
-    Ok(exit)
 }

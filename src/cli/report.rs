@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 
+use super::Exit;
 use super::console::Console;
 use super::exports::Exports;
-use super::{Exit, class, session};
 use crate::error::Result;
 use crate::files;
-use crate::model::{MB, Presentation};
-use crate::report::terminal::Commands;
+use crate::model::results::Report;
+use crate::model::{MB, Presentation, Verdict};
+use crate::report::terminal::{Commands, Page};
 use crate::report::{self, merge};
 use crate::workflow::class::OutDir;
 
@@ -34,46 +35,54 @@ pub struct Args {
 impl Args {
     pub fn run(&self, console: &mut Console) -> Result<Exit> {
         self.exports.around(console, |console| {
-            let load = |path: &PathBuf| {
-                let path = if path.is_dir() {
-                    path.join("results.json")
-                } else {
-                    path.clone()
-                };
-                let name = path.display().to_string();
-                report::load(&files::read_text(&path, LARGEST_FILE)?, &name)
-                    .map(|report| (name, report))
-            };
-            let report = merge::merge(self.files.iter().map(load).collect::<Result<_>>()?)?;
-            let out = self.out.as_deref().map(OutDir::open).transpose()?;
-            out.iter()
-                .try_for_each(|out| class::write(out, &report, console))?;
-            self.exports.write(&report, console)?;
-
-            let mut page = console.page();
-            let look = session::presentation(Presentation::default(), console);
-            match (&report.class, console.flags.quiet) {
-                (Some(_), true) => page.class_summary(&report),
-                (Some(_), false) => page.class(&report, console.flags.verbose),
-                (None, _) => report.results.iter().for_each(|result| {
-                    page.submission(
-                        result,
-                        report.problem(&result.problem),
-                        &look,
-                        &Commands::default(),
-                    )
-                }),
+            let report = self.load()?;
+            let mut page = page(&report, console);
+            if let Some(path) = &self.out {
+                OutDir::open(path)?.write(&report, console)?;
+                page.out_folder(path, &report);
             }
-            out.iter()
-                .for_each(|out| class::describe_folder(out, &report, &mut page));
+            self.exports.write(&report, console)?;
             console.show(&page)?;
-            Ok(Exit::of(
-                &crate::model::results::Report {
-                    interrupted: false,
-                    ..report
-                },
-                false,
-            ))
+            // It is not this run that was interrupted, if the saved one was.
+            if report.has(Verdict::JudgeError) {
+                Ok(Exit::OurFailure)
+            } else {
+                Ok(Exit::Passed)
+            }
         })
     }
+
+    fn load(&self) -> Result<Report> {
+        let mut parts = Vec::new();
+        for path in &self.files {
+            let file = if path.is_dir() {
+                path.join("results.json")
+            } else {
+                path.clone()
+            };
+            let name = file.display().to_string();
+            let part = report::load(&files::read_text(&file, LARGEST_FILE)?, &name)?;
+            parts.push(merge::Part {
+                file: name,
+                report: part,
+            });
+        }
+        merge::merge(parts)
+    }
+}
+
+fn page(report: &Report, console: &Console) -> Page {
+    let mut page = console.page();
+    if report.class.is_none() {
+        let presentation = console.presentation(Presentation::default());
+        for result in &report.results {
+            let problem = report.problem(&result.problem);
+            page.submission(result, problem, &presentation, &Commands::default());
+        }
+    } else if console.flags.quiet {
+        page.class_summary(report);
+    } else {
+        page.class(report, console.flags.verbose);
+    }
+    page
 }

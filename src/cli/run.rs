@@ -3,21 +3,19 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use super::Exit;
 use super::console::Console;
 use super::exports::Exports;
 use super::flags::Common;
-use super::session::{self, Purpose, Session};
-use crate::error::{Error, Result, refuse};
-use crate::judge::{Judge, ScheduleOptions};
+use super::watch::Watch;
+use super::{Exit, start};
+use crate::error::{Error, Result};
 use crate::model::Verdict;
 use crate::model::results::Report;
-use crate::problem::{Problem, Source};
-use crate::report::terminal::Commands;
-use crate::submission::intake::{HandIn, shares};
-use crate::submission::{NoProgram, Reader, Submission};
+use crate::problem::Problem;
+use crate::report::terminal::{Commands, Rerun};
 use crate::text::shell_word;
-use crate::workflow::{Counter, Progress, stress};
+use crate::workflow::run::{self, Subject};
+use crate::workflow::{Purpose, Session, stress};
 
 /// Grade one submission on every case
 #[derive(clap::Args)]
@@ -29,9 +27,9 @@ Examples:
   gradekit run 2178 maze.cpp --watch")]
 pub struct Args {
     /// A folder or zip, a name under problems/, or 2178
-    pub problem: PathBuf,
+    problem: PathBuf,
     /// A source file, a folder of sources, an executable or builtin:2178 [default: the reference]
-    pub submission: Option<PathBuf>,
+    submission: Option<PathBuf>,
     /// A command of your own; it runs in your folder, with limits but no isolation
     #[arg(last = true, conflicts_with_all = ["submission", "watch"])]
     command: Vec<OsString>,
@@ -39,193 +37,115 @@ pub struct Args {
     #[arg(short, long)]
     watch: bool,
     #[command(flatten)]
-    pub common: Common,
+    common: Common,
     #[command(flatten)]
-    pub exports: Exports,
+    exports: Exports,
 }
 
 impl Args {
     pub fn run(&self, console: &mut Console) -> Result<Exit> {
+        let options = self.common.options();
         self.exports.around(console, |console| {
-            self.common.allow_command(&self.command)?;
-            let private = self.submission.iter().cloned().collect();
-            let mut session = Session::open(
-                &self.problem,
-                &self.common,
-                Purpose::Grade,
-                private,
-                console,
-            )?;
-            let runs_programs =
-                self.source(&session.problems[0])?.path().is_some() || session.is_set;
-            session.get_ready(&self.common, runs_programs, console)?;
-            if self.watch {
-                return super::watch::watch(self, session, console);
+            let subject = self
+                .common
+                .subject(self.submission.as_ref(), &self.command)?;
+            let private = subject.private_paths();
+            let mut session =
+                start::session(&self.problem, &options, Purpose::Grade, private, console)?;
+            // A built-in program and a command of the user's own never get isolation.
+            let source = subject.source(&session, &session.problems[0])?;
+            if source.path().is_some() || session.is_set {
+                session.warn_of_weak_isolation();
             }
-            self.present(
-                &session,
-                &self.grade(&session, &self.common.plan(), console)?,
-                console,
-            )
+            if self.watch {
+                let watch = Watch {
+                    problem: &self.problem,
+                    subject: &subject,
+                    exports: self.exports.paths().collect(),
+                    present: &|session, report| self.present(session, &subject, report, console),
+                    console,
+                };
+                return watch.until_interrupted(&session);
+            }
+            let report = run::grade(&mut session, &subject, &options.schedule)?;
+            self.present(&session, &subject, &report, console)
         })
     }
 
-    fn source(&self, problem: &Problem) -> Result<Source> {
-        match &self.submission {
-            Some(name) => session::submission(name, &self.common),
-            None if self.command.is_empty() => problem
-                .require_reference()
-                .cloned()
-                .map_err(|cause| Error::usage(format!("name a submission to grade: {cause}"))),
-            None => Ok(Source::Command(self.command.clone())),
-        }
-    }
-
-    /// For each problem, a label and what is to be graded on it.
-    fn submissions(
+    /// The report is printed even where an export could not be written.
+    fn present(
         &self,
-        session: &Session,
-    ) -> Result<Vec<(String, Result<Submission, NoProgram>)>> {
-        let problems = &session.problems;
-        if let Some(path) = self
-            .submission
-            .as_ref()
-            .filter(|path| session.is_set && problems.len() > 1 && path.exists())
-        {
-            let hand_in = HandIn::at(path)?;
-            let read = shares(&hand_in, problems, true).0.into_iter().zip(problems);
-            return Ok(read
-                .map(|(share, problem)| {
-                    (
-                        hand_in.student.clone(),
-                        share.read(problem, self.common.language.as_deref()),
-                    )
-                })
-                .collect());
-        }
-        problems
-            .iter()
-            .map(|problem| {
-                self.source(problem)
-                    .map(|source| (source.label(), Reader::for_solutions(problem).read(&source)))
-            })
-            .collect()
-    }
-
-    pub fn grade(
-        &self,
-        session: &Session,
-        plan: &ScheduleOptions,
+        session: &Session<'_>,
+        subject: &Subject,
+        report: &Report,
         console: &Console,
-    ) -> Result<Report> {
-        let mut report = Report::new(Vec::new(), Vec::new());
-        let is_one_file =
-            session.is_set && self.submission.as_ref().is_some_and(|path| path.is_file());
-        for (judge, (label, submission)) in session.judges().iter().zip(self.submissions(session)?)
-        {
-            if is_one_file && matches!(submission, Err(NoProgram::Missing(_))) {
-                continue;
-            }
-            console.begin(judge.problem.name(), judge.problem.cases.len());
-            let result = judge.grade(&label, &submission, plan, &Counter(console))?;
-            judge
-                .warning()
-                .iter()
-                .for_each(|warning| console.warn(warning));
-            report.problems.push(judge.describe([&result]));
-            report.results.push(result);
-        }
-        if report.results.is_empty() {
-            refuse!("the submission is for none of these problems; name the problem itself");
-        }
-        report.interrupted = session.engine.cancel().is_cancelled();
-        Ok(report)
-    }
-
-    pub fn present(&self, session: &Session, report: &Report, console: &Console) -> Result<Exit> {
+    ) -> Result<Exit> {
         let exported = self.exports.write(report, console);
-        if let Some((result, reason)) = report
-            .results
-            .iter()
-            .find_map(|result| Some((result, result.unusable()?)))
-            .filter(|_| report.results.iter().all(|it| it.unusable().is_some()))
+        let results = &report.results;
+        if let Some(reason) = results[0].grade.why_no_program()
+            && results.iter().all(|it| it.grade.why_no_program().is_some())
         {
             // Not an `Err`, which would replace the exports that tell a student what is wrong.
+            let name = &results[0].student.name;
             console.error(&Error::usage(format!(
-                "{}: {reason}; name the one file to grade",
-                result.submission
+                "{name}: {reason}; name the one file to grade"
             )));
             return Ok(Exit::Usage);
         }
-        for (judge, (index, result)) in report.results.iter().enumerate().filter_map(|entry| {
-            Some((
-                session
-                    .judges()
-                    .into_iter()
-                    .find(|it| it.problem.name() == entry.1.problem)?,
-                entry,
-            ))
-        }) {
+        for (index, result) in results.iter().enumerate() {
+            let mut problems = session.problems.iter();
+            let Some(problem) = problems.find(|it| it.name() == result.problem) else {
+                continue;
+            };
             let mut page = console.page();
             page.submission(
                 result,
                 report.problems.get(index),
-                &session::presentation(judge.problem.presentation, console),
-                &self.commands(&judge),
+                &console.presentation(problem.presentation),
+                &self.suggested_commands(problem, subject),
             );
-            if index + 1 < report.results.len() && !console.flags.quiet {
+            if index + 1 < results.len() && !console.flags.quiet {
                 page.gap();
             }
             console.show(&page)?;
         }
         exported?;
-        Ok(Exit::of(
-            report,
-            report
-                .results
-                .iter()
-                .any(|result| result.verdict != Verdict::Accepted),
-        ))
+        let has_failed = results
+            .iter()
+            .any(|it| it.grade.verdict() != Verdict::Accepted);
+        Ok(Exit::of(report, has_failed))
     }
 
-    fn commands(&self, judge: &Judge<'_>) -> Commands {
-        let problem = judge.problem;
-        let words = |words: &mut dyn Iterator<Item = String>| {
-            String::from_iter(words.map(|word| format!(" {}", shell_word(&word))))
-        };
-        let as_argument = |path: &PathBuf| {
-            format!(
-                "{}{}",
-                if path.to_string_lossy().starts_with('-') {
-                    "./"
-                } else {
-                    ""
-                },
-                path.display()
-            )
-        };
-        let given = words(
-            &mut [problem.location.argument.clone()]
-                .into_iter()
-                .chain(self.submission.iter().map(as_argument))
-                .chain(self.common.verdict_flags()),
-        );
-        let command = words(
-            &mut self
-                .command
-                .iter()
-                .map(|word| word.to_string_lossy().into_owned()),
-        );
-        let after = if command.is_empty() {
-            command
-        } else {
-            format!(" --{command}")
-        };
-        let can_stress =
-            stress::is_supported(problem) && (self.submission.is_some() || !after.is_empty());
+    /// The commands that repeat this one on a single case, and that search for a small input.
+    fn suggested_commands(&self, problem: &Problem, subject: &Subject) -> Commands {
+        let mut arguments = vec![problem.location.argument.clone()];
+        let mut own_command = String::new();
+        match subject {
+            Subject::Reference => {}
+            // The folder keeps the name from passing for a flag.
+            Subject::Named(path) if path.to_string_lossy().starts_with('-') => {
+                arguments.push(format!("./{}", path.display()));
+            }
+            Subject::Named(path) => arguments.push(path.display().to_string()),
+            Subject::Command(words) => {
+                let words = words.iter().map(|word| word.to_string_lossy());
+                own_command = format!(" -- {}", shell_words(words));
+            }
+        }
+        arguments.extend(self.common.verdict_flags());
+        let arguments = shell_words(arguments);
+        let can_stress = stress::is_supported(problem) && !matches!(subject, Subject::Reference);
         Commands {
-            stress: can_stress.then(|| format!("gradekit stress{given}{after}")),
-            rerun: Some((format!("gradekit run{given}"), after)),
+            stress: can_stress.then(|| format!("gradekit stress {arguments}{own_command}")),
+            rerun: Some(Rerun {
+                before_case: format!("gradekit run {arguments}"),
+                after_case: own_command,
+            }),
         }
     }
+}
+
+fn shell_words(words: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let words = words.into_iter().map(|word| shell_word(word.as_ref()));
+    words.collect::<Vec<_>>().join(" ")
 }

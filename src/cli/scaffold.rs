@@ -3,19 +3,22 @@
 use std::io::{IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
-use super::Exit;
 use super::console::Console;
 use super::flags::Common;
-use super::session::{self, Purpose, Session};
+use super::{Exit, start};
 use crate::error::{Context, Result, refuse};
 use crate::files::Blob;
-use crate::model::{MB, Mode, Size};
+use crate::model::{MB, Mode, Size, Warning};
 use crate::problem::{self, LoadOptions, Problem};
-use crate::report::terminal::BOLD;
+use crate::report::terminal::{BOLD, Page};
 use crate::text;
-use crate::workflow::scaffold;
+use crate::workflow::{Events, ProblemSet, Purpose, scaffold};
 
 const LARGEST_INPUT: u64 = 256 * MB;
+/// Enough of a new answer is shown to see that it is the right one.
+const SHOWN_BYTES: u64 = 4096;
+const SHOWN_LINES: usize = 5;
+const SHOWN_COLUMNS: usize = 200;
 
 /// Start a small working problem, to be changed into your own
 #[derive(clap::Args)]
@@ -49,78 +52,71 @@ pub struct AddArgs {
 impl InitArgs {
     pub fn run(&self, console: &Console) -> Result<Exit> {
         let made = scaffold::init(&self.dir)?;
+        let files = text::count(made.len(), "file");
+        let folder = self.dir.to_string_lossy();
         let mut page = console.page();
         page.prose(
             "made ",
             BOLD,
-            &format!(
-                "{} in {}; start with problem.toml, and try:",
-                text::count(made.len(), "file"),
-                self.dir.display()
-            ),
+            &format!("{files} in {folder}; start with problem.toml, and try:"),
         );
-        let folder = text::shell_word(&self.dir.to_string_lossy());
-        ["run", "verify"]
-            .iter()
-            .for_each(|command| page.line(format!("  gradekit {command} {folder}")));
-        console.show(&page).map(|()| Exit::Passed)
+        for command in ["run", "verify"] {
+            page.line(format!(
+                "  gradekit {command} {}",
+                text::shell_word(&folder)
+            ));
+        }
+        console.show(&page)?;
+        Ok(Exit::Passed)
     }
 }
 
 impl AddArgs {
     pub fn run(&self, console: &Console) -> Result<Exit> {
-        // Before anyone types an input, and before Ctrl-C is ours to handle.
-        let (problems, _) = session::load(&self.problem, &self.common, Purpose::Fill, console)?;
-        let place = scaffold::place_for(&problems[0], self.name.as_deref())?;
-        let is_exact = problems[0].rules.comparison.mode == Mode::Exact;
-        let tidy = |text: Blob, origin: &Path| {
-            if is_exact {
-                Ok(text)
-            } else {
-                text.cleaned().reading(origin)
-            }
-        };
-        let from_file = self
-            .answer_file
-            .as_ref()
-            .map(|file| tidy(Blob::open(file).reading(file)?, file))
-            .transpose()?;
-        let answer = from_file.or(self.answer.as_ref().map(|text| {
-            format!("{}\n", text.trim_end_matches('\n'))
-                .into_bytes()
-                .into()
-        }));
-        let input = tidy(read_input(console)?.into(), "standard input".as_ref())?;
+        // The name is checked before anyone types an input, and before Ctrl-C is ours to handle.
+        let options = self.common.options();
+        let set = ProblemSet::load(&self.problem, &options, Purpose::Fill, console)?;
+        let problem = &set.problems[0];
+        let place = scaffold::place_for(problem, self.name.as_deref())?;
+        let answer = self.given_answer(problem)?;
+        let input = tidy(read_input(console)?, Path::new("standard input"), problem)?;
 
-        let session = Session::open(
-            &self.problem,
-            &self.common,
-            Purpose::Fill,
-            Vec::new(),
-            console,
-        )?;
+        let session = start::session(&self.problem, &options, Purpose::Fill, Vec::new(), console)?;
         let judge = session.only_judge()?;
         let answer = scaffold::add_case(&judge, &place, input, answer)?;
+        let start = text::escape_controls(answer.head(SHOWN_BYTES).trying_to("read the answer")?);
         let mut page = console.page();
-        page.prose(
-            "saved ",
-            BOLD,
-            &format!("{} and {}", place[0].display(), place[1].display()),
-        );
+        say_saved(&place, &mut page);
         page.block(
             "expected",
-            &text::first_lines(
-                &text::escape_controls(answer.head(4096).trying_to("read the answer")?),
-                5,
-                200,
-            ),
+            &text::first_lines(&start, SHOWN_LINES, SHOWN_COLUMNS),
         );
         warn_if_broken(judge.problem, console);
-        console.show(&page).map(|()| Exit::Passed)
+        console.show(&page)?;
+        Ok(Exit::Passed)
+    }
+
+    fn given_answer(&self, problem: &Problem) -> Result<Option<Blob>> {
+        if let Some(file) = &self.answer_file {
+            return Ok(Some(tidy(Blob::open(file).reading(file)?, file, problem)?));
+        }
+        let Some(text) = &self.answer else {
+            return Ok(None);
+        };
+        let line = format!("{}\n", text.trim_end_matches('\n'));
+        Ok(Some(line.into_bytes().into()))
     }
 }
 
-fn read_input(console: &Console) -> Result<Vec<u8>> {
+/// Mends the line endings of a text from `origin`, unless every byte counts in this problem.
+fn tidy(text: Blob, origin: &Path, problem: &Problem) -> Result<Blob> {
+    if problem.rules.comparison.mode == Mode::Exact {
+        return Ok(text);
+    }
+    text.cleaned().reading(origin)
+}
+
+fn read_input(console: &Console) -> Result<Blob> {
     if std::io::stdin().is_terminal() {
         console.write(b"Type or paste the input, then press Ctrl-D.\n")?;
     }
@@ -128,22 +124,26 @@ fn read_input(console: &Console) -> Result<Vec<u8>> {
     std::io::stdin()
         .take(LARGEST_INPUT + 1)
         .read_to_end(&mut input)
-        .reading("standard input".as_ref())?;
+        .reading(Path::new("standard input"))?;
     if input.is_empty() || input.len() as u64 > LARGEST_INPUT {
         refuse!(
             "standard input must hold the case's input, of at most {}",
             Size(LARGEST_INPUT)
         );
     }
-    Ok(input)
+    Ok(input.into())
+}
+
+pub fn say_saved(case: &scaffold::NewCase, page: &mut Page) {
+    let files = format!("{} and {}", case.input.display(), case.answer.display());
+    page.prose("saved ", BOLD, &files);
 }
 
 /// A new case may belong to no group.
 pub fn warn_if_broken(problem: &Problem, console: &Console) {
-    if let Err(fault) = problem::load(problem.location.clone(), &LoadOptions::default()) {
-        console.warn(&format!(
-            "the problem needs a change before it can be graded: {}",
-            fault.to_string().lines().next().unwrap_or_default()
-        ));
+    if let Err(error) = problem::load(problem.location.clone(), &LoadOptions::default()) {
+        let message = error.to_string();
+        let fault = message.lines().next().unwrap_or_default().to_owned();
+        console.warn(Warning::ProblemNeedsChange { fault });
     }
 }

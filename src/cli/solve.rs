@@ -35,6 +35,7 @@ impl Args {
         }
         let answer = builtin::run(Role::Solver, &[], &input)
             .map_err(|fault| Error::usage(format!("standard input, {fault}")))?;
-        console.write(answer.as_bytes()).map(|()| Exit::Passed)
+        console.write(answer.as_bytes())?;
+        Ok(Exit::Passed)
     }
 }

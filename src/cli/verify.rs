@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
-use super::Exit;
 use super::console::Console;
 use super::exports::Exports;
 use super::flags::Common;
-use super::session::{Purpose, Session};
+use super::{Exit, start};
 use crate::error::Result;
-use crate::model::results::{Finding, Report, Severity};
-use crate::workflow::verify::verify;
+use crate::model::results::{Report, Severity};
+use crate::workflow::Purpose;
+use crate::workflow::verify::{Verification, verify};
 
 /// Check a problem: valid inputs, current answers, and the declared verdict for each solution
 #[derive(clap::Args)]
@@ -28,53 +28,45 @@ pub struct Args {
 
 impl Args {
     pub fn run(&self, console: &mut Console) -> Result<Exit> {
+        let options = self.common.options();
         self.exports.around(console, |console| {
-            let mut session = Session::open(
+            let mut session = start::session(
                 &self.problem,
-                &self.common,
+                &options,
                 Purpose::Inspect,
                 Vec::new(),
                 console,
             )?;
-            session.get_ready(&self.common, true, console)?;
-            let mut report = Report::new(Vec::new(), Vec::new());
-            for judge in session.judges() {
-                let (results, mut findings) = verify(&judge, console)?;
-                let name = judge.problem.name();
-                findings.extend(judge.warning().map(|text| Finding {
-                    problem: name.to_owned(),
-                    severity: Severity::Warning,
-                    text,
-                }));
-                let mut page = console.page();
-                if !console.flags.quiet {
-                    page.solution_table(&results);
-                }
-                page.findings(
-                    name,
-                    &findings,
-                    if console.flags.quiet {
-                        Severity::Fault
-                    } else {
-                        Severity::Note
-                    },
-                );
-                if session.is_set && !console.flags.quiet {
-                    page.gap();
-                }
-                console.show(&page)?;
-                report.problems.push(judge.describe(&results));
-                report.results.extend(results);
-                report.findings.extend(findings);
-            }
+            let is_set = session.is_set;
+            let mut report = Report::default();
+            verify(&mut session, |verification| {
+                show(&verification, is_set, console)?;
+                report.problems.push(verification.problem);
+                report.results.extend(verification.results);
+                report.findings.extend(verification.findings);
+                Ok(())
+            })?;
             self.exports.write(&report, console)?;
-            Ok(Exit::of(
-                &report,
-                report
-                    .findings
-                    .iter()
-                    .any(|finding| finding.severity == Severity::Fault),
-            ))
+            let has_fault = report
+                .findings
+                .iter()
+                .any(|it| it.severity == Severity::Fault);
+            Ok(Exit::of(&report, has_fault))
         })
     }
+}
+
+fn show(verification: &Verification, is_set: bool, console: &Console) -> Result<()> {
+    let name = &verification.problem.name;
+    let mut page = console.page();
+    if console.flags.quiet {
+        page.findings(name, &verification.findings, Severity::Fault);
+    } else {
+        page.solution_table(&verification.results);
+        page.findings(name, &verification.findings, Severity::Note);
+        if is_set {
+            page.gap();
+        }
+    }
+    console.show(&page)
 }

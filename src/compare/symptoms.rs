@@ -36,7 +36,10 @@ pub fn symptoms(rules: &Comparison, expected: &Blob, actual: &Blob) -> io::Resul
     let (Some(expected), Some(actual)) = (expected.in_memory(), actual.in_memory()) else {
         return Ok(Vec::new());
     };
-    let mut clues = vec![Clue::Digests(digest(expected), digest(actual))];
+    let mut clues = vec![Clue::Digests {
+        expected: digest(expected),
+        actual: digest(actual),
+    }];
     if let (Some(wanted), Some(got)) = (whole_number(expected), whole_number(actual)) {
         if let Some(offset) = got.checked_sub(wanted)
             && offset != 0
@@ -102,7 +105,7 @@ mod tests {
             let blob = |text: &str| Blob::from(text.as_bytes().to_vec());
             let mut clues =
                 symptoms(&Comparison::default(), &blob(expected), &blob(actual)).unwrap();
-            clues.retain(|clue| !matches!(clue, Clue::Digests(..)));
+            clues.retain(|clue| !matches!(clue, Clue::Digests { .. }));
             assert_eq!(clues, clue.as_slice(), "{actual:?}");
         }
     }

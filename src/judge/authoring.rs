@@ -117,7 +117,7 @@ impl Judge<'_> {
         }
         Some(Picture {
             text: Some(text::first_lines(&drawn, PICTURE_LINES, PICTURE_COLUMNS)),
-            svg: visualizer.program.builtin_picture(bytes),
+            svg: visualizer.program.own_svg(bytes),
         })
     }
 

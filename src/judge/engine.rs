@@ -1,12 +1,12 @@
-//! The threads that do the work, and the rule that keeps them from changing a verdict.
+//! The threads that do the work, and the rule that keeps them from changing a verdict: programs
+//! normally run side by side, and one whose verdict that could have changed runs again alone.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Once, OnceLock, RwLock};
 
-use rayon::{ThreadPool, ThreadPoolBuilder};
-
 use parking_lot::Mutex;
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::build::Builder;
 use crate::cancel::Cancel;
@@ -17,8 +17,14 @@ use crate::problem::Problem;
 use crate::sandbox::{self, Policy, Sandbox};
 use crate::submission::Sources;
 
+/// About what a compiler needs, however low a problem's own limit is.
+const LEAST_MEMORY_FOR_A_JOB: u64 = 512 * MB;
+/// Most languages are allowed this many times a problem's memory limit.
+const USUAL_MEMORY_FACTOR: u64 = 2;
+
 #[derive(Debug, Clone, Default)]
 pub struct EngineOptions {
+    /// `None` goes by the cores and the free memory.
     pub jobs: Option<usize>,
     pub isolation: Policy,
     pub no_cache: bool,
@@ -27,25 +33,22 @@ pub struct EngineOptions {
     pub cancel: Cancel,
 }
 
+/// What all the problems of one command share: a thread pool, a builder, a sandbox and a cache.
 #[derive(Clone)]
 pub struct Engine {
-    pub builder: Builder,
+    pub(super) builder: Builder,
     pub jobs: usize,
     pool: Arc<ThreadPool>,
     /// Held shared while a program runs, and exclusively by one that runs alone.
-    crowd: Arc<RwLock<()>>,
+    machine: Arc<RwLock<()>>,
 }
 
 impl Engine {
     pub fn new(options: EngineOptions, problems: &[Problem]) -> Result<Self> {
         let cache = Cache::open(!options.no_cache);
         let mut private = options.private;
-        private.extend(
-            problems
-                .iter()
-                .flat_map(Problem::private_paths)
-                .chain(cache.root().map(Into::into)),
-        );
+        private.extend(problems.iter().flat_map(Problem::private_paths));
+        private.extend(cache.root().map(Path::to_owned));
         let sandbox = Sandbox::new(options.isolation, private);
         if options.isolation == Policy::Required {
             sandbox.require_protection()?;
@@ -59,77 +62,67 @@ impl Engine {
             builder: Builder::new(sandbox, cache, options.cancel),
             jobs,
             pool: Arc::new(pool),
-            crowd: Arc::default(),
+            machine: Arc::default(),
         })
     }
 
     /// The same engine, for work that can be dropped without ending the rest.
     pub fn with_own_cancel(&self) -> Self {
-        let mut engine = self.clone();
-        engine.builder.cancel = self.builder.cancel.child();
-        engine
+        Self {
+            builder: self.builder.with_own_cancel(),
+            ..self.clone()
+        }
+    }
+
+    pub fn builder(&self) -> &Builder {
+        &self.builder
     }
 
     pub fn sandbox(&self) -> &Sandbox {
-        &self.builder.sandbox
+        self.builder.sandbox()
     }
 
     pub fn cache(&self) -> &Cache {
-        &self.builder.cache
+        self.builder.cache()
     }
 
     pub fn cancel(&self) -> &Cancel {
-        &self.builder.cancel
+        self.builder.cancel()
     }
 
-    pub fn install<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
-        self.pool.install(work)
+    /// Does two things at once, where a thread is free.
+    pub fn join<A: Send, B: Send>(
+        &self,
+        first: impl FnOnce() -> A + Send,
+        second: impl FnOnce() -> B + Send,
+    ) -> (A, B) {
+        self.pool.join(first, second)
     }
 
     /// Runs `task` on each item in parallel, starting them in order, until one fails.
     pub fn each<T: Sync>(&self, items: &[T], task: impl Fn(&T) -> Result<()> + Sync) -> Result<()> {
-        let (next, failure) = (AtomicUsize::new(0), OnceLock::new());
-        let lane = || {
-            while let Some(item) = items
-                .get(next.fetch_add(1, Ordering::Relaxed))
-                .filter(|_| failure.get().is_none())
+        let next = AtomicUsize::new(0);
+        let first_failure = OnceLock::new();
+        let take_items = || {
+            while first_failure.get().is_none()
+                && let Some(item) = items.get(next.fetch_add(1, Ordering::Relaxed))
             {
                 if let Err(cause) = self.cancel().check().and_then(|()| task(item)) {
-                    let _ = failure.set(cause);
+                    first_failure.get_or_init(|| cause);
                 }
             }
         };
         // Nested calls share the pool, so a thread with no student left helps with a slow one's cases.
         self.pool.scope(|scope| {
-            (1..self.jobs.min(items.len())).for_each(|_| scope.spawn(|_| lane()));
-            lane();
+            for _ in 1..self.jobs.min(items.len()) {
+                scope.spawn(|_| take_items());
+            }
+            take_items();
         });
-        failure.into_inner().map_or(Ok(()), Err)
-    }
-
-    /// [`Engine::each`], for tasks that compile `sources`. What those can share is prepared first,
-    /// while spare threads take the tasks that do not wait for it.
-    pub fn each_compiling<T: Sync>(
-        &self,
-        items: &[T],
-        sources: impl Fn(&T) -> Option<&Sources> + Sync,
-        task: impl Fn(&T) -> Result<()> + Sync,
-    ) -> Result<()> {
-        let shared = self.builder.preparations(items.iter().filter_map(&sources));
-        let done = Vec::from_iter(shared.iter().map(|_| Once::new()));
-        let prepare = |job: usize| {
-            done[job].call_once(|| self.among_others(|| self.builder.prepare(&shared[job])))
-        };
-        self.each(&Vec::from_iter(0..shared.len() + items.len()), |&step| {
-            let Some(item) = step.checked_sub(shared.len()).map(|index| &items[index]) else {
-                prepare(step);
-                return Ok(());
-            };
-            (0..shared.len())
-                .filter(|job| sources(item).is_some_and(|it| shared[*job].may_serve(it)))
-                .for_each(prepare);
-            task(item)
-        })
+        match first_failure.into_inner() {
+            Some(cause) => Err(cause),
+            None => Ok(()),
+        }
     }
 
     /// [`Engine::each`], with the results in the order of the items.
@@ -144,36 +137,72 @@ impl Engine {
             *slot.lock() = Some(result);
             Ok(())
         })?;
-        Ok(slots
-            .into_iter()
-            .filter_map(|(_, slot)| slot.into_inner())
-            .collect())
+        let results = slots.into_iter().filter_map(|(_, slot)| slot.into_inner());
+        Ok(results.collect())
     }
 
-    /// `work` must not use the pool: a task that it picked up could wait to be alone, for ever.
+    /// [`Engine::each`], for tasks that compile `sources`. Work that those can share, such as a
+    /// precompiled header, starts first. A task waits only for the shared work that it needs.
+    pub fn each_compiling<T: Sync>(
+        &self,
+        items: &[T],
+        sources: impl Fn(&T) -> Option<&Sources> + Sync,
+        task: impl Fn(&T) -> Result<()> + Sync,
+    ) -> Result<()> {
+        enum Step<'a, S, T> {
+            Shared(&'a S),
+            Item(&'a T),
+        }
+
+        let preparations = self.builder.preparations(items.iter().filter_map(&sources));
+        let shared: Vec<_> = preparations.iter().map(|it| (it, Once::new())).collect();
+        let prepare = |preparation, once: &Once| {
+            once.call_once(|| self.among_others(|| self.builder.prepare(preparation)));
+        };
+        let mut steps: Vec<_> = shared.iter().map(Step::Shared).collect();
+        steps.extend(items.iter().map(Step::Item));
+        self.each(&steps, |step| match *step {
+            Step::Shared((preparation, once)) => {
+                prepare(*preparation, once);
+                Ok(())
+            }
+            Step::Item(item) => {
+                for (preparation, once) in &shared {
+                    if sources(item).is_some_and(|sources| preparation.may_serve(sources)) {
+                        prepare(*preparation, once);
+                    }
+                }
+                task(item)
+            }
+        })
+    }
+
+    /// Runs `work` beside other programs. It must not use the pool: a task that it picked up
+    /// there could wait for ever to be alone.
     pub(super) fn among_others<T>(&self, work: impl FnOnce() -> T) -> T {
-        let _shared = self.crowd.read();
+        let _shared = self.machine.read();
         work()
     }
 
+    /// Runs `work` once no other program runs, and starts none meanwhile.
     pub(super) fn alone<T>(&self, work: impl FnOnce() -> T) -> T {
-        let _exclusive = self.crowd.write();
+        let _exclusive = self.machine.write();
         work()
     }
 }
 
-/// Two programs on the threads of one core would slow each other, and both be charged for it.
 fn default_jobs(problems: &[Problem]) -> usize {
-    let threads = std::thread::available_parallelism().map_or(1, usize::from);
-    // Twice the limit is what most languages are allowed; a compiler needs about 512 MB.
-    let each = problems
-        .iter()
-        .map(|problem| problem.rules.limits.memory * 2)
-        .fold(512 * MB, u64::max);
-    let by_memory = sandbox::available_memory().map(|free| (free / each) as usize);
-    sandbox::physical_cores()
-        .into_iter()
-        .chain(by_memory)
-        .fold(threads, usize::min)
-        .max(1)
+    let mut jobs = std::thread::available_parallelism().map_or(1, usize::from);
+    // Two programs on the threads of one core would slow each other, and both be charged for it.
+    if let Some(cores) = sandbox::physical_cores() {
+        jobs = jobs.min(cores);
+    }
+    if let Some(free) = sandbox::available_memory() {
+        let for_each_job = problems
+            .iter()
+            .map(|problem| problem.rules.limits.memory * USUAL_MEMORY_FACTOR)
+            .fold(LEAST_MEMORY_FOR_A_JOB, u64::max);
+        jobs = jobs.min((free / for_each_job) as usize);
+    }
+    jobs.max(1)
 }

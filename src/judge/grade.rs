@@ -1,278 +1,263 @@
-//! One submission on all cases.
-
-use serde::{Deserialize, Serialize};
+//! One submission on all cases: build it, run the cases that the schedule wants, add up the
+//! points, and draw the hints.
 
 use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
 
-use super::schedule::{AFTER_TIMEOUTS, Schedule, ScheduleOptions};
-use super::{Judge, hints};
+use super::Judge;
+use super::hints::{IoFiles, hints};
+use super::schedule::{Schedule, ScheduleOptions};
 use crate::build::Program;
 use crate::error::{Error, Result};
-use crate::files::Blob;
-use crate::model::Verdict;
-use crate::model::results::{CaseResult, InputPreview, ProblemInfo, SubmissionResult};
+use crate::model::results::{CaseResult, Grade, Outcome, SkipReason};
+use crate::model::{Isolation, Note, Repair, Verdict};
+use crate::score::Marks;
 use crate::submission::{NoProgram, Submission};
 use crate::text;
 
-/// Of the failing cases, the inputs of this many are kept, and of fewer a picture.
-const MOST_PREVIEWS: usize = 500;
-const MOST_PICTURES: usize = 50;
+/// Points that differ by less than this differ only by rounding.
+const ROUNDING: f64 = 1e-6;
 
 /// What building a submission came to.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub struct BuildFacts {
-    pub language: Option<String>,
-    pub errors: Option<String>,
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub enum BuildResult {
+    Built(BuiltAs),
+    DoesNotCompile { errors: String },
 }
 
-/// Follows the grading of one submission, and may know parts of it from an earlier run.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct BuiltAs {
+    language: Option<String>,
+    repairs: Vec<Repair>,
+}
+
+/// Is told of each step in the grading of one submission, and may know some from an earlier run.
+/// What it recalls is trusted and not done again. Cases are known by their positions, and are
+/// reported from several threads at once.
 pub trait Observer: Sync {
-    fn recall_build(&self) -> Option<BuildFacts> {
+    fn recall_build(&self) -> Option<BuildResult> {
         None
     }
+
     fn recall_case(&self, _index: usize) -> Option<CaseResult> {
         None
     }
-    fn built(&self, _facts: &BuildFacts) {}
+
+    fn build_done(&self, _result: &BuildResult) {}
+
     fn case_done(&self, _index: usize, _result: &CaseResult) {}
 }
 
+/// The observer that knows nothing and does nothing.
 pub struct Unobserved;
 
 impl Observer for Unobserved {}
 
 impl Judge<'_> {
-    pub fn build(&self, submission: &Submission) -> Result<Program, NoProgram> {
-        let problem = self.problem;
-        if matches!(submission, Submission::Command(_))
-            && (problem.rules.input_file.is_some() || problem.rules.output_file.is_some())
-        {
-            let message = "this problem's [io] needs a fresh folder for each case, and `-- COMMAND` runs in yours; name a file instead";
-            return Err(Error::usage(message).into());
+    /// Grades what was read from a hand-in, or says why there is nothing to grade. Our own failure
+    /// and an interruption are outcomes too; only a wrong call is an error.
+    pub fn grade(
+        &self,
+        submission: &Result<Submission, NoProgram>,
+        options: &ScheduleOptions,
+        observer: &dyn Observer,
+    ) -> Result<Grade> {
+        let positions = 0..self.problem.cases.len();
+        let known = positions.map(|index| observer.recall_case(index)).collect();
+        let schedule = Mutex::new(Schedule::new(self.problem, options, known));
+        let ran = match submission {
+            Ok(submission) => self.build_and_run(submission, &schedule, observer),
+            Err(no_program) => Err(no_program.clone()),
+        };
+        let cases = schedule.into_inner().finish();
+        let marks = self.problem.rules.scoring.marks(&cases);
+        let cases: Vec<CaseResult> = cases.into_iter().flatten().collect();
+        let (outcome, built_as) = match ran {
+            Ok(built_as) => (self.outcome_of_cases(&cases, marks), built_as),
+            Err(no_program) => (outcome_without_program(no_program)?, BuiltAs::default()),
+        };
+
+        let mut notes: Vec<Note> = built_as.repairs.into_iter().map(Note::Repaired).collect();
+        if let Some(note) = note_on_timeouts(&cases, options) {
+            notes.push(note);
         }
-        self.engine.among_others(|| {
-            self.engine
-                .builder
-                .build(submission, &problem.submissions.languages)
+        let submission = submission.as_ref().ok();
+        let sources = submission.and_then(Submission::sources);
+        let io_files = IoFiles {
+            input: self.problem.rules.input_file.as_deref(),
+            output: self.problem.rules.output_file.as_deref(),
+        };
+        let hints = hints(io_files, sources, &outcome, &cases);
+        let bare = self.grade_without_cases(submission, outcome);
+        Ok(Grade {
+            language: built_as.language.or(bare.language),
+            cases,
+            notes,
+            hints,
+            ..bare
         })
     }
 
-    /// What is known of a submission before any case has run.
-    pub fn blank_result(
-        &self,
-        label: &str,
-        submission: &Result<Submission, NoProgram>,
-    ) -> SubmissionResult {
-        let mut result = SubmissionResult::new(self.problem.name(), label, Verdict::Skipped);
-        (result.max_score, result.total) = (
-            self.problem.rules.scoring.max_score(),
-            self.problem.cases.len(),
-        );
-        result.language = submission
-            .as_ref()
-            .ok()
-            .and_then(Submission::sources)
-            .map(|sources| sources.language.name.clone());
-        if matches!(
-            submission,
-            Ok(Submission::Executable(_) | Submission::Sources(_))
-        ) {
-            let protection = self.engine.sandbox().protection();
-            (result.isolation, result.isolation_gaps) = (protection.level, protection.gaps.clone());
-        }
-        result
-    }
-
-    /// An interrupted run still returns what it finished, with no score.
-    pub fn grade(
-        &self,
-        label: &str,
-        submission: &Result<Submission, NoProgram>,
-        plan: &ScheduleOptions,
-        observer: &dyn Observer,
-    ) -> Result<SubmissionResult> {
-        let problem = self.problem;
-        let mut result = self.blank_result(label, submission);
-        let sources = submission.as_ref().ok().and_then(Submission::sources);
-        let known = (0..problem.cases.len())
-            .map(|index| observer.recall_case(index))
-            .collect();
-        let schedule = Mutex::new(Schedule::new(problem, plan, known));
-        let outcome = submission
-            .as_ref()
-            .map_err(NoProgram::clone)
-            .and_then(|submission| self.run_all(submission, &schedule, observer));
-        let cases = schedule.into_inner().finish();
-        let marks = problem.rules.scoring.marks(&cases);
-        result.cases = cases.into_iter().flatten().collect();
-        result.passed = result
-            .cases
-            .iter()
-            .filter(|case| case.verdict == Verdict::Accepted)
-            .count();
-        let first_failure = result.failures().next().map(|(_, case)| case.verdict);
-        (result.verdict, result.score, result.message) = match outcome {
-            Ok(_)
-                if result
-                    .cases
-                    .iter()
-                    .any(|case| case.verdict == Verdict::JudgeError) =>
-            {
-                (Verdict::JudgeError, None, None)
+    /// An outcome, with what is known of a submission before any case has run.
+    pub fn grade_without_cases(&self, submission: Option<&Submission>, outcome: Outcome) -> Grade {
+        let sources = submission.and_then(Submission::sources);
+        let (isolation, isolation_gaps) = match submission {
+            Some(Submission::Executable(_) | Submission::Sources(_)) => {
+                let protection = self.engine.sandbox().protection();
+                (protection.level, protection.gaps.clone())
             }
-            Ok(_) if problem.is_whole && marks.score > result.max_score + 1e-6 => {
-                let (score, most) = (text::points(marks.score), text::points(result.max_score));
-                (
-                    Verdict::JudgeError,
-                    None,
-                    Some(format!(
-                        "the points add up to {score}, but the problem allows {most}"
-                    )),
-                )
-            }
-            Ok(built_as) => {
-                if let Some((from, to)) = sources
-                    .zip(built_as.as_ref())
-                    .filter(|(sources, name)| sources.language.name != **name)
-                {
-                    let title = problem.submissions.languages.named(to)?.title();
-                    result.notes.push(format!(
-                        "does not compile as {}, so it was built as {title}",
-                        from.language.title()
-                    ));
-                    result.language = built_as;
-                }
-                result.groups = marks.groups;
-                (
-                    first_failure.unwrap_or(Verdict::Accepted),
-                    Some(marks.score),
-                    None,
-                )
-            }
-            Err(NoProgram::DoesNotCompile(errors)) => {
-                (Verdict::CompileError, Some(0.0), Some(errors))
-            }
-            Err(NoProgram::Missing(reason)) => (Verdict::Missing, Some(0.0), Some(reason)),
-            Err(NoProgram::Unclear(reason)) => (Verdict::Skipped, None, Some(reason)),
-            Err(NoProgram::Failed(Error::Internal(cause))) => {
-                (Verdict::JudgeError, None, Some(cause.to_string()))
-            }
-            Err(NoProgram::Failed(Error::Interrupted)) => {
-                (first_failure.unwrap_or(Verdict::Skipped), None, None)
-            }
-            Err(NoProgram::Failed(cause)) => return Err(cause),
+            _ => (Isolation::None, Vec::new()),
         };
-        let cut_short = result
-            .cases
-            .iter()
-            .filter(|case| case.message.as_deref() == Some(AFTER_TIMEOUTS))
-            .count();
-        if let Some(most) = plan.max_timeouts.filter(|_| cut_short > 0) {
-            result.notes.push(format!(
-                "{} skipped after {}",
-                text::count(cut_short, "case"),
-                text::count(most, "timeout")
-            ));
+        Grade {
+            outcome,
+            max_score: self.problem.rules.scoring.max_score(),
+            cases: Vec::new(),
+            language: sources.map(|sources| sources.language.name.clone()),
+            isolation,
+            isolation_gaps,
+            notes: Vec::new(),
+            hints: Vec::new(),
         }
-        result.hints = hints::hints(problem, sources, &result);
-        Ok(result)
     }
 
-    /// Returns the language that the submission was built as.
-    fn run_all(
+    /// Compiles a submission, or finds it in the cache.
+    pub fn build(&self, submission: &Submission) -> Result<Program, NoProgram> {
+        let rules = &self.problem.rules;
+        let uses_files = rules.input_file.is_some() || rules.output_file.is_some();
+        if uses_files && matches!(submission, Submission::Command(_)) {
+            return Err(NoProgram::Failed(Error::usage(
+                "this problem's [io] needs a fresh folder for each case, and `-- COMMAND` runs \
+                 in yours; name a file instead",
+            )));
+        }
+        let languages = &self.problem.submissions.languages;
+        self.engine
+            .among_others(|| self.engine.builder.build(submission, languages))
+    }
+
+    /// Gives every wanted case in `schedule` a result.
+    fn build_and_run(
         &self,
         submission: &Submission,
         schedule: &Mutex<Schedule<'_>>,
         observer: &dyn Observer,
-    ) -> Result<Option<String>, NoProgram> {
-        let schedule = || schedule.lock();
+    ) -> Result<BuiltAs, NoProgram> {
         match observer.recall_build() {
-            Some(BuildFacts {
-                errors: Some(errors),
-                ..
-            }) => return Err(NoProgram::DoesNotCompile(errors)),
-            Some(facts) if schedule().pending().is_empty() => return Ok(facts.language),
+            Some(BuildResult::DoesNotCompile { errors }) => {
+                return Err(NoProgram::DoesNotCompile(errors));
+            }
+            Some(BuildResult::Built(built_as)) if schedule.lock().pending().is_empty() => {
+                return Ok(built_as);
+            }
             _ => {}
         }
-        let tools = || {
-            self.engine
-                .among_others(|| self.checker().and(self.interactor()).map(drop))
+        let program = match self.build_beside_checker(submission) {
+            Ok(program) => program,
+            Err(no_program) => {
+                if let NoProgram::DoesNotCompile(errors) = &no_program {
+                    let errors = errors.clone();
+                    observer.build_done(&BuildResult::DoesNotCompile { errors });
+                }
+                return Err(no_program);
+            }
         };
-        let (program, tools) = match self.problem.rules.checking.compares() {
-            true => (self.build(submission), Ok(())),
-            false => self
-                .engine
-                .install(|| rayon::join(|| self.build(submission), tools)),
+        let built_as = BuiltAs {
+            language: program.language.as_ref().map(|it| it.name.clone()),
+            repairs: program.repairs.clone(),
         };
-        if let Err(NoProgram::DoesNotCompile(errors)) = &program {
-            observer.built(&BuildFacts {
-                language: None,
-                errors: Some(errors.clone()),
-            });
+        observer.build_done(&BuildResult::Built(built_as.clone()));
+        self.run_cases(&program, schedule, observer)?;
+        Ok(built_as)
+    }
+
+    /// Builds the submission while another thread builds the checker and the interactor.
+    fn build_beside_checker(&self, submission: &Submission) -> Result<Program, NoProgram> {
+        if self.problem.rules.checking.compares() {
+            return self.build(submission);
         }
+        let build_tools = || -> Result<()> {
+            self.checker()?;
+            self.interactor()?;
+            Ok(())
+        };
+        let (program, tools) = self.engine.join(
+            || self.build(submission),
+            || self.engine.among_others(build_tools),
+        );
+        // A source that does not compile has earned its 0 whatever the checker's state.
         let program = program?;
         tools?;
-        let language = program
-            .language
-            .as_ref()
-            .map(|language| language.name.clone());
-        observer.built(&BuildFacts {
-            language: language.clone(),
-            errors: None,
-        });
-        // A failure can also bring a case back, by taking away the timeout that it was skipped for.
+        Ok(program)
+    }
+
+    fn run_cases(
+        &self,
+        program: &Program,
+        schedule: &Mutex<Schedule<'_>>,
+        observer: &dyn Observer,
+    ) -> Result<()> {
+        // One round is not always enough. A failure can bring a skipped case back, by making the
+        // timeout that it was skipped for needless.
         loop {
-            let pending = schedule().pending();
+            let pending = schedule.lock().pending();
             if pending.is_empty() {
-                return Ok(language);
+                return Ok(());
             }
             self.engine.each(&pending, |&index| {
-                if schedule().is_wanted(index) {
-                    let result = self
-                        .judge(&program, &self.trial(&self.problem.cases[index])?)?
-                        .result;
-                    observer.case_done(index, &result);
-                    schedule().record(index, result);
+                if !schedule.lock().is_wanted(index) {
+                    return Ok(());
                 }
+                let trial = self.trial(&self.problem.cases[index])?;
+                let result = self.judge(program, &trial)?.result;
+                observer.case_done(index, &result);
+                schedule.lock().record(index, result);
                 Ok(())
             })?;
         }
     }
 
-    /// The problem as a report describes it, with the inputs that `results` failed on.
-    pub fn describe<'r>(
-        &self,
-        results: impl IntoIterator<Item = &'r SubmissionResult>,
-    ) -> ProblemInfo {
-        let (mut info, cases) = (self.problem.info(), &self.problem.cases);
-        let mut has_failed = vec![false; cases.len()];
-        results
-            .into_iter()
-            .flat_map(SubmissionResult::failures)
-            .for_each(|(index, _)| has_failed[index] = true);
-        let mut failed = Vec::from_iter((0..cases.len()).filter(|index| has_failed[*index]));
-        failed.sort_by_key(|index| (!cases[*index].sample, cases[*index].input.size));
-        for (rank, index) in failed.into_iter().take(MOST_PREVIEWS).enumerate() {
-            let input = self
-                .text_of(&cases[index].input, &cases[index].options)
-                .ok();
-            info.cases[index].input =
-                input.and_then(|input| self.preview(&input, rank < MOST_PICTURES));
+    fn outcome_of_cases(&self, cases: &[CaseResult], marks: Marks) -> Outcome {
+        let mut verdicts = cases.iter().map(|case| case.verdict);
+        if verdicts.clone().any(|it| it == Verdict::JudgeError) {
+            return Outcome::OurFailure { cause: None };
         }
-        info
+        let max_score = self.problem.rules.scoring.max_score();
+        if self.problem.is_whole && marks.score > max_score + ROUNDING {
+            let cause = format!(
+                "the points add up to {}, but the problem allows {}",
+                text::points(marks.score),
+                text::points(max_score)
+            );
+            return Outcome::OurFailure { cause: Some(cause) };
+        }
+        let first_failure = verdicts.find(|verdict| verdict.is_failure());
+        Outcome::Graded {
+            verdict: first_failure.unwrap_or(Verdict::Accepted),
+            score: marks.score,
+            groups: marks.groups,
+        }
     }
+}
 
-    fn preview(&self, input: &Blob, with_picture: bool) -> Option<InputPreview> {
-        let start = text::escape_controls(input.head(16 * 1024).ok()?);
-        let lines = start
-            .lines()
-            .take(24)
-            .map(|line| text::clip(line, 120) + "\n");
-        let picture = with_picture.then(|| self.picture(input)).flatten();
-        Some(InputPreview {
-            text: lines.collect(),
-            bytes: input.len(),
-            picture,
-        })
+fn outcome_without_program(no_program: NoProgram) -> Result<Outcome> {
+    Ok(match no_program {
+        NoProgram::DoesNotCompile(errors) => Outcome::DoesNotCompile { errors },
+        NoProgram::Missing(reason) => Outcome::Missing { reason },
+        NoProgram::Unclear(reason) => Outcome::Unclear { reason },
+        NoProgram::Failed(Error::Internal(cause)) => Outcome::OurFailure {
+            cause: Some(cause.to_string()),
+        },
+        NoProgram::Failed(Error::Interrupted) => Outcome::Interrupted,
+        NoProgram::Failed(wrong_call @ Error::Usage(_)) => return Err(wrong_call),
+    })
+}
+
+/// Cases that `--max-timeouts` skipped earn nothing, which a mark must not hide.
+fn note_on_timeouts(cases: &[CaseResult], options: &ScheduleOptions) -> Option<Note> {
+    let timeouts = options.max_timeouts?;
+    let is_cut = |case: &&CaseResult| case.skip_reason == Some(SkipReason::MaxTimeouts);
+    match cases.iter().filter(is_cut).count() {
+        0 => None,
+        cases => Some(Note::SkippedAfterTimeouts { cases, timeouts }),
     }
 }

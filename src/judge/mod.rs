@@ -1,7 +1,7 @@
 //! Runs programs on cases and says what they deserve.
 //!
 //! `grade.rs` builds a submission, has its cases judged in the order of `schedule.rs` on the
-//! threads of `engine.rs`, and adds `hints.rs`. This is what happens to one case:
+//! threads of `engine.rs`, and adds `hints/`. This is what happens to one case:
 //!
 //! 1. `trial.rs` reads its files into a [`Trial`].
 //! 2. `passes.rs` takes it through steps 3 to 5: once, or again if the checker asks for that.
@@ -11,13 +11,14 @@
 //! 6. `case.rs` repeats all this alone if a busy machine may have spoilt it, and makes the result.
 //!
 //! Steps 4 and 5 each give a `Ruling` (`ruling.rs`). `tools.rs` builds the problem's own programs,
-//! `authoring.rs` runs those that do not judge, and `timing.rs` finds a time limit.
+//! `authoring.rs` runs those that do not judge, and `describe.rs` describes the problem for a report.
 
 mod assess;
 mod attempt;
 mod authoring;
 mod case;
 mod checker;
+mod describe;
 mod dialogue;
 mod engine;
 mod grade;
@@ -26,7 +27,7 @@ mod passes;
 mod ruling;
 mod schedule;
 mod shim; // SHIM
-mod timing;
+
 mod tools;
 mod trial;
 mod verdict;
@@ -37,9 +38,9 @@ use parking_lot::Mutex;
 
 pub use self::case::Judged;
 pub use self::engine::{Engine, EngineOptions};
-pub use self::grade::{BuildFacts, Observer, Unobserved};
+pub use self::grade::{BuildResult, Observer, Unobserved};
 pub use self::schedule::ScheduleOptions;
-pub use self::timing::infer_time_limit;
+
 pub use self::tools::Tool;
 use self::tools::Toolbox;
 pub use self::trial::Trial;

@@ -1,76 +1,84 @@
-//! Which cases are run, and in what order. What is skipped depends only on verdicts and on that
-//! order, never on which thread was quicker.
+//! Which of a submission's cases are run, and in what order. What is skipped depends only on the
+//! verdicts and on that order, never on which thread was quicker.
 
 use std::cmp::Reverse;
 
 use crate::model::Verdict;
-use crate::model::results::CaseResult;
+use crate::model::results::{CaseResult, SkipReason};
 use crate::problem::Problem;
 
+/// When a submission's remaining cases may be skipped.
 #[derive(Debug, Clone, Default)]
 pub struct ScheduleOptions {
+    /// After the first failure, the rest is skipped.
     pub fail_fast: bool,
     /// After this many TLEs, the rest is skipped.
     pub max_timeouts: Option<usize>,
-    /// Also the rest of a lost group.
+    /// The rest of a lost group is run too.
     pub every_case: bool,
-    /// Cases to run before the others.
+    /// The names of cases to run before the others.
     pub first: Vec<String>,
 }
 
-pub struct Schedule<'a> {
-    problem: &'a Problem,
-    plan: &'a ScheduleOptions,
-    order: Vec<usize>,
-    can_skip: bool,
-    pub results: Vec<Option<CaseResult>>,
-    /// For each case that is not wanted, why.
-    skipped: Vec<Option<&'static str>>,
+impl ScheduleOptions {
+    pub fn every_case() -> Self {
+        Self {
+            every_case: true,
+            ..Self::default()
+        }
+    }
 }
 
-pub const AFTER_TIMEOUTS: &str = "skipped by --max-timeouts";
+/// The state of one submission's cases. Each is known by its position in the problem.
+pub struct Schedule<'a> {
+    problem: &'a Problem,
+    options: &'a ScheduleOptions,
+    order: Vec<usize>,
+    can_skip: bool,
+    results: Vec<Option<CaseResult>>,
+    /// For each case that is not wanted, why.
+    skipped: Vec<Option<SkipReason>>,
+}
 
 impl<'a> Schedule<'a> {
+    /// `known` has a place for each case, with its result where an earlier run left one.
     pub fn new(
         problem: &'a Problem,
-        plan: &'a ScheduleOptions,
-        results: Vec<Option<CaseResult>>,
+        options: &'a ScheduleOptions,
+        known: Vec<Option<CaseResult>>,
     ) -> Self {
-        let can_skip = plan.fail_fast
-            || plan.max_timeouts.is_some()
-            || (!plan.every_case && problem.rules.scoring.can_skip());
-        let mut order = Vec::from_iter(0..results.len());
-        // Where all will be run anyway, the longest go first, so that no core ends up waiting for one.
+        let can_skip = options.fail_fast
+            || options.max_timeouts.is_some()
+            || (!options.every_case && problem.rules.scoring.can_skip());
+        let mut order: Vec<usize> = (0..known.len()).collect();
         order.sort_by_cached_key(|index| {
             let case = &problem.cases[*index];
-            (
-                !plan.first.contains(&case.name),
-                Reverse(if can_skip {
-                    0
-                } else {
-                    case.input.size.max(1).ilog2()
-                }),
-            )
+            let is_first = options.first.contains(&case.name);
+            // Where all will be run anyway, the largest go first, so that no core ends up
+            // waiting for one.
+            let magnitude = if can_skip {
+                0
+            } else {
+                case.input.size.max(1).ilog2()
+            };
+            Reverse((is_first, magnitude))
         });
         let mut schedule = Self {
             problem,
-            plan,
+            options,
             order,
             can_skip,
-            skipped: vec![None; results.len()],
-            results,
+            skipped: vec![None; known.len()],
+            results: known,
         };
-        schedule.reconsider();
+        schedule.decide_what_is_skipped();
         schedule
     }
 
-    /// The wanted cases that have no result yet.
+    /// The wanted cases that have no result yet, in order.
     pub fn pending(&self) -> Vec<usize> {
-        self.order
-            .iter()
-            .copied()
-            .filter(|index| self.is_wanted(*index) && self.results[*index].is_none())
-            .collect()
+        let is_pending = |index: &usize| self.is_wanted(*index) && self.results[*index].is_none();
+        self.order.iter().copied().filter(is_pending).collect()
     }
 
     pub fn is_wanted(&self, index: usize) -> bool {
@@ -81,55 +89,52 @@ impl<'a> Schedule<'a> {
         let is_failure = result.verdict.is_failure();
         self.results[index] = Some(result);
         if is_failure {
-            self.reconsider();
+            self.decide_what_is_skipped();
         }
     }
 
-    fn reconsider(&mut self) {
+    /// Goes through the cases as one thread would have run them.
+    fn decide_what_is_skipped(&mut self) {
         if !self.can_skip {
             return;
         }
         let counted = self.problem.rules.scoring.marks(&self.results).counted;
-        let (mut stopped, mut timeouts) = (None, 0);
+        let mut stopped_by = None;
+        let mut timeouts = 0;
         for &index in &self.order {
-            let is_lost = !counted[index] && !self.plan.every_case;
-            self.skipped[index] = stopped.or(is_lost.then_some("its group is already lost"));
-            match self.results[index]
-                .as_ref()
-                .filter(|_| self.skipped[index].is_none())
-                .map(|result| result.verdict)
-            {
-                Some(verdict) if self.plan.fail_fast && verdict.is_failure() => {
-                    stopped = Some("skipped by --fail-fast")
+            self.skipped[index] = stopped_by;
+            if stopped_by.is_some() {
+                continue;
+            }
+            if !counted[index] && !self.options.every_case {
+                self.skipped[index] = Some(SkipReason::GroupLost);
+                continue;
+            }
+            let Some(result) = &self.results[index] else {
+                continue;
+            };
+            if self.options.fail_fast && result.verdict.is_failure() {
+                stopped_by = Some(SkipReason::FailFast);
+            } else if result.verdict == Verdict::TimeLimit {
+                timeouts += 1;
+                if self.options.max_timeouts == Some(timeouts) {
+                    stopped_by = Some(SkipReason::MaxTimeouts);
                 }
-                Some(Verdict::TimeLimit) => {
-                    timeouts += 1;
-                    stopped = self
-                        .plan
-                        .max_timeouts
-                        .filter(|most| timeouts >= *most)
-                        .map(|_| AFTER_TIMEOUTS);
-                }
-                _ => {}
             }
         }
     }
 
-    /// A result for every case. One that was run only because a thread got ahead is dropped.
-    pub fn finish(self) -> Vec<Option<CaseResult>> {
-        let cases = self
-            .results
-            .into_iter()
-            .zip(self.skipped)
-            .zip(&self.problem.cases);
-        let settle = |((result, skipped), case): (
-            (Option<CaseResult>, Option<&str>),
-            &crate::problem::Case,
-        )| {
-            let not_run =
-                || CaseResult::not_run(&case.name, Verdict::Skipped, skipped.map(Into::into));
-            Some(result.filter(|_| skipped.is_none()).unwrap_or_else(not_run))
-        };
-        cases.map(settle).collect()
+    /// Fills every place. A case that was run only because a thread got ahead counts as skipped.
+    pub fn finish(mut self) -> Vec<Option<CaseResult>> {
+        for (index, case) in self.problem.cases.iter().enumerate() {
+            let skip_reason = self.skipped[index];
+            if skip_reason.is_some() || self.results[index].is_none() {
+                self.results[index] = Some(CaseResult {
+                    skip_reason,
+                    ..CaseResult::not_run(&case.name, Verdict::Skipped, None)
+                });
+            }
+        }
+        self.results
     }
 }

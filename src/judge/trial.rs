@@ -9,11 +9,8 @@ use crate::build::Program;
 use crate::error::{Context, Result};
 use crate::files::{self, Blob};
 use crate::model::Mode;
+use crate::model::Warning;
 use crate::problem::{Case, CaseFile, CaseOptions};
-use crate::text;
-
-/// A warning names this many inputs, and counts the rest.
-const NAMED_INPUTS: usize = 3;
 
 /// An input, whether of a case or made up, and what goes with it.
 #[derive(Clone)]
@@ -53,17 +50,15 @@ impl Judge<'_> {
     }
 
     /// For the problem's owner, about the inputs that were read.
-    pub fn warning(&self) -> Option<String> {
+    pub fn warning(&self) -> Option<Warning> {
         let untidy = self.untidy_inputs.lock();
         if untidy.is_empty() {
             return None;
         }
-        Some(format!(
-            "{} of {} with trailing blanks or empty last lines, on which many right programs fail: {}",
-            text::count(untidy.len(), "input"),
-            self.problem.name(),
-            text::some_of(untidy.iter(), NAMED_INPUTS)
-        ))
+        Some(Warning::UntidyInputs {
+            problem: self.problem.name().to_owned(),
+            cases: untidy.iter().cloned().collect(),
+        })
     }
 
     fn expected_output(&self, case: &Case) -> Result<Blob> {

@@ -6,16 +6,16 @@
 mod tests;
 
 use super::ruling::Ruling;
-use crate::language::{Exception, Trace};
-use crate::model::results::Clue;
+use crate::language::Trace;
+use crate::model::results::{Clue, Exception};
 use crate::model::{Limits, Size, Time, Verdict};
 use crate::sandbox::{Breach, Execution, FOLDER_BYTES, MOST_TASKS, Status};
 use crate::text;
 
 /// The stack may grow to the memory limit, so a bad access this near to it is a full stack.
 const FULL_STACK_PERCENT: u64 = 98;
-/// A program chooses the names of its files, so a place is cut to what fits a line of a report.
-const PLACE_COLUMNS: usize = 120;
+/// A program chooses the names of its files, so one is cut to what fits a line of a report.
+const FILE_NAME_COLUMNS: usize = 110;
 
 /// What a run deserves before its output is looked at: a broken limit, else a crash, else nothing.
 pub fn failure(execution: &Execution, limits: &Limits, trace: &Trace) -> Option<Ruling> {
@@ -159,9 +159,9 @@ fn crash(execution: &Execution, limits: &Limits, trace: &Trace) -> Ruling {
 }
 
 fn exception_clue(exception: &Exception) -> Clue {
-    let place = exception.place.as_ref().map(|place| {
-        let words = format!("line {} of {}", place.line, place.file);
-        text::clip(&words, PLACE_COLUMNS).into_owned()
-    });
-    Clue::Exception(exception.name.clone(), place)
+    let mut exception = exception.clone();
+    if let Some(place) = &mut exception.place {
+        place.file = text::clip(&place.file, FILE_NAME_COLUMNS).into_owned();
+    }
+    Clue::Exception(exception)
 }

@@ -5,6 +5,7 @@
 //! files here put questions to a language's family, so that no layer above need know the answers.
 
 pub mod family;
+mod mistakes;
 mod parts;
 mod paths;
 mod registry;
@@ -23,14 +24,14 @@ use serde::Serialize;
 
 use self::family::Family;
 pub use self::family::jvm::NoMainClass;
+pub use self::mistakes::{MISTAKES, Mistake};
 pub use self::parts::{is_aside, is_generated, is_marked_as_entry};
-pub use self::paths::NamedPath;
 pub use self::registry::Languages;
 pub use self::shared::{BatchCompiler, CompiledFiles, SharedHeader, SharedWork};
 pub use self::source::{CLASSES, SourceFile, Staged};
 pub use self::table::LanguageTable;
 pub use self::tokens::{Token, TokenKind};
-pub use self::trace::{Exception, MissingFile, Place, Trace, compiler_errors};
+pub use self::trace::{MissingFile, Trace, compiler_errors};
 use crate::fingerprint::Fingerprint;
 use crate::model::Limits;
 
@@ -74,11 +75,6 @@ impl Language {
     /// The run command, with its placeholders.
     pub fn run(&self) -> &[String] {
         self.table.run.as_deref().unwrap_or_default()
-    }
-
-    // SHIM
-    pub fn has_headers(&self) -> bool {
-        !self.header_extensions().is_empty()
     }
 
     pub fn is_header(&self, path: &Path) -> bool {

@@ -7,6 +7,7 @@ use regex_lite::Regex;
 
 use super::Language;
 use super::family::{self, Texts, TraceSigns};
+use crate::model::results::{Exception, Place};
 use crate::text;
 
 /// A program chooses this name, so it is cut to what fits a line of a report.
@@ -28,21 +29,6 @@ pub struct Trace {
     pub thread_died: bool,
     /// It holds a real stack trace, and not only a message that looks like an exception's name.
     pub has_crashed: bool,
-}
-
-/// The last uncaught exception in a trace.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Exception {
-    pub name: String,
-    /// The innermost place in the program's own files.
-    pub place: Option<Place>,
-}
-
-/// A line of a source file.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Place {
-    pub file: String,
-    pub line: u32,
 }
 
 fn signs(kind: fn(TraceSigns) -> Texts) -> impl Iterator<Item = &'static str> {

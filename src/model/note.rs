@@ -31,6 +31,8 @@ pub enum Note {
         cases: usize,
         timeouts: usize,
     },
+    /// A sentence from a saved file that this release does not know.
+    Saved(String),
 }
 
 /// A second chance for sources that do not compile here, though they did for their author.

@@ -1,74 +1,84 @@
 //! What the results of a class say, taken together.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use crate::model::Verdict;
-use crate::model::results::{Report, SubmissionResult};
+use crate::model::results::{Grade, Report, StudentId, SubmissionResult};
 use crate::text;
 
-/// One student's results: one for each problem.
-pub struct Student<'a>(pub Vec<&'a SubmissionResult>);
+/// One student's results: one for each problem, and at least one.
+pub struct Student<'a> {
+    pub results: Vec<&'a SubmissionResult>,
+}
 
-/// In the order of the report.
+/// In the order of the report. A second result for one problem is taken for another submission.
 pub fn students(report: &Report) -> Vec<Student<'_>> {
     let mut students: Vec<Student<'_>> = Vec::new();
-    let mut places = BTreeMap::new();
+    let mut positions: HashMap<&StudentId, usize> = HashMap::new();
     for result in &report.results {
-        let is_same = |place: &&usize| {
-            students[**place]
-                .0
-                .iter()
-                .all(|earlier| earlier.problem != result.problem)
-        };
-        match places.get(&result.student()).filter(is_same) {
-            Some(&place) => students[place].0.push(result),
-            None => {
-                places.insert(result.student(), students.len());
-                students.push(Student(vec![result]));
-            }
+        if let Some(&position) = positions.get(&result.student)
+            && students[position].result_on(&result.problem).is_none()
+        {
+            students[position].results.push(result);
+            continue;
         }
+        positions.insert(&result.student, students.len());
+        students.push(Student {
+            results: vec![result],
+        });
     }
     students
 }
 
-impl Student<'_> {
+impl<'a> Student<'a> {
+    pub fn id(&self) -> &'a StudentId {
+        &self.results[0].student
+    }
+
+    pub fn grades(&self) -> impl Iterator<Item = &'a Grade> {
+        self.results.iter().map(|result| &result.grade)
+    }
+
+    pub fn result_on(&self, problem: &str) -> Option<&'a SubmissionResult> {
+        self.results
+            .iter()
+            .copied()
+            .find(|it| it.problem == problem)
+    }
+
     /// `None` if any part has no score: a total that left it out would cost marks.
     pub fn score(&self) -> Option<f64> {
-        self.0.iter().map(|result| result.score).sum()
+        self.grades().map(Grade::score).sum()
     }
 
     pub fn max_score(&self) -> f64 {
-        self.0.iter().map(|result| result.max_score).sum()
+        self.grades().map(|grade| grade.max_score).sum()
     }
 
+    /// What leaves the total open comes first, and then the first problem that is not accepted.
     pub fn verdict(&self) -> Verdict {
-        let verdicts = || self.0.iter().map(|result| result.verdict);
-        let unscored = [Verdict::JudgeError, Verdict::Skipped]
-            .into_iter()
-            .find(|verdict| verdicts().any(|own| own == *verdict));
-        unscored
-            .or_else(|| verdicts().find(|verdict| *verdict != Verdict::Accepted))
-            .unwrap_or(Verdict::Accepted)
+        let verdicts: Vec<Verdict> = self.grades().map(Grade::verdict).collect();
+        for unscored in [Verdict::JudgeError, Verdict::Skipped] {
+            if verdicts.contains(&unscored) {
+                return unscored;
+            }
+        }
+        let first_failure = verdicts.into_iter().find(|it| *it != Verdict::Accepted);
+        first_failure.unwrap_or(Verdict::Accepted)
     }
 
-    /// Everything that a gradebook should say besides the score.
+    /// Everything that a gradebook should say besides the score. What holds for only some of the
+    /// problems is said with the problem's name.
     pub fn notes(&self) -> String {
+        let by_problem: Vec<Vec<String>> = self.grades().map(remarks).collect();
         let mut notes = Vec::new();
-        for result in &self.0 {
-            let reason = result.judge_error().or(result.unusable());
-            for note in reason
-                .into_iter()
-                .chain(result.notes.iter().map(String::as_str))
-            {
-                let is_shared = self.0.iter().all(|other| {
-                    other.notes.iter().any(|theirs| theirs == note)
-                        || other.message.as_deref() == Some(note)
-                });
-                let note = if is_shared || self.0.len() == 1 {
-                    note.to_owned()
+        for (result, own) in self.results.iter().zip(&by_problem) {
+            for remark in own {
+                let note = if by_problem.iter().all(|other| other.contains(remark)) {
+                    remark.clone()
                 } else {
-                    format!("{}: {note}", result.problem)
+                    format!("{}: {remark}", result.problem)
                 };
                 if !notes.contains(&note) {
                     notes.push(note);
@@ -79,16 +89,32 @@ impl Student<'_> {
     }
 }
 
-/// The results for each problem, in the order in which the problems first appear.
-pub fn by_problem(report: &Report) -> Vec<(&str, Vec<&SubmissionResult>)> {
-    let mut problems: Vec<(&str, Vec<_>)> = Vec::new();
+/// Why nothing was judged, if so, and the notes.
+fn remarks(grade: &Grade) -> Vec<String> {
+    let mut remarks = Vec::new();
+    if let Some(reason) = grade.judge_error().or(grade.why_no_program()) {
+        remarks.push(reason.to_owned());
+    }
+    remarks.extend(grade.notes.iter().map(ToString::to_string));
+    remarks
+}
+
+/// Everyone's results on one problem.
+pub struct ProblemResults<'a> {
+    pub name: &'a str,
+    pub results: Vec<&'a SubmissionResult>,
+}
+
+/// In the order in which the problems first appear.
+pub fn by_problem(report: &Report) -> Vec<ProblemResults<'_>> {
+    let mut problems: Vec<ProblemResults<'_>> = Vec::new();
     for result in &report.results {
-        match problems
-            .iter_mut()
-            .find(|(name, _)| *name == result.problem)
-        {
-            Some((_, results)) => results.push(result),
-            None => problems.push((&result.problem, vec![result])),
+        match problems.iter_mut().find(|it| it.name == result.problem) {
+            Some(problem) => problem.results.push(result),
+            None => problems.push(ProblemResults {
+                name: &result.problem,
+                results: vec![result],
+            }),
         }
     }
     problems
@@ -99,10 +125,10 @@ pub fn grouped<'a, K: Ord>(
     results: impl IntoIterator<Item = (K, &'a SubmissionResult)>,
 ) -> Vec<(K, Vec<&'a SubmissionResult>)> {
     let mut groups: BTreeMap<K, Vec<_>> = BTreeMap::new();
-    results
-        .into_iter()
-        .for_each(|(key, result)| groups.entry(key).or_default().push(result));
-    let mut groups = Vec::from_iter(groups);
+    for (key, result) in results {
+        groups.entry(key).or_default().push(result);
+    }
+    let mut groups: Vec<_> = groups.into_iter().collect();
     groups.sort_by_key(|(_, members)| Reverse(members.len()));
     groups
 }
@@ -110,16 +136,16 @@ pub fn grouped<'a, K: Ord>(
 /// "12 AC, 3 WA".
 pub fn verdict_counts(verdicts: impl IntoIterator<Item = Verdict>) -> String {
     let mut counts = BTreeMap::new();
-    verdicts
-        .into_iter()
-        .for_each(|verdict| *counts.entry(verdict).or_insert(0) += 1);
-    counts
+    for verdict in verdicts {
+        *counts.entry(verdict).or_insert(0) += 1;
+    }
+    let parts = counts
         .iter()
-        .map(|(verdict, count)| format!("{count} {verdict}"))
-        .collect::<Vec<_>>()
-        .join(", ")
+        .map(|(verdict, count)| format!("{count} {verdict}"));
+    parts.collect::<Vec<_>>().join(", ")
 }
 
+/// How many of those who ran a case failed it.
 pub struct Difficulty<'a> {
     pub name: &'a str,
     pub failed: usize,
@@ -129,20 +155,22 @@ pub struct Difficulty<'a> {
 /// The cases that anyone fails, the hardest first.
 pub fn hardest<'a>(results: &[&'a SubmissionResult]) -> Vec<Difficulty<'a>> {
     let mut cases: Vec<Difficulty<'_>> = Vec::new();
-    for (index, case) in results
-        .iter()
-        .flat_map(|result| result.cases.iter().enumerate())
-    {
-        if index == cases.len() {
-            cases.push(Difficulty {
-                name: &case.name,
-                failed: 0,
-                tried: 0,
-            });
-        }
-        if !matches!(case.verdict, Verdict::Skipped | Verdict::JudgeError) {
+    for result in results {
+        for (index, case) in result.grade.cases.iter().enumerate() {
+            if index == cases.len() {
+                cases.push(Difficulty {
+                    name: &case.name,
+                    failed: 0,
+                    tried: 0,
+                });
+            }
+            if matches!(case.verdict, Verdict::Skipped | Verdict::JudgeError) {
+                continue;
+            }
             cases[index].tried += 1;
-            cases[index].failed += usize::from(case.verdict.is_failure());
+            if case.verdict.is_failure() {
+                cases[index].failed += 1;
+            }
         }
     }
     cases.retain(|case| case.failed > 0);
@@ -150,61 +178,101 @@ pub fn hardest<'a>(results: &[&'a SubmissionResult]) -> Vec<Difficulty<'a>> {
     cases
 }
 
-/// What one comment could cover: students who fail in the same way.
+/// How a student fails. One comment could serve all who fail in the same way.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub enum Likeness<'a> {
+    /// On this counterexample.
     Input(&'a str),
+    /// On these cases, with these verdicts.
     Cases(Vec<(&'a str, Verdict)>),
     DoesNotCompile,
 }
 
-impl Likeness<'_> {
+impl<'a> Likeness<'a> {
+    fn of(result: &'a SubmissionResult) -> Option<Self> {
+        if let Some(counterexample) = &result.counterexample {
+            return Some(Self::Input(&counterexample.input));
+        }
+        match result.grade.verdict() {
+            Verdict::CompileError => Some(Self::DoesNotCompile),
+            Verdict::JudgeError => None,
+            verdict if verdict.is_failure() => {
+                let failures = result.grade.failures();
+                let cases = failures.map(|(_, case)| (case.name.as_str(), case.verdict));
+                Some(Self::Cases(cases.collect()))
+            }
+            _ => None,
+        }
+    }
+
     pub fn describe(&self) -> String {
+        const MOST_CASES: usize = 4;
         match self {
             Self::Input(_) => "broken by this input".into(),
             Self::DoesNotCompile => "compile error".into(),
             Self::Cases(cases) => {
-                let (counts, names) = (
-                    verdict_counts(cases.iter().map(|case| case.1)),
-                    cases.iter().map(|case| case.0),
-                );
-                format!("{counts} on {}", text::some_of(names, 4))
+                let counts = verdict_counts(cases.iter().map(|(_, verdict)| *verdict));
+                let names = text::some_of(cases.iter().map(|(name, _)| name), MOST_CASES);
+                format!("{counts} on {names}")
             }
         }
     }
 }
 
+/// The students who fail, grouped by how they do.
 pub fn alike<'a>(
     results: &[&'a SubmissionResult],
 ) -> Vec<(Likeness<'a>, Vec<&'a SubmissionResult>)> {
-    let likeness = |result: &'a SubmissionResult| match (&result.counterexample, result.verdict) {
-        (Some(found), _) => Some(Likeness::Input(&found.input)),
-        (_, Verdict::CompileError) => Some(Likeness::DoesNotCompile),
-        (_, Verdict::JudgeError) => None,
-        (_, verdict) => verdict.is_failure().then(|| {
-            Likeness::Cases(
-                result
-                    .failures()
-                    .map(|(_, case)| (case.name.as_str(), case.verdict))
-                    .collect(),
-            )
-        }),
-    };
     grouped(
         results
             .iter()
-            .filter_map(|result| Some((likeness(result)?, *result))),
+            .filter_map(|result| Some((Likeness::of(result)?, *result))),
     )
 }
 
-/// How many scores lie in each tenth of the range, and how many are full.
+/// How many scores lie in each tenth of the range, and last how many are full.
 pub fn distribution(results: &[&SubmissionResult]) -> [usize; 11] {
+    /// Keeps 0.7, which is a little less as a float, in its own tenth.
+    const ROUNDING: f64 = 1e-9;
     let mut counts = [0; 11];
-    for share in results
-        .iter()
-        .filter_map(|result| Some(result.score? / result.max_score))
-    {
-        counts[((share * 10.0 + 1e-9) as usize).min(10)] += 1;
+    for result in results {
+        if let Some(score) = result.grade.score() {
+            let tenth = (score / result.grade.max_score * 10.0 + ROUNDING) as usize;
+            counts[tenth.min(10)] += 1;
+        }
     }
     counts
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::Note;
+    use crate::model::results::Outcome;
+    use crate::report::samples::{report, result, scored};
+
+    fn on_two_problems(first: Outcome, second: Outcome) -> Report {
+        let mut results = vec![
+            result("student-01", first, vec![]),
+            result("student-01", second, vec![]),
+        ];
+        results[1].problem = "q".into();
+        report(results)
+    }
+
+    #[test]
+    fn a_part_without_a_score_leaves_the_total_open() {
+        let report = on_two_problems(scored(40.0), Outcome::OurFailure { cause: None });
+        let student = &students(&report)[0];
+        assert_eq!(student.score(), None);
+        assert_eq!(student.verdict(), Verdict::JudgeError);
+    }
+
+    #[test]
+    fn a_note_names_its_problem_unless_it_holds_for_all() {
+        let mut report = on_two_problems(scored(40.0), scored(50.0));
+        report.results[0].grade.notes = vec![Note::Late];
+        report.results[1].grade.notes = vec![Note::Late, Note::NotOnRoster];
+        assert_eq!(students(&report)[0].notes(), "late; q: not on the roster");
+    }
 }

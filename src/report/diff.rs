@@ -2,13 +2,18 @@
 
 use std::time::Duration;
 
-use similar::{DiffTag, TextDiff};
+use similar::{DiffOp, DiffTag, TextDiff};
 
 use crate::model::results::{Difference, Excerpt};
 use crate::text;
 
+/// A diff fits on one screen, and one long change leaves room for the next.
 const MOST_ROWS: usize = 24;
 const MOST_CHANGED_IN_A_ROW: usize = 5;
+/// After this long, a coarser diff will do.
+const DIFF_TIME: Duration = Duration::from_millis(200);
+/// Equal lines around a change, in the formats that have no setting for it.
+pub const USUAL_CONTEXT: usize = 3;
 
 #[derive(Debug, Clone, Default)]
 pub struct Line {
@@ -36,89 +41,92 @@ fn line(excerpt: &Excerpt, index: usize) -> Line {
     }
 }
 
+/// The changes, each with `context` equal lines around it.
 pub fn rows(difference: &Difference, context: usize) -> Vec<Row> {
-    let (expected, actual) = (&difference.expected, &difference.actual);
-    let [old, new] =
-        [expected, actual].map(|excerpt| Vec::from_iter(excerpt.lines.iter().map(String::as_str)));
+    let Difference {
+        expected, actual, ..
+    } = difference;
+    let old: Vec<&str> = expected.lines.iter().map(String::as_str).collect();
+    let new: Vec<&str> = actual.lines.iter().map(String::as_str).collect();
     let diff = TextDiff::configure()
-        .timeout(Duration::from_millis(200))
+        .timeout(DIFF_TIME)
         .diff_slices(&old, &new);
     let mut hunks = diff.grouped_ops(context);
-    let mut goes_on = expected.cut || actual.cut;
+    let is_cut = expected.cut || actual.cut;
     // Where the excerpts end, they differ merely by ending at different lines.
-    let ends_unevenly =
-        |op: &similar::DiffOp| matches!(op.tag(), DiffTag::Delete | DiffTag::Insert);
-    if goes_on
-        && hunks.len() > 1
-        && hunks
-            .last()
-            .and_then(|hunk| hunk.last())
-            .is_some_and(ends_unevenly)
+    if is_cut
+        && let [_, .., last_hunk] = &hunks[..]
+        && let Some(last) = last_hunk.last()
+        && matches!(last.tag(), DiffTag::Delete | DiffTag::Insert)
     {
         hunks.pop();
     }
-    let (mut rows, mut shown) = (Vec::new(), 0);
-    for (index, op) in hunks.iter().flat_map(|hunk| hunk.iter().enumerate()) {
-        if shown >= MOST_ROWS {
-            goes_on = true;
-            break;
+
+    let mut rows = Vec::new();
+    let mut lines_shown = 0;
+    for hunk in hunks {
+        if lines_shown > 0 {
+            push_gap(&mut rows);
         }
-        if index == 0 && shown > 0 && !matches!(rows.last(), Some(Row::Gap)) {
-            rows.push(Row::Gap);
-        }
-        if op.tag() == DiffTag::Equal {
-            rows.extend(
-                op.old_range()
-                    .zip(op.new_range())
-                    .map(|(old, new)| Row::Same(line(expected, old), line(actual, new))),
-            );
-            shown += op.old_range().len();
-            continue;
-        }
-        let mut wanted = Vec::from_iter(
-            op.old_range()
-                .take(MOST_CHANGED_IN_A_ROW)
-                .map(|index| line(expected, index)),
-        );
-        let mut got = Vec::from_iter(
-            op.new_range()
-                .take(MOST_CHANGED_IN_A_ROW)
-                .map(|index| line(actual, index)),
-        );
-        wanted
-            .iter_mut()
-            .zip(&mut got)
-            .for_each(|(wanted, got)| stress(wanted, got));
-        shown += wanted.len() + got.len();
-        rows.push(Row::Changed(wanted, got));
-        if op.old_range().len().max(op.new_range().len()) > MOST_CHANGED_IN_A_ROW {
-            rows.push(Row::Gap);
+        for op in hunk {
+            if lines_shown >= MOST_ROWS {
+                push_gap(&mut rows);
+                return rows;
+            }
+            lines_shown += push_rows(&mut rows, op, difference);
         }
     }
-    if goes_on && !matches!(rows.last(), Some(Row::Gap)) {
-        rows.push(Row::Gap);
+    if is_cut {
+        push_gap(&mut rows);
     }
     rows
 }
 
+fn push_gap(rows: &mut Vec<Row>) {
+    if !matches!(rows.last(), Some(Row::Gap)) {
+        rows.push(Row::Gap);
+    }
+}
+
+/// Returns how many lines the new rows take.
+fn push_rows(rows: &mut Vec<Row>, op: DiffOp, difference: &Difference) -> usize {
+    let expected = op
+        .old_range()
+        .map(|index| line(&difference.expected, index));
+    let printed = op.new_range().map(|index| line(&difference.actual, index));
+    if op.tag() == DiffTag::Equal {
+        rows.extend(expected.zip(printed).map(|(old, new)| Row::Same(old, new)));
+        return op.old_range().len();
+    }
+    let mut expected: Vec<_> = expected.take(MOST_CHANGED_IN_A_ROW).collect();
+    let mut printed: Vec<_> = printed.take(MOST_CHANGED_IN_A_ROW).collect();
+    for (old, new) in expected.iter_mut().zip(&mut printed) {
+        stress(old, new);
+    }
+    let lines = expected.len() + printed.len();
+    rows.push(Row::Changed(expected, printed));
+    if op.old_range().len().max(op.new_range().len()) > MOST_CHANGED_IN_A_ROW {
+        rows.push(Row::Gap);
+    }
+    lines
+}
+
+/// The bytes that two texts have in common before they first differ.
+fn shared_bytes(a: impl Iterator<Item = char>, b: impl Iterator<Item = char>) -> usize {
+    let shared = a.zip(b).take_while(|(a, b)| a == b);
+    shared.map(|(character, _)| character.len_utf8()).sum()
+}
+
 /// Marks what lies between the start and the end that two lines share.
 fn stress(a: &mut Line, b: &mut Line) {
-    let shared = |a: &mut dyn Iterator<Item = char>, b: &mut dyn Iterator<Item = char>| -> usize {
-        a.zip(b)
-            .take_while(|(a, b)| a == b)
-            .map(|(a, _)| a.len_utf8())
-            .sum()
-    };
-    let start = shared(&mut a.before.chars(), &mut b.before.chars());
-    let end = shared(
-        &mut a.before[start..].chars().rev(),
-        &mut b.before[start..].chars().rev(),
+    let start = shared_bytes(a.before.chars(), b.before.chars());
+    let end = shared_bytes(
+        a.before[start..].chars().rev(),
+        b.before[start..].chars().rev(),
     );
-    for line in [&mut *a, &mut *b] {
+    for line in [a, b] {
         line.after = line.before.split_off(line.before.len() - end);
         line.stressed = line.before.split_off(start);
-    }
-    for line in [a, b] {
         // White space is shown only where it is the difference.
         if line.stressed.replace("\\r", "").trim().is_empty() {
             line.stressed = line.stressed.replace(' ', "·").replace('\t', "→");
@@ -126,18 +134,34 @@ fn stress(a: &mut Line, b: &mut Line) {
     }
 }
 
-/// The rows one under the other: each line with its sign, and `None` for a gap.
-pub fn unified(rows: &[Row]) -> Vec<Option<(char, &Line)>> {
+/// Whose a line of a unified diff is.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Side {
+    Both,
+    Expected,
+    Printed,
+}
+
+impl Side {
+    pub fn sign(self) -> char {
+        match self {
+            Self::Both => ' ',
+            Self::Expected => '-',
+            Self::Printed => '+',
+        }
+    }
+}
+
+/// The rows one under the other, with `None` for a gap.
+pub fn unified(rows: &[Row]) -> Vec<Option<(Side, &Line)>> {
     let mut lines = Vec::new();
     for row in rows {
         match row {
-            Row::Same(_, line) => lines.push(Some((' ', line))),
-            Row::Changed(wanted, got) => lines.extend(
-                wanted
-                    .iter()
-                    .map(|line| Some(('-', line)))
-                    .chain(got.iter().map(|line| Some(('+', line)))),
-            ),
+            Row::Same(_, line) => lines.push(Some((Side::Both, line))),
+            Row::Changed(expected, printed) => {
+                lines.extend(expected.iter().map(|line| Some((Side::Expected, line))));
+                lines.extend(printed.iter().map(|line| Some((Side::Printed, line))));
+            }
             Row::Gap => lines.push(None),
         }
     }
@@ -146,12 +170,50 @@ pub fn unified(rows: &[Row]) -> Vec<Option<(char, &Line)>> {
 
 /// For formats that have no markup for a diff.
 pub fn plain(difference: &Difference) -> String {
-    let show = |entry: Option<(char, &Line)>| match entry {
-        Some((sign, line)) => format!("{sign} {}{}{}\n", line.before, line.stressed, line.after),
-        None => "  …\n".to_owned(),
-    };
-    unified(&rows(difference, 3))
-        .into_iter()
-        .map(show)
-        .collect()
+    let mut text = String::new();
+    for entry in unified(&rows(difference, USUAL_CONTEXT)) {
+        text += &match entry {
+            Some((side, line)) => {
+                format!(
+                    "{} {}{}{}\n",
+                    side.sign(),
+                    line.before,
+                    line.stressed,
+                    line.after
+                )
+            }
+            None => "  …\n".to_owned(),
+        };
+    }
+    text
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn difference(expected: &str, actual: &str) -> Difference {
+        let excerpt = |text: &str| Excerpt {
+            first_line: 1,
+            lines: text.split(',').map(str::to_owned).collect(),
+            cut: false,
+        };
+        Difference {
+            expected: excerpt(expected),
+            actual: excerpt(actual),
+            ..Difference::default()
+        }
+    }
+
+    #[test]
+    fn blanks_are_shown_only_where_they_are_the_difference() {
+        assert_eq!(plain(&difference("1 2", "1  2")), "- 1 2\n+ 1 ·2\n");
+        assert_eq!(plain(&difference("1 2", "1 3")), "- 1 2\n+ 1 3\n");
+    }
+
+    #[test]
+    fn a_long_change_is_cut_with_a_gap() {
+        let text = plain(&difference("a", "1,2,3,4,5,6,7"));
+        assert_eq!(text, "- a\n+ 1\n+ 2\n+ 3\n+ 4\n+ 5\n  …\n");
+    }
 }

@@ -1,9 +1,14 @@
 //! `gradebook.csv`, as Excel opens it rightly.
 
+use std::collections::BTreeSet;
+
+use super::Export;
 use super::analysis::{Student, by_problem, students};
 use crate::error::{Context, Result};
-use crate::model::results::Report;
+use crate::model::results::{Grade, Report};
 use crate::text;
+
+pub const CSV: Export = Export::new("csv", "A gradebook", render);
 
 /// Without it, Excel reads the file in the local code page.
 pub const BOM: &[u8] = b"\xef\xbb\xbf";
@@ -19,105 +24,154 @@ const COLUMNS: [&str; 9] = [
     "id",
 ];
 
+/// A column after the fixed ones: a problem where there are several, and else a group of cases.
+enum Part<'a> {
+    Problem(&'a str),
+    Group(&'a str),
+}
+
+fn render(report: &Report) -> Result<Vec<u8>> {
+    let parts = parts(report);
+    let mut header = COLUMNS.map(String::from).to_vec();
+    for Part::Problem(name) | Part::Group(name) in &parts {
+        header.push(if COLUMNS.contains(name) {
+            format!("{name} (points)")
+        } else {
+            (*name).to_owned()
+        });
+    }
+    let mut rows = vec![header];
+    rows.extend(students(report).iter().map(|student| row(student, &parts)));
+    csv(rows, None)
+}
+
+fn parts(report: &Report) -> Vec<Part<'_>> {
+    let problems = by_problem(report);
+    if problems.len() > 1 {
+        return problems.iter().map(|it| Part::Problem(it.name)).collect();
+    }
+    // A saved result may lack the groups that its student never reached.
+    let mut names: Vec<&str> = Vec::new();
+    for group in report.results.iter().flat_map(|it| it.grade.groups()) {
+        if !names.contains(&group.name.as_str()) {
+            names.push(&group.name);
+        }
+    }
+    names.into_iter().map(Part::Group).collect()
+}
+
+fn row(student: &Student<'_>, parts: &[Part<'_>]) -> Vec<String> {
+    let languages: BTreeSet<&str> = student
+        .grades()
+        .filter_map(|it| it.language.as_deref())
+        .collect();
+    // Saved results may hold any number.
+    let sum =
+        |count: fn(&Grade) -> usize| student.grades().map(count).fold(0, usize::saturating_add);
+    let mut cells = vec![
+        student.id().name.clone(),
+        score_cell(student.score()),
+        text::points(student.max_score()),
+        student.verdict().to_string(),
+        sum(Grade::passed).to_string(),
+        sum(Grade::total).to_string(),
+        languages.into_iter().collect::<Vec<_>>().join(" "),
+        student.notes(),
+        student.id().lms_id.clone().unwrap_or_default(),
+    ];
+    cells.extend(parts.iter().map(|part| score_cell(score_in(student, part))));
+    cells
+}
+
+fn score_in(student: &Student<'_>, part: &Part<'_>) -> Option<f64> {
+    match part {
+        Part::Problem(name) => student.result_on(name)?.grade.score(),
+        Part::Group(name) => {
+            let grade = &student.results[0].grade;
+            match grade.groups().iter().find(|group| group.name == *name) {
+                Some(group) => Some(group.score),
+                // A group that was never reached earned nothing.
+                None => grade.score().and(Some(0.0)),
+            }
+        }
+    }
+}
+
+/// An empty cell for no score: never 0.
+fn score_cell(score: Option<f64>) -> String {
+    score.map(text::points).unwrap_or_default()
+}
+
 /// No cell is a formula, but for those of `staff_column`, whose text must go back to the LMS as it came.
-pub fn csv(
-    rows: impl IntoIterator<Item = Vec<String>>,
-    staff_column: Option<usize>,
-) -> Result<Vec<u8>> {
+pub(super) fn csv(rows: Vec<Vec<String>>, staff_column: Option<usize>) -> Result<Vec<u8>> {
     let mut writer = csv::WriterBuilder::new()
         .terminator(csv::Terminator::CRLF)
         .flexible(true)
         .from_writer(BOM.to_vec());
-    let harmless = |(column, cell): (usize, String)| {
-        if Some(column) == staff_column {
-            return cell;
+    for mut row in rows {
+        for (column, cell) in row.iter_mut().enumerate() {
+            if Some(column) != staff_column {
+                *cell = without_formula(cell);
+            }
         }
-        let cell = text::one_line(cell);
-        let is_formula = cell.trim_start().starts_with(['=', '+', '-', '@'])
-            && cell.parse::<f64>().is_err()
-            && cell != "-";
-        if is_formula { format!("'{cell}") } else { cell }
-    };
-    rows.into_iter()
-        .try_for_each(|row| writer.write_record(row.into_iter().enumerate().map(harmless)))
-        .trying_to("write CSV")?;
+        writer.write_record(row).trying_to("write CSV")?;
+    }
     writer.into_inner().trying_to("write CSV")
 }
 
-/// An empty cell for no score: never 0.
-pub fn score_cell(score: Option<f64>) -> String {
-    score.map(text::points).unwrap_or_default()
+/// A spreadsheet takes a cell that starts with an apostrophe for text.
+fn without_formula(cell: &str) -> String {
+    let cell = text::one_line(cell);
+    let is_number = cell.parse::<f64>().is_ok() || cell == "-";
+    if cell.trim_start().starts_with(['=', '+', '-', '@']) && !is_number {
+        format!("'{cell}")
+    } else {
+        cell
+    }
 }
 
-pub fn render(report: &Report) -> Result<Vec<u8>> {
-    let problems = Vec::from_iter(by_problem(report).into_iter().map(|(name, _)| name));
-    let groups = report
-        .results
-        .iter()
-        .map(|result| &result.groups[..])
-        .find(|groups| !groups.is_empty())
-        .unwrap_or_default();
-    let parts = if problems.len() > 1 {
-        problems.clone()
-    } else {
-        groups.iter().map(|group| group.name.as_str()).collect()
-    };
-    let row = |student: Student<'_>| {
-        let results = &student.0;
-        let mut languages = Vec::from_iter(
-            results
-                .iter()
-                .filter_map(|result| result.language.as_deref()),
-        );
-        languages.sort_unstable();
-        languages.dedup();
-        let part = |name: &&str| match problems.len() {
-            1 => results[0]
-                .groups
-                .iter()
-                .find(|group| group.name == *name)
-                .map(|group| group.score)
-                .or(results[0].score),
-            _ => results.iter().find(|result| result.problem == *name)?.score,
-        };
-        let fixed = [
-            results[0].submission.clone(),
-            score_cell(student.score()),
-            text::points(student.max_score()),
-            student.verdict().to_string(),
-            results
-                .iter()
-                .fold(0_usize, |sum, result| sum.saturating_add(result.passed))
-                .to_string(),
-            results
-                .iter()
-                .fold(0_usize, |sum, result| sum.saturating_add(result.total))
-                .to_string(),
-            languages.join(" "),
-            student.notes(),
-            results[0].student_id.clone().unwrap_or_default(),
-        ];
-        fixed
-            .into_iter()
-            .chain(parts.iter().map(part).map(score_cell))
-            .collect()
-    };
-    let heading = |name: &&str| {
-        if COLUMNS.contains(name) {
-            format!("{name} (points)")
-        } else {
-            (*name).to_owned()
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::Verdict;
+    use crate::model::results::{GroupResult, Outcome};
+    use crate::report::samples::{report, result};
+
+    #[test]
+    fn only_formulas_get_an_apostrophe() {
+        for (cell, written) in [
+            ("=1+1", "'=1+1"),
+            (" @x", "' @x"),
+            ("-1.5", "-1.5"),
+            ("-", "-"),
+        ] {
+            assert_eq!(without_formula(cell), written);
         }
-    };
-    let header = COLUMNS
-        .map(String::from)
-        .into_iter()
-        .chain(parts.iter().map(heading))
-        .collect();
-    csv(
-        [header]
-            .into_iter()
-            .chain(students(report).into_iter().map(row)),
-        None,
-    )
+    }
+
+    #[test]
+    fn a_group_that_was_never_reached_has_zero_and_no_score_has_nothing() {
+        let reached = |names: &[&str]| {
+            let group = |name: &&str| GroupResult {
+                name: (*name).to_owned(),
+                score: 30.0,
+                max_score: 50.0,
+            };
+            Outcome::Graded {
+                verdict: Verdict::WrongAnswer,
+                score: 30.0 * names.len() as f64,
+                groups: names.iter().map(group).collect(),
+            }
+        };
+        let report = report(vec![
+            result("student-01", reached(&["a"]), vec![]),
+            result("student-02", reached(&["a", "b"]), vec![]),
+            result("student-03", Outcome::OurFailure { cause: None }, vec![]),
+        ]);
+        let parts = parts(&report);
+        let cells = |student| row(student, &parts)[COLUMNS.len()..].join(",");
+        let students = students(&report);
+        let cells: Vec<_> = students.iter().map(cells).collect();
+        assert_eq!(cells, ["30,0", "30,30", ","]);
+    }
 }

@@ -3,89 +3,131 @@
 use serde_json::{Value, json};
 
 use super::analysis::students;
-use super::markdown::{counterexample, explanation};
 use super::redact::for_student;
-use super::score_text;
+use super::words::out_of;
+use super::{Export, plain, pretty_json};
 use crate::error::{Result, refuse};
 use crate::model::Verdict;
-use crate::model::results::Report;
+use crate::model::results::{Grade, ProblemInfo, Report, SubmissionResult};
 use crate::text;
 
-/// With no score at all, Gradescope shows an autograder error instead of recording a 0.
+pub const GRADESCOPE: Export = Export {
+    is_for_one_submission: true,
+    render_failure: Some(render_failure),
+    ..Export::new(
+        "gradescope",
+        "Gradescope's results.json, which shows only what students may see",
+        render,
+    )
+};
+
+/// A failure of ours must not be recorded as a 0, so this has no score at all.
 fn unscored(output: &str) -> Value {
     json!({ "output": output, "output_format": "text", "tests": [] })
 }
 
-/// For a run that failed before it had any results. The cause is for staff, in the log.
-pub fn failure() -> Result<Vec<u8>> {
-    super::json(&unscored(
-        "The grader failed (JE). That is not your fault, and it costs you no marks; please tell the course staff.",
+/// The cause is for staff, in the log.
+fn render_failure() -> Result<Vec<u8>> {
+    pretty_json(&unscored(
+        "The grader failed (JE). That is not your fault, and it costs you no marks; please tell \
+         the course staff.",
     ))
 }
 
-pub fn render(report: &Report) -> Result<Value> {
+fn render(report: &Report) -> Result<Vec<u8>> {
     let [student] = &students(report)[..] else {
         refuse!("--gradescope describes one submission, and these results hold several")
     };
-    let (mut output, mut tests) = (Vec::new(), Vec::new());
-    for full in &student.0 {
+    let mut output = Vec::new();
+    let mut tests = Vec::new();
+    for full in &student.results {
         let problem = report.problem(&full.problem);
         let result = for_student(full, problem);
-        let summary = format!(
-            "{} ({}), {} of {} cases passed, {}",
-            result.verdict.words(),
-            result.verdict,
-            result.passed,
-            result.total,
-            score_text(&result)
-        );
-        output.push(format!("{}: {summary}", result.problem));
-        output.extend(result.message.iter().chain(&result.notes).cloned());
-        output.extend(
-            result
-                .hints
-                .iter()
-                .map(|hint| format!("Hint: {}", hint.text)),
-        );
-        output.extend(result.groups.iter().map(|group| {
-            format!(
-                "{}: {}/{}",
-                group.name,
-                text::points(group.score),
-                text::points(group.max_score)
-            )
-        }));
-        output.extend(result.counterexample.as_ref().map(counterexample));
-        // Where groups decide, no case has points of its own.
-        let share = result.max_score / result.total as f64;
-        let is_even = result.groups.is_empty()
-            && result
-                .score
-                .is_some_and(|score| (score - share * result.passed as f64).abs() < 1e-4);
-        for (index, case) in result.cases.iter().enumerate() {
-            let input = problem
-                .and_then(|problem| problem.cases.get(index)?.input.as_ref())
-                .filter(|_| case.message.is_some() && case.verdict.is_failure());
-            let passed = case.verdict == Verdict::Accepted;
-            let mut test = json!({
-                "name": if student.0.len() > 1 { format!("{}/{}", result.problem, case.name) } else { case.name.clone() },
-                "number": (tests.len() + 1).to_string(),
-                "status": if passed { "passed" } else { "failed" },
-                "output": format!("{}\n{}", case.verdict.words(), explanation(case, input)).trim_end(),
-                "visibility": "visible",
-            });
-            if is_even {
-                (test["score"], test["max_score"]) =
-                    (json!(if passed { share } else { 0.0 }), json!(share));
-            }
-            tests.push(test);
-        }
+        output.extend(summary_lines(&result));
+        let prefix = match student.results.len() {
+            1 => String::new(),
+            _ => format!("{}/", result.problem),
+        };
+        add_tests(&mut tests, &result.grade, problem, &prefix);
     }
     let output = text::escape_controls(output.join("\n"));
-    Ok(match student.score() {
-        Some(score) => {
-            json!({ "score": score, "output": output, "output_format": "text", "test_output_format": "text", "tests": tests })
+    let Some(score) = student.score() else {
+        return pretty_json(&unscored(&output));
+    };
+    pretty_json(&json!({
+        "score": score,
+        "output": output,
+        "output_format": "text",
+        "test_output_format": "text",
+        "tests": tests,
+    }))
+}
+
+fn summary_lines(result: &SubmissionResult) -> Vec<String> {
+    let grade = &result.grade;
+    let mut lines = vec![format!(
+        "{}: {} ({}), {} of {} cases passed, {}",
+        result.problem,
+        grade.verdict().words(),
+        grade.verdict(),
+        grade.passed(),
+        grade.total(),
+        grade.score_text()
+    )];
+    if let Some(message) = grade.message() {
+        lines.push(message.to_owned());
+    }
+    lines.extend(grade.notes.iter().map(ToString::to_string));
+    lines.extend(grade.hints.iter().map(|it| format!("Hint: {}", it.advice)));
+    for group in grade.groups() {
+        lines.push(format!(
+            "{}: {}",
+            group.name,
+            out_of(group.score, group.max_score)
+        ));
+    }
+    if let Some(counterexample) = &result.counterexample {
+        lines.push(plain::counterexample(counterexample));
+    }
+    lines
+}
+
+/// What each case is worth, where they share the points evenly. Where groups or a checker's
+/// scores decide, no case has points of its own.
+fn even_share(grade: &Grade) -> Option<f64> {
+    const ROUNDING: f64 = 1e-4;
+    let share = grade.max_score / grade.total() as f64;
+    let adds_up = (grade.score()? - share * grade.passed() as f64).abs() < ROUNDING;
+    (adds_up && grade.groups().is_empty()).then_some(share)
+}
+
+fn add_tests(tests: &mut Vec<Value>, grade: &Grade, problem: Option<&ProblemInfo>, prefix: &str) {
+    let share = even_share(grade);
+    for (index, case) in grade.cases.iter().enumerate() {
+        // Redaction has taken the message from each case whose input may not be shown.
+        let input = match problem {
+            Some(problem) if case.verdict.is_failure() && case.message.is_some() => {
+                problem.input_of(index)
+            }
+            _ => None,
+        };
+        let passed = case.verdict == Verdict::Accepted;
+        let output = format!(
+            "{}\n{}",
+            case.verdict.words(),
+            plain::explanation(case, input)
+        );
+        let mut test = json!({
+            "name": format!("{prefix}{}", case.name),
+            "number": (tests.len() + 1).to_string(),
+            "status": if passed { "passed" } else { "failed" },
+            "output": output.trim_end(),
+            "visibility": "visible",
+        });
+        if let Some(share) = share {
+            test["score"] = json!(if passed { share } else { 0.0 });
+            test["max_score"] = json!(share);
         }
-        None => unscored(&output),
-    })
+        tests.push(test);
+    }
 }

@@ -2,12 +2,43 @@
 
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
-use super::markdown::explanation;
-use super::student_text;
+use super::{Export, plain};
 use crate::error::{Context, Result};
-use crate::model::results::Report;
+use crate::model::results::{Report, SubmissionResult};
 use crate::model::{Time, Verdict};
 use crate::text;
+
+pub const JUNIT: Export = Export::new("junit", "JUnit XML, for CI", render);
+
+fn render(report: &Report) -> Result<Vec<u8>> {
+    let mut junit = quick_junit::Report::new("gradekit");
+    junit.add_test_suites(report.results.iter().map(suite));
+    Ok(junit.to_string().trying_to("write JUnit XML")?.into_bytes())
+}
+
+fn suite(result: &SubmissionResult) -> TestSuite {
+    let grade = &result.grade;
+    let name = format!("{} {}", text::one_line(&result.problem), result.student);
+    let mut suite = TestSuite::new(&name);
+    // What kept all cases from running needs a test of its own, or they would merely look skipped.
+    let message = grade.message();
+    if message.is_some() || grade.verdict() == Verdict::Missing {
+        let status = status(grade.verdict(), message, message.unwrap_or_default());
+        suite.add_test_case(TestCase::new("build", status));
+    }
+    for case in &grade.cases {
+        let status = status(
+            case.verdict,
+            case.explanation(),
+            &plain::explanation(case, None),
+        );
+        let mut test = TestCase::new(text::one_line(&case.name), status);
+        test.set_classname(&name);
+        test.set_time(Time::from_ms(case.cpu_ms).0);
+        suite.add_test_case(test);
+    }
+    suite
+}
 
 fn status(verdict: Verdict, message: Option<&str>, description: &str) -> TestCaseStatus {
     let mut status = match verdict {
@@ -16,51 +47,12 @@ fn status(verdict: Verdict, message: Option<&str>, description: &str) -> TestCas
         Verdict::JudgeError => TestCaseStatus::non_success(NonSuccessKind::Error),
         _ => TestCaseStatus::non_success(NonSuccessKind::Failure),
     };
-    let first_line = message
-        .and_then(|message| message.lines().next())
-        .map(|line| format!(": {line}"));
-    status
-        .set_type(verdict.to_string())
-        .set_message(text::escape_controls(
-            verdict.words().to_owned() + &first_line.unwrap_or_default(),
-        ));
+    let headline = match message.and_then(|message| message.lines().next()) {
+        Some(first_line) => format!("{}: {first_line}", verdict.words()),
+        None => verdict.words().to_owned(),
+    };
+    status.set_type(verdict.to_string());
+    status.set_message(text::escape_controls(headline));
     status.set_description(text::escape_controls(description));
     status
-}
-
-pub fn render(report: &Report) -> Result<Vec<u8>> {
-    let mut junit = quick_junit::Report::new("gradekit");
-    for result in &report.results {
-        let name = format!(
-            "{} {}",
-            text::one_line(&result.problem),
-            student_text(result)
-        );
-        let mut suite = TestSuite::new(&name);
-        if result.message.is_some() || result.verdict == Verdict::Missing {
-            let message = result.message.as_deref();
-            suite.add_test_case(TestCase::new(
-                "build",
-                status(result.verdict, message, message.unwrap_or_default()),
-            ));
-        }
-        for case in &result.cases {
-            let mut test = TestCase::new(
-                text::one_line(&case.name),
-                status(
-                    case.verdict,
-                    case.message.as_deref(),
-                    &explanation(case, None),
-                ),
-            );
-            test.set_classname(&name)
-                .set_time(Time::from_ms(case.cpu_ms).0);
-            suite.add_test_case(test);
-        }
-        junit.add_test_suite(suite);
-    }
-    junit
-        .to_string()
-        .map(String::into_bytes)
-        .trying_to("write JUnit XML")
 }

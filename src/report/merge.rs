@@ -3,57 +3,41 @@
 use std::collections::HashSet;
 
 use crate::error::{Result, refuse};
-use crate::model::results::{ProblemInfo, Report, SubmissionResult};
+use crate::model::results::{ProblemInfo, Report, Shard, SubmissionResult};
 use crate::text;
+
+/// A saved report.
+pub struct Part {
+    /// Its file's name, for errors.
+    pub file: String,
+    pub report: Report,
+}
 
 /// The order of a class's results, whatever order they were made in.
 pub fn sort_class(results: &mut [SubmissionResult], problems: &[ProblemInfo]) {
-    let place = |result: &SubmissionResult| {
-        problems
-            .iter()
-            .position(|problem| problem.name == result.problem)
-    };
+    let position =
+        |result: &SubmissionResult| problems.iter().position(|it| it.name == result.problem);
     results.sort_by(|a, b| {
-        text::natural_order(&a.submission, &b.submission)
-            .then_with(|| (&a.student_id, place(a)).cmp(&(&b.student_id, place(b))))
+        text::natural_order(&a.student.name, &b.student.name)
+            .then_with(|| a.student.lms_id.cmp(&b.student.lms_id))
+            .then_with(|| position(a).cmp(&position(b)))
     });
 }
 
-/// Each part comes with the name of its file.
-pub fn merge(mut parts: Vec<(String, Report)>) -> Result<Report> {
-    if let Some((file, _)) = parts
-        .iter()
-        .find(|(_, part)| part.interrupted && part.class.is_some())
-    {
-        refuse!(
-            "{file} is from a run that was interrupted; run the same command again to finish it"
-        );
+/// Refuses parts that would add up to a wrong or an incomplete gradebook.
+pub fn merge(parts: Vec<Part>) -> Result<Report> {
+    for Part { file, report } in &parts {
+        if report.interrupted && report.class.is_some() {
+            refuse!(
+                "{file} is from a run that was interrupted; run the same command again to finish it"
+            );
+        }
     }
     check_versions(&parts)?;
     check_shards(&parts)?;
-    let (_, mut whole) = parts.remove(0);
-    for (_, part) in parts {
-        for problem in part.problems {
-            match whole
-                .problems
-                .iter_mut()
-                .find(|known| known.name == problem.name)
-            {
-                Some(known) => known
-                    .cases
-                    .iter_mut()
-                    .zip(problem.cases)
-                    .for_each(|(known, case)| known.input = known.input.take().or(case.input)),
-                None => whole.problems.push(problem),
-            }
-        }
-        whole.results.extend(part.results);
-        whole.findings.extend(part.findings);
-        whole.interrupted |= part.interrupted;
-        match (&mut whole.class, part.class) {
-            (Some(class), Some(other)) => class.unassigned.extend(other.unassigned),
-            (class, other) => *class = class.take().or(other),
-        }
+    let mut whole = Report::default();
+    for part in parts {
+        add(&mut whole, part.report);
     }
     if let Some(class) = &mut whole.class {
         if class.shard.take().is_some() {
@@ -62,88 +46,163 @@ pub fn merge(mut parts: Vec<(String, Report)>) -> Result<Report> {
         class.unassigned.sort_by(|a, b| a.path.cmp(&b.path));
         class.unassigned.dedup();
         sort_class(&mut whole.results, &whole.problems);
-        let mut seen = HashSet::new();
-        if let Some(twice) = whole
-            .results
-            .iter()
-            .find(|result| !seen.insert((result.student(), &result.problem)))
-        {
-            refuse!(
-                "{} has two results for {}; give each part once",
-                text::one_line(&twice.submission),
-                text::one_line(&twice.problem)
-            );
-        }
+        check_each_result_is_there_once(&whole.results)?;
     }
     Ok(whole)
 }
 
-fn check_versions(parts: &[(String, Report)]) -> Result<()> {
-    let problems = Vec::from_iter(
-        parts
-            .iter()
-            .flat_map(|(file, part)| part.problems.iter().map(move |problem| (file, problem))),
-    );
-    for (file, problem) in &problems {
-        let Some((first_file, first)) = problems
-            .iter()
-            .find(|(_, first)| first.name == problem.name)
-        else {
+fn add(whole: &mut Report, part: Report) {
+    for problem in part.problems {
+        let Some(known) = whole.problems.iter_mut().find(|it| it.name == problem.name) else {
+            whole.problems.push(problem);
             continue;
         };
-        let has_same_cases = first
-            .cases
-            .iter()
-            .map(|case| &case.name)
-            .eq(problem.cases.iter().map(|case| &case.name));
-        if !has_same_cases
-            || first
-                .version
-                .as_ref()
-                .zip(problem.version.as_ref())
-                .is_some_and(|(a, b)| a != b)
-        {
-            let name = text::one_line(&problem.name);
+        // Each part has only the inputs that its own students failed on.
+        for (known, case) in known.cases.iter_mut().zip(problem.cases) {
+            if known.input.is_none() {
+                known.input = case.input;
+            }
+        }
+    }
+    whole.results.extend(part.results);
+    whole.findings.extend(part.findings);
+    whole.interrupted |= part.interrupted;
+    if let Some(other) = part.class {
+        match &mut whole.class {
+            Some(class) => class.unassigned.extend(other.unassigned),
+            None => whole.class = Some(other),
+        }
+    }
+}
+
+fn check_each_result_is_there_once(results: &[SubmissionResult]) -> Result<()> {
+    let mut seen = HashSet::new();
+    for result in results {
+        if !seen.insert((&result.student, &result.problem)) {
             refuse!(
-                "{first_file} and {file} come from different versions of the problem {name}; grade the outdated part again"
+                "{} has two results for {}; give each part once",
+                text::one_line(&result.student.name),
+                text::one_line(&result.problem)
             );
         }
     }
     Ok(())
 }
 
-fn check_shards(parts: &[(String, Report)]) -> Result<()> {
-    let shards = Vec::from_iter(parts.iter().filter_map(|(file, part)| {
-        Some((
-            file,
-            part.class.as_ref()?.shard?,
-            &part.class.as_ref()?.students_digest,
-        ))
-    }));
-    let Some(&(first_file, first, students)) = shards.first() else {
-        return Ok(());
-    };
-    for (position, (file, shard, their_students)) in shards.iter().enumerate() {
-        if shard.count != first.count || their_students != &students {
-            refuse!(
-                "{first_file} and {file} are not parts of one split: they differ in the number of shards, the hand-ins, the problems or the flags"
-            );
+fn check_versions(parts: &[Part]) -> Result<()> {
+    let mut firsts: Vec<(&str, &ProblemInfo)> = Vec::new();
+    for Part { file, report } in parts {
+        for problem in &report.problems {
+            let Some((first_file, first)) = firsts.iter().find(|(_, it)| it.name == problem.name)
+            else {
+                firsts.push((file, problem));
+                continue;
+            };
+            if !is_same_version(first, problem) {
+                refuse!(
+                    "{first_file} and {file} come from different versions of the problem {}; \
+                     grade the outdated part again",
+                    text::one_line(&problem.name)
+                );
+            }
         }
-        if let Some((earlier, ..)) = shards[..position]
-            .iter()
-            .find(|earlier| earlier.1 == *shard)
+    }
+    Ok(())
+}
+
+fn is_same_version(a: &ProblemInfo, b: &ProblemInfo) -> bool {
+    if let (Some(a), Some(b)) = (&a.version, &b.version)
+        && a != b
+    {
+        return false;
+    }
+    // Only `class` saves a version.
+    let names = a.cases.iter().map(|case| &case.name);
+    names.eq(b.cases.iter().map(|case| &case.name))
+}
+
+struct ShardFile<'a> {
+    file: &'a str,
+    shard: Shard,
+    students_digest: &'a str,
+}
+
+fn check_shards(parts: &[Part]) -> Result<()> {
+    /// A file may claim any count, and each missing shard is looked for.
+    const MOST_SHARDS: usize = 100_000;
+    const MOST_NAMED: usize = 20;
+
+    let mut shards: Vec<ShardFile<'_>> = Vec::new();
+    for Part { file, report } in parts {
+        let Some(class) = &report.class else { continue };
+        let Some(shard) = class.shard else { continue };
+        if let Some(first) = shards.first()
+            && (shard.count != first.shard.count || class.students_digest != first.students_digest)
         {
             refuse!(
-                "{earlier} and {file} are both shard {}/{}; give each part once",
+                "{} and {file} are not parts of one split: they differ in the number of shards, \
+                 the hand-ins, the problems or the flags",
+                first.file
+            );
+        }
+        if let Some(earlier) = shards.iter().find(|earlier| earlier.shard == shard) {
+            refuse!(
+                "{} and {file} are both shard {}/{}; give each part once",
+                earlier.file,
                 shard.index,
                 shard.count
             );
         }
+        shards.push(ShardFile {
+            file,
+            shard,
+            students_digest: &class.students_digest,
+        });
     }
-    let missing = (1..=first.count.min(100_000))
-        .filter(|index| shards.iter().all(|(_, shard, _)| shard.index != *index));
-    match text::some_of(missing.map(|index| format!("{index}/{}", first.count)), 20) {
-        none if none.is_empty() => Ok(()),
-        missing => refuse!("these shards are missing: {missing}; name every part's results.json"),
+    let count = shards.first().map_or(0, |first| first.shard.count);
+    let missing: Vec<_> = (1..=count.min(MOST_SHARDS))
+        .filter(|index| shards.iter().all(|it| it.shard.index != *index))
+        .map(|index| format!("{index}/{count}"))
+        .collect();
+    if !missing.is_empty() {
+        let missing = text::some_of(missing, MOST_NAMED);
+        refuse!("these shards are missing: {missing}; name every part's results.json");
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::results::ClassInfo;
+    use crate::report::samples::{report, result, scored};
+
+    fn shard(index: usize, student: &str) -> Part {
+        let mut report = report(vec![result(student, scored(0.0), vec![])]);
+        report.class = Some(ClassInfo {
+            shard: Some(Shard { index, count: 2 }),
+            ..ClassInfo::default()
+        });
+        let file = format!("part-{index}");
+        Part { file, report }
+    }
+
+    #[test]
+    fn shards_merge_into_natural_order() {
+        let whole = merge(vec![shard(2, "student-10"), shard(1, "student-9")]).unwrap();
+        let names: Vec<_> = whole.results.iter().map(|it| &it.student.name).collect();
+        assert_eq!(names, ["student-9", "student-10"]);
+    }
+
+    #[test]
+    fn parts_that_do_not_make_one_class_are_refused() {
+        for (parts, words) in [
+            (vec![shard(1, "a")], "missing: 2/2"),
+            (vec![shard(1, "a"), shard(1, "b")], "both shard 1/2"),
+            (vec![shard(1, "a"), shard(2, "a")], "a has two results"),
+        ] {
+            let error = merge(parts).unwrap_err().to_string();
+            assert!(error.contains(words), "{error}");
+        }
     }
 }

@@ -2,83 +2,76 @@
 
 pub mod analysis;
 pub mod diff;
+mod format1;
 pub mod gradebook;
 mod gradescope;
 pub mod html;
 mod junit;
 mod markdown;
 pub mod merge;
+mod plain;
 mod redact;
+#[cfg(test)]
+mod samples;
 pub mod terminal;
 mod words;
 pub mod worksheet;
 
-pub use gradescope::failure as gradescope_failure;
+pub use self::format1::{JSON, Mark, load, results_schema, saved_marks};
+pub use self::gradebook::CSV;
+pub use self::html::HTML;
+use crate::error::{Context, Result};
+use crate::model::results::Report;
 
-use crate::error::{Context, Result, refuse};
-use crate::model::results::{FORMAT, Report, SubmissionResult};
-use crate::text;
+/// Each of these is a flag of every command that has results, in this order.
+pub const EXPORTS: &[Export] = &[
+    JSON,
+    junit::JUNIT,
+    HTML,
+    CSV,
+    markdown::MARKDOWN,
+    gradescope::GRADESCOPE,
+];
 
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Format {
-    Json,
-    Junit,
-    Html,
-    Csv,
-    Markdown,
-    Gradescope,
+/// A file format that a report can be written in.
+pub struct Export {
+    /// Without its dashes.
+    pub flag: &'static str,
+    pub help: &'static str,
+    /// It cannot describe a whole class.
+    pub is_for_one_submission: bool,
+    render: fn(&Report) -> Result<Vec<u8>>,
+    /// For a format whose reader must be told even where there are no results.
+    render_failure: Option<fn() -> Result<Vec<u8>>>,
 }
 
-pub fn render(format: Format, report: &Report) -> Result<Vec<u8>> {
-    match format {
-        Format::Json => json(report),
-        Format::Junit => junit::render(report),
-        Format::Html => html::render(report).map(String::into_bytes),
-        Format::Csv => gradebook::render(report),
-        Format::Markdown => Ok(markdown::render(report).into_bytes()),
-        Format::Gradescope => json(&gradescope::render(report)?),
+impl Export {
+    const fn new(
+        flag: &'static str,
+        help: &'static str,
+        render: fn(&Report) -> Result<Vec<u8>>,
+    ) -> Self {
+        Self {
+            flag,
+            help,
+            is_for_one_submission: false,
+            render,
+            render_failure: None,
+        }
+    }
+
+    pub fn render(&self, report: &Report) -> Result<Vec<u8>> {
+        (self.render)(report)
+    }
+
+    /// The file for a command that failed before it had results, if the format has one.
+    pub fn on_failure(&self) -> Option<Result<Vec<u8>>> {
+        self.render_failure.map(|render| render())
     }
 }
 
-fn json(value: &impl serde::Serialize) -> Result<Vec<u8>> {
+fn pretty_json(value: &impl serde::Serialize) -> Result<Vec<u8>> {
     let mut bytes = serde_json::to_vec_pretty(value).trying_to("write JSON")?;
     bytes.push(b'\n');
     Ok(bytes)
-}
-
-/// Reads saved results of any released format. `origin` names them in errors.
-pub fn load(json: &str, origin: &str) -> Result<Report> {
-    #[derive(serde::Deserialize)]
-    struct Versioned {
-        format: u32,
-    }
-    match (
-        serde_json::from_str::<Report>(json),
-        serde_json::from_str::<Versioned>(json),
-    ) {
-        (_, Ok(Versioned { format })) if format > FORMAT => {
-            refuse!(
-                "{origin} is in format {format}, and this gradekit reads up to {FORMAT}; upgrade gradekit"
-            )
-        }
-        (Ok(report), _) => Ok(report),
-        (Err(cause), _) => refuse!("{origin} does not hold gradekit results: {cause}"),
-    }
-}
-
-/// "75/100", or that there is no score.
-fn score_text(result: &SubmissionResult) -> String {
-    result.score.map_or("no score".into(), |score| {
-        format!("{}/{}", text::points(score), text::points(result.max_score))
-    })
-}
-
-/// "name (id)".
-pub fn student_text(result: &SubmissionResult) -> String {
-    let id = result
-        .student_id
-        .as_ref()
-        .filter(|id| **id != result.submission)
-        .map(|id| format!(" ({id})"));
-    text::one_line(result.submission.clone() + &id.unwrap_or_default())
 }

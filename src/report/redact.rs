@@ -2,49 +2,123 @@
 
 use std::sync::Arc;
 
-use crate::model::results::{CaseInfo, CaseResult, Detail, ProblemInfo, SubmissionResult};
+use crate::model::results::{CaseInfo, CaseResult, Outcome, ProblemInfo, SubmissionResult};
 use crate::model::{Reveal, Verdict};
 
+/// The real cause may quote a checker or a secret case.
 const OUR_FAILURE: &str =
     "The grader failed on this submission. That is not your fault, and it costs you no marks.";
 
 /// Of a case that is not revealed, only the name and the verdict remain: a program can put its
-/// input into its output, its exit code, its time or its memory use.
+/// input into its output, its exit code, its time or its memory use. Where the problem is not
+/// known, no case is revealed.
 pub fn for_student(result: &SubmissionResult, problem: Option<&ProblemInfo>) -> SubmissionResult {
-    let is_revealed = |case: &CaseInfo| match problem.map(|problem| problem.reveal) {
-        Some(Reveal::All) => true,
-        Some(Reveal::Samples) => case.sample,
-        _ => false,
-    };
+    let reveal = problem.map_or(Reveal::None, |problem| problem.reveal);
     let known = problem.map_or(&[][..], |problem| &problem.cases);
+    let reveals = |info: &CaseInfo, name: &str| info.name == name && is_revealed(info, reveal);
+
     let mut result = result.clone();
-    for (index, case) in result.cases.iter_mut().enumerate() {
-        let may_show = known
-            .get(index)
-            .is_some_and(|info| info.name == case.name && is_revealed(info));
-        if may_show && case.verdict != Verdict::JudgeError {
-            case.detail = case.detail.take().map(|detail| {
-                Arc::new(Detail {
-                    staff_message: None,
-                    ..Arc::unwrap_or_clone(detail)
-                })
-            });
-        } else {
+    let grade = &mut result.grade;
+    for (index, case) in grade.cases.iter_mut().enumerate() {
+        let may_show = known.get(index).is_some_and(|it| reveals(it, &case.name));
+        if !may_show || case.verdict == Verdict::JudgeError {
             *case = CaseResult::not_run(&case.name, case.verdict, None);
+        } else if let Some(detail) = &mut case.detail {
+            Arc::make_mut(detail).staff_message = None;
         }
     }
-    result.hints.retain(|hint| {
-        hint.quotes_case.as_ref().is_none_or(|name| {
-            known
-                .iter()
-                .any(|case| case.name == *name && is_revealed(case))
-        })
+    grade.hints.retain(|hint| match &hint.quotes_case {
+        Some(name) => known.iter().any(|info| reveals(info, name)),
+        None => true,
     });
-    result.counterexample.take_if(|found| {
-        found.secret && problem.is_none_or(|problem| problem.reveal != Reveal::All)
-    });
-    if result.verdict == Verdict::JudgeError {
-        result.message = Some(OUR_FAILURE.into());
+    if grade.verdict() == Verdict::JudgeError {
+        let message = Some(OUR_FAILURE.to_owned());
+        match &mut grade.outcome {
+            Outcome::Saved(saved) => saved.message = message,
+            outcome => *outcome = Outcome::OurFailure { cause: message },
+        }
+    }
+    if reveal != Reveal::All {
+        result.counterexample.take_if(|found| found.secret);
     }
     result
+}
+
+fn is_revealed(case: &CaseInfo, reveal: Reveal) -> bool {
+    match reveal {
+        Reveal::All => true,
+        Reveal::Samples => case.sample,
+        Reveal::None => false,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::results::{Advice, Detail, Hint};
+    use crate::report::samples::{result, scored};
+
+    const NAMES: [&str; 2] = ["sample/1", "secret/1"];
+
+    fn problem(reveal: Reveal) -> ProblemInfo {
+        let info = |name: &str| CaseInfo {
+            name: name.to_owned(),
+            sample: name == NAMES[0],
+            input: None,
+        };
+        ProblemInfo {
+            reveal,
+            cases: NAMES.map(info).to_vec(),
+            ..ProblemInfo::default()
+        }
+    }
+
+    fn failing(outcome: Outcome) -> SubmissionResult {
+        let case = |name| CaseResult {
+            cpu_ms: 7.0,
+            detail: Some(Arc::new(Detail {
+                staff_message: Some("the answer is 42".into()),
+                ..Detail::default()
+            })),
+            ..CaseResult::not_run(name, Verdict::WrongAnswer, Some("differs".into()))
+        };
+        result("student-01", outcome, NAMES.map(case).to_vec())
+    }
+
+    #[test]
+    fn only_revealed_cases_keep_what_was_seen_on_them() {
+        for (reveal, kept) in [
+            (Reveal::All, [true, true]),
+            (Reveal::Samples, [true, false]),
+            (Reveal::None, [false, false]),
+        ] {
+            let shown = for_student(&failing(scored(0.0)), Some(&problem(reveal)));
+            for (case, is_kept) in shown.grade.cases.iter().zip(kept) {
+                let bare = CaseResult::not_run(&case.name, Verdict::WrongAnswer, None);
+                assert_eq!(*case != bare, is_kept, "{reveal:?} {}", case.name);
+            }
+        }
+    }
+
+    #[test]
+    fn words_for_staff_are_never_shown() {
+        let cause = Some("the answer is 42".to_owned());
+        let shown = for_student(
+            &failing(Outcome::OurFailure { cause }),
+            Some(&problem(Reveal::All)),
+        );
+        assert!(!format!("{shown:?}").contains("42"));
+    }
+
+    #[test]
+    fn a_hint_that_quotes_a_secret_case_is_dropped() {
+        let mut result = failing(scored(0.0));
+        let hint = |name: &str| Hint {
+            advice: Advice::OffBy(1),
+            quotes_case: Some(name.to_owned()),
+        };
+        result.grade.hints = NAMES.map(hint).to_vec();
+        let shown = for_student(&result, Some(&problem(Reveal::Samples)));
+        assert_eq!(shown.grade.hints, [hint(NAMES[0])]);
+    }
 }

@@ -1,7 +1,6 @@
 //! Which files of a folder are the program.
 
 #[allow(unused_imports)]
-pub use super::tree::{is_foreign, is_worth_a_look}; // SHIM
 use super::{NoProgram, SourceFile, Sources};
 use crate::language::{Language, Languages, is_aside, is_marked_as_entry};
 

@@ -5,7 +5,6 @@
 //! has the second chances for sources that do not compile.
 
 mod choose;
-pub mod code; // SHIM
 mod data;
 mod headers;
 pub mod intake;

@@ -29,12 +29,6 @@ pub struct Reader<'a> {
     is_solution: bool,
 }
 
-// SHIM: use `Tree::of_folder`.
-pub fn list(folder: &Path) -> Result<Vec<(String, PathBuf)>> {
-    let files = Tree::of_folder(folder)?.files.into_iter();
-    Ok(files.map(|file| (file.name, file.path)).collect())
-}
-
 impl<'a> Reader<'a> {
     pub fn for_solutions(problem: &'a Problem) -> Self {
         Self {

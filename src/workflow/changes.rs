@@ -1,6 +1,7 @@
 //! Changes to a problem's files that are made all together or not at all.
 
 use std::fs::{self, File};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -11,6 +12,7 @@ use crate::files::{self, Blob, Staged};
 use crate::judge::Engine;
 use crate::model::results::Difference;
 use crate::sandbox::Folder;
+use crate::text;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Kind {
@@ -24,7 +26,8 @@ pub struct Change {
     pub kind: Kind,
     /// From the old content to the new.
     pub difference: Option<Difference>,
-    content: PathBuf,
+    /// The scratch file with the new content.
+    content: Option<PathBuf>,
 }
 
 /// New contents wait in a scratch folder, so that memory does not grow with them.
@@ -52,54 +55,60 @@ impl Changes {
         } else {
             Kind::New
         };
-        self.add(Change {
+        self.list.lock().push(Change {
             path: path.to_owned(),
             kind,
             difference,
-            content: self.scratch.path().join(name),
-        })
+            content: Some(self.scratch.path().join(name)),
+        });
+        Ok(())
     }
 
-    pub fn remove(&self, path: &Path) -> Result<()> {
-        self.add(Change {
+    pub fn remove(&self, path: &Path) {
+        self.list.lock().push(Change {
             path: path.to_owned(),
             kind: Kind::Removed,
             difference: None,
-            content: PathBuf::new(),
-        })
-    }
-
-    fn add(&self, change: Change) -> Result<()> {
-        self.list.lock().push(change);
-        Ok(())
+            content: None,
+        });
     }
 
     /// Makes the changes unless `only_check`, and returns them in natural order.
     pub fn finish(self, only_check: bool) -> Result<Vec<Change>> {
         let mut list = self.list.into_inner();
         list.sort_by(|a, b| {
-            crate::text::natural_order(&a.path.to_string_lossy(), &b.path.to_string_lossy())
+            text::natural_order(&a.path.to_string_lossy(), &b.path.to_string_lossy())
         });
-        if only_check {
-            return Ok(list);
+        if !only_check {
+            apply(&list)?;
         }
-        let (removals, writes): (Vec<_>, Vec<_>) =
-            list.iter().partition(|change| change.kind == Kind::Removed);
-        // Whatever can fail, such as a full disk, fails here, before the first file is replaced.
-        let stage = |change: &&Change| {
-            let folder = change.path.parent().unwrap_or(&change.path);
-            fs::create_dir_all(folder)
-                .and_then(|()| Staged::new(&change.path, File::open(&change.content)?))
-                .writing(&change.path)
-        };
-        let staged = writes.iter().map(stage).collect::<Result<Vec<_>>>()?;
-        staged
-            .into_iter()
-            .zip(writes)
-            .try_for_each(|(file, change)| file.commit().writing(&change.path))?;
-        removals
-            .into_iter()
-            .try_for_each(|change| fs::remove_file(&change.path).writing(&change.path))?;
         Ok(list)
     }
+}
+
+fn apply(changes: &[Change]) -> Result<()> {
+    // Whatever can fail, such as a full disk, fails here, before the first file is replaced.
+    let mut staged = Vec::new();
+    for change in changes {
+        if let Some(content) = &change.content {
+            staged.push((
+                stage(content, &change.path).writing(&change.path)?,
+                &change.path,
+            ));
+        }
+    }
+    for (file, path) in staged {
+        file.commit().writing(path)?;
+    }
+    for change in changes.iter().filter(|change| change.kind == Kind::Removed) {
+        fs::remove_file(&change.path).writing(&change.path)?;
+    }
+    Ok(())
+}
+
+fn stage(content: &Path, destination: &Path) -> io::Result<Staged> {
+    if let Some(folder) = destination.parent() {
+        fs::create_dir_all(folder)?;
+    }
+    Staged::new(destination, File::open(content)?)
 }

@@ -1,113 +1,42 @@
-//! Cases from `[[generate]]`.
+//! `gen`: the cases that `[[generate]]` describes.
+//!
+//! `generated.lock` lists the inputs that `gen` made, each with its digest. Only those are ever
+//! replaced or removed, and only while nobody has edited them.
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
-use super::Progress;
 use super::changes::{Change, Changes};
-use super::regen::checked_answer;
-use crate::error::{Context, Error, Result, refuse, refuse_all};
+use super::inputs::{GeneratorProgram, TrialMaker, ValidatorPrograms};
+use super::{Events, Stage};
+use crate::error::{Context, Result, refuse, refuse_all};
 use crate::files::{self, Blob};
-use crate::judge::{Judge, Tool, Trial};
+use crate::judge::{Judge, Tool};
 use crate::model::MB;
-use crate::problem::{Case, Generator, Source};
+use crate::problem::{Case, Source};
 
-/// Lists the inputs that `gen` made, so that it never takes another for its own.
-const LEDGER: &str = "generated.lock";
-const LEDGER_HEADING: &str =
+const LOCK_FILE: &str = "generated.lock";
+const LOCK_HEADING: &str =
     "# The cases that `gradekit gen` made, and so may replace. Keep this file with them.\n";
+const LARGEST_LOCK_FILE: u64 = 64 * MB;
+/// Lock files of every release have digests of this length.
+const DIGEST_DIGITS: usize = 24;
 
+/// One case that is to be made.
 struct Order<'a> {
     name: &'a str,
     seed: u32,
-    generator: &'a Generator,
-    tool: &'a Tool,
+    generator: GeneratorProgram<'a>,
 }
 
-/// A generator's input, which must be valid, with the reference's answer to it.
-pub fn make<'a>(
-    judge: &Judge<'_>,
-    tools: [&Tool; 2],
-    generator: &Generator,
-    seed: u32,
-    name: &'a str,
-) -> Result<Trial<'a>> {
-    let [tool, reference] = tools;
-    let args = [
-        &[seed.to_string(), generator.size.to_string()],
-        &generator.args[..],
-    ]
-    .concat();
-    let make = || {
-        let input = judge.generate(tool, &args)?;
-        complete(judge, reference, name, input)?
-            .map_err(|reason| tool.fault(&format!("made an invalid input: {reason}"), ""))
-    };
-    make().map_err(|cause| match cause {
-        Error::Internal(fault) => Error::internal(format!(
-            "{fault}\nthe input comes from: {}",
-            call_of(&generator.source, &args)
-        )),
-        other => other,
-    })
-}
-
-/// The trial for a new input, or what a validator has against it.
-pub fn complete<'a>(
-    judge: &Judge<'_>,
-    reference: &Tool,
-    name: &'a str,
-    input: Blob,
-) -> Result<Result<Trial<'a>, String>> {
-    let options = judge.problem.usual_options();
-    if let Some(reason) = judge.why_invalid(&input, &input, &options)? {
-        return Ok(Err(reason));
-    }
-    let trial = Trial {
-        name,
-        input,
-        expected: Blob::default(),
-        options,
-    };
-    let expected = if judge.problem.rules.checking.is_batch() {
-        checked_answer(judge, reference, &trial)?
-    } else {
-        Blob::default()
-    };
-    Ok(Ok(Trial { expected, ..trial }))
-}
-
-fn call_of(source: &Source, args: &[String]) -> String {
-    [source.label()]
-        .iter()
-        .chain(args)
-        .map(|word| crate::text::shell_word(word))
-        .collect::<Vec<_>>()
-        .join(" ")
-}
-
-fn digest(content: &Blob) -> Result<String> {
-    Ok(content
-        .clone()
-        .cleaned()
-        .and_then(|text| text.digest())
-        .trying_to("read a case")?
-        .to_hex()[..24]
-        .to_owned())
-}
-
-fn digest_at(path: &Path) -> Result<Option<String>> {
-    path.exists()
-        .then(|| digest(&Blob::open(path).reading(path)?))
-        .transpose()
+struct MadeCase {
+    input_digest: String,
+    /// Someone else's file that it would overwrite.
+    in_the_way: Option<PathBuf>,
 }
 
 /// With `only_check`, returns what would change, and writes nothing.
-pub fn generate(
-    judge: &Judge<'_>,
-    only_check: bool,
-    progress: &dyn Progress,
-) -> Result<Vec<Change>> {
+pub fn generate(judge: &Judge<'_>, only_check: bool, events: &dyn Events) -> Result<Vec<Change>> {
     let problem = judge.problem;
     if problem.authoring.batches.is_empty() {
         refuse!(
@@ -116,160 +45,211 @@ pub fn generate(
         );
     }
     let reference = judge.reference(problem.require_reference()?)?;
-    let mut sources: Vec<&Source> = Vec::new();
-    problem.authoring.batches.iter().for_each(|batch| {
-        sources.extend(Some(&batch.generator.source).filter(|source| !sources.contains(source)))
-    });
-    let tools = judge
-        .engine
-        .map(&sources, |source| judge.tool("generator", source))?;
-    let mut orders = BTreeMap::new();
-    for batch in &problem.authoring.batches {
-        let tool = &tools[sources
-            .iter()
-            .position(|source| **source == batch.generator.source)
-            .unwrap_or(0)];
-        for (name, seed) in &batch.cases {
-            if orders
-                .insert(
-                    name,
-                    Order {
-                        name,
-                        seed: *seed,
-                        generator: &batch.generator,
-                        tool,
-                    },
-                )
-                .is_some()
-            {
-                refuse!(
-                    "two [[generate]] tables of {} make the case {name}; rename one",
-                    problem.location.argument
-                );
-            }
-        }
-    }
-    let ledger_path = problem.root().join(LEDGER);
-    let old_ledger = if ledger_path.exists() {
-        files::read_text(&ledger_path, 64 * MB)?
+    let tools = build_generators(judge)?;
+    let orders = orders(judge, &tools)?;
+    let lock_path = problem.root().join(LOCK_FILE);
+    let old_lock = if lock_path.exists() {
+        files::read_text(&lock_path, LARGEST_LOCK_FILE)?
     } else {
         String::new()
     };
-    let made_before = old_ledger
-        .lines()
-        .filter(|line| !line.starts_with('#'))
-        .filter_map(|line| line.trim_end().split_once(' '));
     let job = Job {
-        judge,
-        reference: &reference,
+        maker: TrialMaker {
+            judge,
+            validator: &ValidatorPrograms(judge),
+            reference: &reference,
+        },
         existing: problem
             .cases
             .iter()
-            .map(|case| (case.name.as_str(), case))
+            .map(|it| (it.name.as_str(), it))
             .collect(),
-        made_before: made_before.map(|(digest, name)| (name, digest)).collect(),
+        made_before: parse_lock(&old_lock),
         changes: Changes::new(judge.engine)?,
     };
 
-    progress.begin("generating", orders.len());
-    let outcomes = judge
-        .engine
-        .map(&Vec::from_iter(orders.values()), |order| {
-            job.fill(order).inspect(|_| progress.advance(1))
-        })?;
-    let (mut ledger, mut strangers) = (LEDGER_HEADING.to_owned(), Vec::new());
-    for (name, (digest, stranger)) in orders.keys().zip(outcomes) {
-        ledger += &format!("{digest} {name}\n");
-        strangers.extend(stranger.map(|path| {
+    events.begin(Stage::Generating, orders.len());
+    let made = judge.engine.map(&orders, |order| {
+        let made = job.make(order)?;
+        events.advance(1);
+        Ok(made)
+    })?;
+    if !only_check {
+        let in_the_way = made.iter().filter_map(|case| case.in_the_way.as_ref());
+        let faults = in_the_way.map(|path| {
             format!(
                 "{} was not made by gen, or was edited since; rename or remove it",
                 path.display()
             )
-        }));
-    }
-    if !only_check {
-        refuse_all(strangers)?;
-        if ledger != old_ledger {
+        });
+        refuse_all(faults.collect())?;
+        let mut lock = LOCK_HEADING.to_owned();
+        for (order, case) in orders.iter().zip(&made) {
+            lock += &format!("{} {}\n", case.input_digest, order.name);
+        }
+        if lock != old_lock {
             job.changes
-                .write(&ledger_path, &ledger.into_bytes().into(), None)?;
+                .write(&lock_path, &lock.into_bytes().into(), None)?;
         }
     }
-    for case in problem
-        .cases
-        .iter()
-        .filter(|case| !orders.contains_key(&case.name))
-    {
-        if job.made_before.contains_key(case.name.as_str())
-            && job.is_ours(&case.name, &digest_at(&case.input.path)?)
-        {
-            [&case.input]
-                .into_iter()
-                .chain(&case.expected)
-                .try_for_each(|file| job.changes.remove(&file.path))?;
-        }
-    }
+    job.remove_unordered(&orders)?;
     let mut changes = job.changes.finish(only_check)?;
-    changes.retain(|change| change.path != ledger_path);
+    changes.retain(|change| change.path != lock_path);
     Ok(changes)
 }
 
+/// Each generator once, however many tables name it.
+fn build_generators<'a>(judge: &Judge<'a>) -> Result<Vec<(&'a Source, Tool)>> {
+    let mut sources: Vec<&Source> = Vec::new();
+    for batch in &judge.problem.authoring.batches {
+        if !sources.contains(&&batch.generator.source) {
+            sources.push(&batch.generator.source);
+        }
+    }
+    judge.engine.map(&sources, |&source| {
+        Ok((source, judge.tool("generator", source)?))
+    })
+}
+
+/// Sorted by name, as the lock file is.
+fn orders<'a>(judge: &'a Judge<'a>, tools: &'a [(&Source, Tool)]) -> Result<Vec<Order<'a>>> {
+    let mut orders = BTreeMap::new();
+    for batch in &judge.problem.authoring.batches {
+        let settings = &batch.generator;
+        let built = tools.iter().find(|(source, _)| **source == settings.source);
+        let (_, tool) = built.expect("every table's generator has been built");
+        for (name, seed) in &batch.cases {
+            let order = Order {
+                name,
+                seed: *seed,
+                generator: GeneratorProgram {
+                    judge,
+                    tool,
+                    settings,
+                },
+            };
+            if orders.insert(name, order).is_some() {
+                refuse!(
+                    "two [[generate]] tables of {} make the case {name}; rename one",
+                    judge.problem.location.argument
+                );
+            }
+        }
+    }
+    Ok(orders.into_values().collect())
+}
+
+/// Each case's digest, by its name.
+fn parse_lock(text: &str) -> HashMap<&str, &str> {
+    text.lines()
+        .filter(|line| !line.starts_with('#'))
+        .filter_map(|line| line.trim_end().split_once(' '))
+        .map(|(digest, name)| (name, digest))
+        .collect()
+}
+
+/// Line endings do not count, as git may change them.
+fn digest(content: &Blob) -> Result<String> {
+    let digest = content.clone().cleaned().and_then(|text| text.digest());
+    Ok(digest.trying_to("read a case")?.to_hex()[..DIGEST_DIGITS].to_owned())
+}
+
+/// `None` where there is no such file.
+fn digest_at(path: &Path) -> Result<Option<String>> {
+    if !path.exists() {
+        return Ok(None);
+    }
+    Ok(Some(digest(&Blob::open(path).reading(path)?)?))
+}
+
 struct Job<'a> {
-    judge: &'a Judge<'a>,
-    reference: &'a Tool,
+    maker: TrialMaker<'a>,
     existing: HashMap<&'a str, &'a Case>,
     made_before: HashMap<&'a str, &'a str>,
     changes: Changes,
 }
 
 impl Job<'_> {
-    fn is_ours(&self, name: &str, present: &Option<String>) -> bool {
-        self.made_before.get(name).copied() == present.as_deref()
+    /// Whether an earlier `gen` made the case `name` with an input of this digest.
+    fn is_ours(&self, name: &str, digest: &str) -> bool {
+        self.made_before.get(name) == Some(&digest)
     }
 
-    /// Returns the input's digest, and the file that is in its way, if one is.
-    fn fill(&self, order: &Order<'_>) -> Result<(String, Option<PathBuf>)> {
-        let trial = make(
-            self.judge,
-            [order.tool, self.reference],
-            order.generator,
-            order.seed,
-            order.name,
-        )?;
-        let (case, root) = (self.existing.get(order.name), self.judge.problem.root());
-        let input = case.map_or_else(
-            || root.join(format!("{}.in", order.name)),
-            |case| case.input.path.clone(),
-        );
-        let (fresh, present) = (digest(&trial.input)?, digest_at(&input)?);
-        let mut stranger = None;
-        if present.as_ref() != Some(&fresh) {
-            stranger = Some(input.clone())
-                .filter(|_| present.is_some() && !self.is_ours(order.name, &present));
-            self.changes.write(&input, &trial.input, None)?;
-        }
-        let answers = Vec::from_iter(
-            case.iter()
-                .flat_map(|case| &case.expected)
-                .map(|file| file.path.clone()),
-        );
-        let answers = if answers.is_empty() {
-            vec![root.join(format!("{}.out", order.name))]
-        } else {
-            answers
+    /// Makes one case, and adds its files to the changes where they differ from those on disk.
+    fn make(&self, order: &Order<'_>) -> Result<MadeCase> {
+        let Order {
+            name,
+            seed,
+            generator,
+        } = order;
+        let trial = self
+            .maker
+            .of_generator(name, generator, *seed, generator.settings.size)?;
+        let mut made = MadeCase {
+            input_digest: digest(&trial.input)?,
+            in_the_way: None,
         };
-        for path in answers
-            .iter()
-            .filter(|_| self.judge.problem.rules.checking.is_batch())
-        {
-            let old = digest_at(path)?;
-            if old != Some(digest(&trial.expected)?) {
-                let is_unknown = old.is_some()
-                    && present.is_none()
-                    && !self.made_before.contains_key(order.name);
-                stranger = stranger.or(is_unknown.then(|| path.clone()));
-                self.changes.write(path, &trial.expected, None)?;
+        let input = self.input_path(name);
+        let old_input = digest_at(&input)?;
+        if old_input.as_ref() != Some(&made.input_digest) {
+            self.changes.write(&input, &trial.input, None)?;
+            if old_input
+                .as_ref()
+                .is_some_and(|old| !self.is_ours(name, old))
+            {
+                made.in_the_way = Some(input);
             }
         }
-        Ok((fresh, stranger))
+        for path in self.answer_paths(name) {
+            let old_answer = digest_at(&path)?;
+            if old_answer == Some(digest(&trial.expected)?) {
+                continue;
+            }
+            self.changes.write(&path, &trial.expected, None)?;
+            // An answer goes with its input. One that has none, and that we never made, is not ours.
+            if old_answer.is_some() && old_input.is_none() && !self.made_before.contains_key(name) {
+                made.in_the_way.get_or_insert(path);
+            }
+        }
+        Ok(made)
+    }
+
+    fn input_path(&self, name: &str) -> PathBuf {
+        match self.existing.get(name) {
+            Some(case) => case.input.path.clone(),
+            None => self.maker.judge.problem.root().join(format!("{name}.in")),
+        }
+    }
+
+    fn answer_paths(&self, name: &str) -> Vec<PathBuf> {
+        let problem = self.maker.judge.problem;
+        if !problem.rules.checking.is_batch() {
+            return Vec::new();
+        }
+        match self.existing.get(name) {
+            Some(case) if !case.expected.is_empty() => {
+                case.expected.iter().map(|file| file.path.clone()).collect()
+            }
+            _ => vec![problem.root().join(format!("{name}.out"))],
+        }
+    }
+
+    /// Removes the cases that an earlier `gen` made, and that no table asks for any more.
+    fn remove_unordered(&self, orders: &[Order<'_>]) -> Result<()> {
+        for (name, case) in &self.existing {
+            let is_ordered = orders
+                .binary_search_by_key(name, |order| order.name)
+                .is_ok();
+            if is_ordered || !self.made_before.contains_key(name) {
+                continue;
+            }
+            if digest_at(&case.input.path)?.is_some_and(|digest| self.is_ours(name, &digest)) {
+                self.changes.remove(&case.input.path);
+                for answer in &case.expected {
+                    self.changes.remove(&answer.path);
+                }
+            }
+        }
+        Ok(())
     }
 }

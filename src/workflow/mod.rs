@@ -1,29 +1,22 @@
-//! The jobs that users do, each a use of the judge. Nothing here prints.
+//! The jobs that users do, each a use of the judge.
+//!
+//! The command line and the library start alike: they load a [`ProblemSet`], start a [`Session`]
+//! on it with their [`Options`], and hand that to a job. Nothing here prints. A job returns its
+//! results, and sends an [`Event`] for what happens on the way.
 
 pub mod changes;
 pub mod class;
-mod expectation;
+mod events;
 pub mod generate;
+mod inputs;
 pub mod regen;
+pub mod run;
 pub mod scaffold;
+mod session;
 pub mod stress;
+mod timing;
+pub mod update;
 pub mod verify;
 
-use crate::judge::Observer;
-use crate::model::results::CaseResult;
-
-/// Told how far a job has come.
-pub trait Progress: Sync {
-    /// A new stage, of so many steps.
-    fn begin(&self, label: &str, steps: usize);
-    fn advance(&self, steps: usize);
-}
-
-/// Counts each finished case as a step.
-pub struct Counter<'a>(pub &'a dyn Progress);
-
-impl Observer for Counter<'_> {
-    fn case_done(&self, _: usize, _: &CaseResult) {
-        self.0.advance(1);
-    }
-}
+pub use self::events::{Event, Events, Silent, Stage};
+pub use self::session::{Options, ProblemSet, Purpose, Session};

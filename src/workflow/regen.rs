@@ -1,23 +1,33 @@
-//! Expected outputs from a solution.
+//! `regen`: expected outputs from a solution.
 
-use std::sync::atomic::{AtomicBool, Ordering};
-
-use super::Progress;
 use super::changes::{Change, Changes};
+use super::{Events, Stage};
 use crate::compare;
 use crate::error::{Context, Error, Result, refuse};
 use crate::files::Blob;
 use crate::judge::{Judge, Tool, Trial};
 use crate::model::{Comparison, Mode};
-use crate::problem::{Case, Source};
+use crate::problem::{Case, Problem, Source};
 use crate::text;
+
+/// A failure names this many of the other cases that failed too.
+const MOST_NAMED: usize = 6;
+/// Equal lines around a changed answer.
+const DIFF_CONTEXT: usize = 1;
+
+struct Job<'a> {
+    judge: &'a Judge<'a>,
+    solution: Tool,
+    only_check: bool,
+    changes: Changes,
+}
 
 /// With `only_check`, returns the files that are stale or missing, and writes nothing.
 pub fn regenerate(
     judge: &Judge<'_>,
     solution: &Source,
     only_check: bool,
-    progress: &dyn Progress,
+    events: &dyn Events,
 ) -> Result<Vec<Change>> {
     let problem = judge.problem;
     problem.require_cases()?;
@@ -27,106 +37,112 @@ pub fn regenerate(
             problem.name()
         );
     }
-    let (solution, changes) = (judge.reference(solution)?, Changes::new(judge.engine)?);
-    progress.begin("running the solution", problem.cases.len());
-    let has_printed = AtomicBool::new(false);
-    let failures = judge.engine.map(&problem.cases, |case| {
-        let outcome = judge.trial(case).and_then(|trial| {
-            let answer = checked_answer(judge, &solution, &trial)?;
-            has_printed.fetch_or(answer.len() > 0, Ordering::Relaxed);
-            refresh(judge, case, &trial, &answer, only_check, &changes)
-        });
-        progress.advance(1);
+    let job = Job {
+        judge,
+        solution: judge.reference(solution)?,
+        only_check,
+        changes: Changes::new(judge.engine)?,
+    };
+    events.begin(Stage::Regenerating, problem.cases.len());
+    // The solution's failure on one case does not stop the others, so that all can be named.
+    let outcomes = judge.engine.map(&problem.cases, |case| {
+        let outcome = job.answer(case);
+        events.advance(1);
         match outcome {
-            Err(Error::Internal(failure)) => Ok(Some((&case.name, failure))),
-            other => other.map(|()| None),
+            Ok(_) | Err(Error::Internal(_)) => Ok(outcome),
+            Err(other) => Err(other),
         }
     })?;
-    let failures = Vec::from_iter(failures.into_iter().flatten());
-    if let Some(((name, first), others)) = failures.split_first() {
-        let others = (!others.is_empty()).then(|| {
-            format!(
-                "\nit also failed on {}",
-                text::some_of(others.iter().map(|it| it.0), 6)
-            )
-        });
-        let (name, problem) = (
-            text::shell_word(name),
-            text::shell_word(&problem.location.argument),
-        );
-        let again = format!("gradekit regen {problem} --check --case {name}");
-        return Err(Error::internal(format!(
-            "{first}{}\nno file was changed; to repeat it: {again}",
-            others.unwrap_or_default()
-        )));
+    let mut bytes_printed = 0;
+    let mut failures = Vec::new();
+    for (case, outcome) in problem.cases.iter().zip(outcomes) {
+        match outcome {
+            Ok(bytes) => bytes_printed += bytes,
+            Err(failure) => failures.push((case, failure)),
+        }
     }
-    if !has_printed.into_inner() && problem.is_whole && !only_check {
-        return Err(solution.fault(
-            "printed nothing on any case, so no file was changed; does it write to a file?",
-            "",
-        ));
+    fail_on_any(&failures, problem)?;
+    if bytes_printed == 0 && problem.is_whole && !only_check {
+        let what = "printed nothing on any case, so no file was changed; does it write to a file?";
+        return Err(job.solution.fault(what, ""));
     }
-    changes.finish(only_check)
+    job.changes.finish(only_check)
+}
+
+fn fail_on_any(failures: &[(&Case, Error)], problem: &Problem) -> Result<()> {
+    let [(case, first), others @ ..] = failures else {
+        return Ok(());
+    };
+    let mut message = first.to_string();
+    if !others.is_empty() {
+        let names = others.iter().map(|(case, _)| &case.name);
+        message += &format!("\nit also failed on {}", text::some_of(names, MOST_NAMED));
+    }
+    message += &format!(
+        "\nno file was changed; to repeat it: gradekit regen {} --check --case {}",
+        text::shell_word(&problem.location.argument),
+        text::shell_word(&case.name)
+    );
+    Err(Error::internal(message))
+}
+
+impl Job<'_> {
+    /// Runs the solution on one case, and notes the change, if any. Returns the answer's size.
+    fn answer(&self, case: &Case) -> Result<u64> {
+        let trial = self.judge.trial(case)?;
+        let answer = checked_answer(self.judge, &self.solution, &trial)?;
+        if case.expected.is_empty() {
+            self.add_missing(case, &trial, &answer)?;
+        } else if !(self.only_check && is_current(self.judge, &trial, &answer)?) {
+            self.replace(case, &trial.expected, &answer)?;
+        }
+        Ok(answer.len())
+    }
+
+    fn add_missing(&self, case: &Case, trial: &Trial<'_>, answer: &Blob) -> Result<()> {
+        // A checker may do without an answer, which a check then does not miss.
+        if self.only_check
+            && !self.judge.problem.needs_answers()
+            && let Ok(true) = self.judge.passes(trial, answer)
+        {
+            return Ok(());
+        }
+        self.changes.write(&case.expected_slot, answer, None)
+    }
+
+    /// A file that differs only in how it was saved is left alone.
+    fn replace(&self, case: &Case, old: &Blob, new: &Blob) -> Result<()> {
+        let mode = match self.judge.problem.comparison_for(&case.options).mode {
+            Mode::Exact => Mode::Exact,
+            Mode::Lines | Mode::Tokens => Mode::Lines,
+        };
+        let rules = Comparison {
+            mode,
+            ..Comparison::default()
+        };
+        let Some(mismatch) = compare::compare(&rules, old, new).trying_to("compare the outputs")?
+        else {
+            return Ok(());
+        };
+        let difference = compare::difference(&rules, old, new, mismatch, DIFF_CONTEXT)
+            .trying_to("compare the outputs")?;
+        for file in &case.expected {
+            self.changes
+                .write(&file.path, new, Some(difference.clone()))?;
+        }
+        Ok(())
+    }
 }
 
 /// The solution's answer, which the problem's own checker must accept.
 pub fn checked_answer(judge: &Judge<'_>, solution: &Tool, trial: &Trial<'_>) -> Result<Blob> {
     let answer = judge.answer(solution, trial)?;
-    if !judge.problem.rules.checking.compares()
-        && !judge.passes(
-            &Trial {
-                expected: answer.clone(),
-                ..trial.clone()
-            },
-            &answer,
-        )?
-    {
-        return Err(solution.fault(
-            &format!("gave an answer to {} that the checker rejects", trial.name),
-            "",
-        ));
+    let has_checker = !judge.problem.rules.checking.compares();
+    if has_checker && !judge.passes(&with_answer(trial, &answer), &answer)? {
+        let what = format!("gave an answer to {} that the checker rejects", trial.name);
+        return Err(solution.fault(&what, ""));
     }
     Ok(answer)
-}
-
-fn refresh(
-    judge: &Judge<'_>,
-    case: &Case,
-    trial: &Trial<'_>,
-    answer: &Blob,
-    only_check: bool,
-    changes: &Changes,
-) -> Result<()> {
-    if case.expected.is_empty() {
-        // With a checker, a case may do without an answer.
-        let is_needed = !only_check
-            || judge.problem.needs_answers()
-            || !judge.passes(trial, answer).unwrap_or(false);
-        return if is_needed {
-            changes.write(&case.expected_slot, answer, None)
-        } else {
-            Ok(())
-        };
-    }
-    if only_check && is_current(judge, trial, answer)? {
-        return Ok(());
-    }
-    // A file that differs only in how it was saved is left alone.
-    let is_exact = judge.problem.comparison_for(&case.options).mode == Mode::Exact;
-    let rules = Comparison {
-        mode: if is_exact { Mode::Exact } else { Mode::Lines },
-        ..Comparison::default()
-    };
-    let old = &trial.expected;
-    let Some(mismatch) = compare::compare(&rules, old, answer).trying_to("compare the outputs")?
-    else {
-        return Ok(());
-    };
-    let difference =
-        compare::difference(&rules, old, answer, mismatch, 1).trying_to("compare the outputs")?;
-    case.expected
-        .iter()
-        .try_for_each(|file| changes.write(&file.path, answer, Some(difference.clone())))
 }
 
 /// Whether the stored answer and a right solution's `answer` accept each other.
@@ -139,12 +155,12 @@ pub fn is_current(judge: &Judge<'_>, trial: &Trial<'_>, answer: &Blob) -> Result
         Err(Error::Internal(_)) => Ok(false),
         other => other,
     };
-    Ok(accepts(trial, answer)?
-        && accepts(
-            &Trial {
-                expected: answer.clone(),
-                ..trial.clone()
-            },
-            &trial.expected,
-        )?)
+    Ok(accepts(trial, answer)? && accepts(&with_answer(trial, answer), &trial.expected)?)
+}
+
+fn with_answer<'a>(trial: &Trial<'a>, answer: &Blob) -> Trial<'a> {
+    Trial {
+        expected: answer.clone(),
+        ..trial.clone()
+    }
 }

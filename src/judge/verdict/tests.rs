@@ -2,8 +2,8 @@ use std::time::Duration;
 
 use super::Verdict::{JudgeError, MemoryLimit, OutputLimit, RuntimeError, TimeLimit, WrongAnswer};
 use super::*;
-use crate::language::Place;
 use crate::model::MB;
+use crate::model::results::Place;
 
 const LIMITS: Limits = Limits {
     time: Duration::from_secs(1),
@@ -163,7 +163,10 @@ fn a_trace_explains_a_crash() {
         file: "main.py".into(),
         line: 3,
     };
-    let placed = Clue::Exception("KeyError".into(), Some("line 3 of main.py".into()));
+    let placed = Clue::Exception(Exception {
+        name: "KeyError".into(),
+        place: Some(place.clone()),
+    });
     let overflowed = Trace {
         stack_overflowed: true,
         ..Trace::default()
@@ -198,7 +201,10 @@ fn a_trace_alone_fails_no_program() {
 
 #[test]
 fn a_dead_thread_explains_a_wrong_answer() {
-    let exception = Clue::Exception("KeyError".into(), None);
+    let exception = Clue::Exception(Exception {
+        name: "KeyError".into(),
+        place: None,
+    });
     for (thread_died, heap_is_full, verdict, clue) in [
         (false, true, WrongAnswer, Clue::NoOutput),
         (true, false, WrongAnswer, exception),

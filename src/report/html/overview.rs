@@ -4,18 +4,21 @@ use askama::Template;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
-use super::{Input, Part, STYLE};
+use super::STYLE;
+use super::parts::{InputPart, ResultPart};
 use crate::error::{Context, Result};
 use crate::model::results::{ProblemInfo, Report, SubmissionResult};
-use crate::report::analysis::{self, Difficulty, Likeness, Student};
-use crate::report::student_text;
+use crate::report::analysis::{self, Difficulty, ProblemResults, Student};
 use crate::text;
 
+/// These keep the cards above the grid short.
 const MOST_GROUPS: usize = 40;
 const MOST_HARDEST: usize = 8;
+const MOST_TITLES: usize = 4;
+const TALLEST_BAR_PIXELS: usize = 100;
 
 #[derive(Template)]
-#[template(path = "overview.html")]
+#[template(config = "src/report/html/askama.toml", path = "overview.html")]
 struct Overview<'a> {
     style: &'a str,
     script: &'a str,
@@ -23,129 +26,138 @@ struct Overview<'a> {
     students: String,
     report: &'a Report,
     sections: Vec<Section<'a>>,
+    /// The grids, as JSON for the script.
     data: String,
 }
 
+/// One problem's cards.
 struct Section<'a> {
     name: &'a str,
     counts: String,
-    /// A label, a count, and the bar's height in percent.
-    bars: Vec<(String, usize, usize)>,
+    bars: Vec<Bar>,
     hardest: Vec<Difficulty<'a>>,
     groups: Vec<Group<'a>>,
 }
 
+/// The scores from `percent` up to the next bar's.
+struct Bar {
+    percent: usize,
+    count: usize,
+    height: usize,
+}
+
+/// Students who fail alike.
 struct Group<'a> {
     heading: String,
-    input: Option<Input<'a>>,
+    input: Option<InputPart<'a>>,
     /// Each member's row in the grid, and name.
     members: Vec<(usize, String)>,
 }
 
 pub fn render(report: &Report) -> Result<String> {
     let problems = analysis::by_problem(report);
-    let grids = problems
-        .iter()
-        .map(|(name, results)| grid(report.problem(name), results))
-        .collect::<askama::Result<Vec<_>>>();
-    let title = |name: &str| {
-        report
-            .problem(name)
-            .and_then(|problem| Some(format!("{name} {}", problem.title.as_ref()?)))
-            .unwrap_or(name.into())
+    let mut grids = Vec::new();
+    let mut titles = Vec::new();
+    for problem in &problems {
+        let info = report.problem(problem.name);
+        grids.push(grid(info, &problem.results).trying_to("write HTML")?);
+        titles.push(match info.and_then(|info| info.title.as_ref()) {
+            Some(title) => format!("{} {title}", problem.name),
+            None => problem.name.to_owned(),
+        });
+    }
+    let noun = if report.class.is_some() {
+        "student"
+    } else {
+        "submission"
     };
     let overview = Overview {
         style: STYLE,
         script: include_str!("overview.js"),
-        title: text::some_of(problems.iter().map(|(name, _)| title(name)), 4),
-        students: text::count(
-            analysis::students(report).len(),
-            if report.class.is_some() {
-                "student"
-            } else {
-                "submission"
-            },
-        ),
+        title: text::some_of(titles, MOST_TITLES),
+        students: text::count(analysis::students(report).len(), noun),
         report,
-        sections: problems
-            .iter()
-            .map(|(name, results)| section(name, results))
-            .collect(),
+        sections: problems.iter().map(section).collect(),
         // Without `<`, nothing in it can end the script element.
-        data: Value::from(grids.trying_to("write HTML")?)
-            .to_string()
-            .replace('<', "\\u003c"),
+        data: Value::from(grids).to_string().replace('<', "\\u003c"),
     };
     overview.render().trying_to("write HTML")
 }
 
 fn grid(problem: Option<&ProblemInfo>, results: &[&SubmissionResult]) -> askama::Result<Value> {
-    let row = |result: &&SubmissionResult| {
-        Ok(json!({
-            "name": student_text(result),
-            "score": result.score,
-            "verdict": result.verdict,
-            "notes": Student(vec![result]).notes(),
-            "cells": Vec::from_iter(result.cases.iter().map(|case| case.verdict)),
-            "html": Part { result, problem, is_standalone: false }.render()?,
-        }))
-    };
-    let inputs = problem
-        .iter()
-        .flat_map(|problem| &problem.cases)
-        .map(|case| {
-            case.input
-                .as_ref()
-                .map(|input| Input::of(input).render())
-                .transpose()
+    let names: Vec<_> = results[0].grade.cases.iter().map(|it| &it.name).collect();
+    let mut inputs = Vec::new();
+    for case in problem.map_or(&[][..], |problem| &problem.cases) {
+        inputs.push(match &case.input {
+            Some(input) => Some(InputPart::of_case(input).render()?),
+            None => None,
         });
+    }
+    let rows = results.par_iter().map(|result| grid_row(problem, result));
+    let rows = rows.collect::<askama::Result<Vec<_>>>()?;
+    Ok(json!({ "cases": names, "inputs": inputs, "rows": rows }))
+}
+
+fn grid_row(problem: Option<&ProblemInfo>, result: &SubmissionResult) -> askama::Result<Value> {
+    let cells: Vec<_> = result.grade.cases.iter().map(|case| case.verdict).collect();
+    let student = Student {
+        results: vec![result],
+    };
+    let details = ResultPart {
+        result,
+        problem,
+        is_standalone: false,
+    };
     Ok(json!({
-        "cases": Vec::from_iter(results[0].cases.iter().map(|case| &case.name)),
-        "inputs": inputs.collect::<askama::Result<Vec<_>>>()?,
-        "rows": results.par_iter().map(row).collect::<askama::Result<Vec<_>>>()?,
+        "name": result.student.to_string(),
+        "score": result.grade.score(),
+        "verdict": result.grade.verdict(),
+        "notes": student.notes(),
+        "cells": cells,
+        "html": details.render()?,
     }))
 }
 
-fn section<'a>(name: &'a str, results: &[&'a SubmissionResult]) -> Section<'a> {
-    let counts = analysis::distribution(results);
-    let tallest = counts.iter().max().map_or(1, |count| *count.max(&1));
-    let bars = counts
-        .iter()
-        .enumerate()
-        .map(|(tenth, count)| (format!("{}", tenth * 10), *count, count * 100 / tallest));
-    let row_of = |member: &SubmissionResult| {
-        results
-            .iter()
-            .position(|result| std::ptr::eq(*result, member))
-            .unwrap_or(0)
-    };
-    let group = |(likeness, members): (Likeness<'a>, Vec<&'a SubmissionResult>)| Group {
-        heading: format!(
-            "{}: {}",
-            text::count(members.len(), "student"),
-            likeness.describe()
-        ),
-        input: members[0]
-            .counterexample
-            .as_ref()
-            .map(|found| Input::whole(&found.input, &found.picture)),
-        members: members
-            .iter()
-            .map(|member| (row_of(member), student_text(member)))
-            .collect(),
-    };
+fn section<'a>(problem: &ProblemResults<'a>) -> Section<'a> {
+    let results = &problem.results;
+    let mut hardest = analysis::hardest(results);
+    hardest.truncate(MOST_HARDEST);
     Section {
-        name,
-        counts: analysis::verdict_counts(results.iter().map(|result| result.verdict)),
-        bars: bars.collect(),
-        hardest: analysis::hardest(results)
-            .into_iter()
-            .take(MOST_HARDEST)
-            .collect(),
-        groups: analysis::alike(results)
-            .into_iter()
-            .take(MOST_GROUPS)
-            .map(group)
-            .collect(),
+        name: problem.name,
+        counts: analysis::verdict_counts(results.iter().map(|it| it.grade.verdict())),
+        bars: bars(results),
+        hardest,
+        groups: groups(results),
     }
+}
+
+fn bars(results: &[&SubmissionResult]) -> Vec<Bar> {
+    let counts = analysis::distribution(results);
+    let tallest = counts.into_iter().fold(1, usize::max);
+    let bars = counts.into_iter().enumerate().map(|(tenth, count)| Bar {
+        percent: tenth * 10,
+        count,
+        height: count * TALLEST_BAR_PIXELS / tallest,
+    });
+    bars.collect()
+}
+
+fn groups<'a>(results: &[&'a SubmissionResult]) -> Vec<Group<'a>> {
+    let row_and_name = |member: &&SubmissionResult| {
+        let row = results.iter().position(|it| std::ptr::eq(*it, *member));
+        (row.unwrap_or(0), member.student.to_string())
+    };
+    let mut groups = Vec::new();
+    for (likeness, members) in analysis::alike(results).into_iter().take(MOST_GROUPS) {
+        let students = text::count(members.len(), "student");
+        groups.push(Group {
+            heading: format!("{students}: {}", likeness.describe()),
+            input: members[0]
+                .counterexample
+                .as_ref()
+                .map(InputPart::of_counterexample),
+            members: members.iter().map(row_and_name).collect(),
+        });
+    }
+    groups
 }

@@ -1,229 +1,231 @@
 //! What a TA must act on.
 
-use super::{BOLD, DIM, Page, YELLOW, paint, style_of};
-use crate::model::results::{Report, SubmissionResult};
-use crate::model::{Time, Verdict};
-use crate::report::analysis::{by_problem, grouped, hardest, students, verdict_counts};
-use crate::report::{score_text, student_text};
+use std::collections::BTreeSet;
+
+use super::{BOLD, Page, paint, style_of};
+use crate::model::results::{Advice, CaseResult, Report, SubmissionResult};
+use crate::model::{Note, Time, Verdict};
+use crate::report::analysis::{Difficulty, by_problem, grouped, hardest, students, verdict_counts};
 use crate::text;
 
+/// A line about a hint names this many students and files, and counts the rest.
 const MOST_NAMES: usize = 8;
+const MOST_FILES: usize = 3;
+const MOST_SUSPECT_CASES: usize = 5;
+/// What the verdict and the score take of a student's line.
+const MARK_COLUMNS: usize = 22;
 
-fn names(results: &[&SubmissionResult], most: usize) -> String {
-    text::some_of(results.iter().map(|result| student_text(result)), most)
-}
+type Results<'a> = [&'a SubmissionResult];
 
 impl Page {
     pub fn class(&mut self, report: &Report, lists_everyone: bool) {
         let problems = by_problem(report);
-        for (name, results) in &problems {
+        for problem in &problems {
             self.gap();
             if problems.len() > 1 {
-                self.line(paint(BOLD, text::one_line(name)));
+                self.line(paint(BOLD, text::one_line(problem.name)));
             }
-            for result in results.iter().filter(|_| lists_everyone) {
-                let verdict = paint(style_of(result.verdict), format!("{:<7}", result.verdict));
-                self.line(format!(
-                    "{verdict} {:>12}  {}",
-                    score_text(result),
-                    text::clip(&student_text(result), self.width - 22)
-                ));
+            let results = &problem.results;
+            if lists_everyone {
+                self.everyone(results);
             }
-            self.hand_ins(results);
-            self.patterns(results);
+            self.section(
+                "JE: our failure, so no score yet. Mend it and run the same command again",
+                by_reason(results, Verdict::JudgeError),
+            );
+            self.section(
+                "Unclear hand-ins, with no score: decide by hand",
+                by_reason(results, Verdict::Skipped),
+            );
+            self.section("MISSING", by_reason(results, Verdict::Missing));
+            self.section("Notes", notes(results));
+            self.section(
+                "Close to a limit",
+                results.iter().filter_map(|it| close_call(it)),
+            );
+            self.section(
+                "Nearly everyone fails these; check the cases",
+                suspect_cases(results),
+            );
+            self.section("Shared hints", shared_hints(results));
         }
-        let unassigned = report.class.iter().flat_map(|class| &class.unassigned);
-        self.section(
-            "Files that were not graded",
-            unassigned.map(|file| format!("{}: {}", file.path, file.reason)),
-        );
-        self.timeouts(&Vec::from_iter(&report.results));
+        if let Some(class) = &report.class {
+            let files = class.unassigned.iter();
+            let lines = files.map(|file| format!("{}: {}", file.path, file.reason));
+            self.section("Files that were not graded", lines);
+        }
+        self.timeouts(&report.results);
         self.gap();
         self.class_summary(report);
     }
 
+    /// One line for each problem.
     pub fn class_summary(&mut self, report: &Report) {
         let problems = by_problem(report);
-        for (name, results) in &problems {
-            let scores = Vec::from_iter(results.iter().filter_map(|result| result.score));
-            let mean = (!scores.is_empty()).then(|| {
-                format!(
-                    "; mean score {}",
-                    text::points(scores.iter().sum::<f64>() / scores.len() as f64)
-                )
-            });
-            let label = if problems.len() > 1 {
-                text::one_line(name)
-            } else {
-                text::count(students(report).len(), "student")
+        for problem in &problems {
+            let label = match problems.len() {
+                1 => text::count(students(report).len(), "student"),
+                _ => text::one_line(problem.name),
             };
-            self.prose(
-                &format!("{label}: "),
-                BOLD,
-                &(verdict_counts(results.iter().map(|result| result.verdict))
-                    + &mean.unwrap_or_default()),
-            );
-        }
-    }
-
-    /// Mentions `--max-timeouts` where it would have saved most of a long run.
-    pub fn timeouts(&mut self, results: &[&SubmissionResult]) {
-        const KEPT: usize = 3;
-        const LONG_RUN_MS: f64 = 10_000.0;
-        let total: f64 = results
-            .iter()
-            .flat_map(|result| &result.cases)
-            .map(|case| case.wall_ms)
-            .sum();
-        let timeouts = results.iter().flat_map(|result| {
-            result
-                .cases
-                .iter()
-                .filter(|case| case.verdict == Verdict::TimeLimit)
-                .skip(KEPT)
-        });
-        let avoidable: f64 = timeouts.map(|case| case.wall_ms).sum();
-        if total > LONG_RUN_MS && avoidable > total / 2.0 {
-            let share = avoidable / total * 100.0;
-            self.gap();
-            self.prose("note: ", BOLD, &format!("--max-timeouts {KEPT} would have saved {share:.0}% of the time; the cases that it skips earn no points"));
-        }
-    }
-
-    pub fn section(&mut self, heading: &str, items: impl IntoIterator<Item = String>) {
-        for (index, item) in items.into_iter().enumerate() {
-            if index == 0 {
-                self.gap();
-                self.line(paint(YELLOW.bold(), heading));
+            let grades = || problem.results.iter().map(|result| &result.grade);
+            let mut line = verdict_counts(grades().map(|grade| grade.verdict()));
+            let scores: Vec<f64> = grades().filter_map(|grade| grade.score()).collect();
+            if !scores.is_empty() {
+                let mean = scores.iter().sum::<f64>() / scores.len() as f64;
+                line += &format!("; mean score {}", text::points(mean));
             }
-            self.prose("  - ", DIM, &item);
+            self.prose(&format!("{label}: "), BOLD, &line);
         }
     }
 
-    fn hand_ins(&mut self, results: &[&SubmissionResult]) {
-        let with = |verdict| {
-            results
-                .iter()
-                .copied()
-                .filter(move |result| result.verdict == verdict)
+    fn everyone(&mut self, results: &Results<'_>) {
+        for result in results {
+            let verdict = result.grade.verdict();
+            self.line(format!(
+                "{} {:>12}  {}",
+                paint(style_of(verdict), format!("{verdict:<7}")),
+                result.grade.score_text(),
+                text::clip(&result.student.to_string(), self.width - MARK_COLUMNS)
+            ));
+        }
+    }
+}
+
+fn names(results: &Results<'_>, most: usize) -> String {
+    text::some_of(results.iter().map(|it| it.student.to_string()), most)
+}
+
+/// A line for each remark, with all the students that it is made of.
+fn by_remark(remarks: Vec<(String, &SubmissionResult)>) -> Vec<String> {
+    let groups = grouped(remarks).into_iter();
+    groups
+        .map(|(remark, results)| format!("{}: {remark}", names(&results, usize::MAX)))
+        .collect()
+}
+
+/// The students with a verdict under which nothing was judged, and why.
+fn by_reason(results: &Results<'_>, verdict: Verdict) -> Vec<String> {
+    let mut reasons = Vec::new();
+    for result in results.iter().filter(|it| it.grade.verdict() == verdict) {
+        let reason = match verdict {
+            Verdict::JudgeError => result.grade.judge_error().unwrap_or("judge error"),
+            _ => result.grade.message().unwrap_or("nothing handed in"),
         };
-        let by_reason = |groups: Vec<(&str, Vec<&SubmissionResult>)>| {
-            Vec::from_iter(
-                groups
-                    .into_iter()
-                    .map(|(reason, results)| format!("{}: {reason}", names(&results, usize::MAX))),
+        reasons.push((reason.to_owned(), *result));
+    }
+    by_remark(reasons)
+}
+
+/// Whether a note could change a mark. The others are only in the gradebook.
+fn needs_a_look(note: &Note, verdict: Verdict) -> bool {
+    match note {
+        Note::Late
+        | Note::EarlierFilesReplaced { .. }
+        | Note::NotOnRoster
+        | Note::MatchedByLogin { .. }
+        | Note::AmbiguousOnRoster
+        | Note::SkippedAfterTimeouts { .. }
+        | Note::Saved(_) => true,
+        Note::PassedOver { .. } => verdict != Verdict::Accepted,
+        Note::NotGraded { .. } | Note::Repaired(_) => false,
+    }
+}
+
+fn notes(results: &Results<'_>) -> Vec<String> {
+    let mut notes = Vec::new();
+    for result in results {
+        for note in &result.grade.notes {
+            if needs_a_look(note, result.grade.verdict()) {
+                notes.push((note.to_string(), *result));
+            }
+        }
+    }
+    by_remark(notes)
+}
+
+/// The slowest case on which a slightly other limit would have changed the verdict.
+fn close_call(result: &SubmissionResult) -> Option<String> {
+    // A program that was far too slow was killed by a signal.
+    let is_narrow_miss =
+        |case: &CaseResult| case.verdict == Verdict::TimeLimit && case.signal.is_none();
+    let cases = result.grade.cases.iter();
+    let case = cases
+        .filter(|case| case.close || is_narrow_miss(case))
+        .max_by(|a, b| a.cpu_ms.total_cmp(&b.cpu_ms))?;
+    Some(format!(
+        "{}: {} on {} with {} and {}",
+        result.student,
+        case.verdict,
+        case.name,
+        Time::from_ms(case.cpu_ms),
+        case.memory()
+    ))
+}
+
+/// Where four in five of at least three students fail a case, the case itself may be wrong.
+fn is_suspect(case: &Difficulty<'_>) -> bool {
+    case.tried >= 3 && case.failed * 5 >= case.tried * 4
+}
+
+fn suspect_cases(results: &Results<'_>) -> Vec<String> {
+    let mut suspects = hardest(results);
+    suspects.retain(is_suspect);
+    let mut lines = Vec::new();
+    for case in suspects.iter().take(MOST_SUSPECT_CASES) {
+        lines.push(format!(
+            "{}: {} of {} fail it",
+            case.name, case.failed, case.tried
+        ));
+    }
+    if suspects.len() > MOST_SUSPECT_CASES {
+        lines.push(format!("and {} more", suspects.len() - MOST_SUSPECT_CASES));
+    }
+    lines
+}
+
+fn shared_hints(results: &Results<'_>) -> Vec<String> {
+    let mut by_code = Vec::new();
+    for result in results {
+        for hint in &result.grade.hints {
+            by_code.push((hint.advice.code(), *result));
+        }
+    }
+    let mut lines = Vec::new();
+    for (code, students) in grouped(by_code) {
+        let hints = students.iter().flat_map(|result| &result.grade.hints);
+        let advice: Vec<&Advice> = hints
+            .map(|it| &it.advice)
+            .filter(|it| it.code() == code)
+            .collect();
+        let files: BTreeSet<&String> = advice.iter().filter_map(|it| file_read(it)).collect();
+        // One student who reads a file is enough, as the TA can do something about that.
+        let what = if !files.is_empty() {
+            let files = text::some_of(files, MOST_FILES);
+            format!("read {files}; `[io] input` would judge their logic")
+        } else if students.len() == 1 {
+            continue;
+        } else if code == "exception" {
+            "ended with an uncaught exception".to_owned()
+        } else {
+            format!(
+                "got the hint \"{}\"",
+                first_sentence(&advice[0].to_string())
             )
         };
-        let errors = grouped(
-            with(Verdict::JudgeError)
-                .map(|result| (result.judge_error().unwrap_or("judge error"), result)),
-        );
-        self.section(
-            "JE: our failure, so no score yet. Mend it and run the same command again",
-            by_reason(errors),
-        );
-        let messages = |verdict| {
-            grouped(with(verdict).map(|result| {
-                (
-                    result.message.as_deref().unwrap_or("nothing handed in"),
-                    result,
-                )
-            }))
-        };
-        self.section(
-            "Unclear hand-ins, with no score: decide by hand",
-            by_reason(messages(Verdict::Skipped)),
-        );
-        self.section("MISSING", by_reason(messages(Verdict::Missing)));
-        let notes = results
-            .iter()
-            .flat_map(|result| result.notes.iter().map(|note| (note.as_str(), *result)));
-        let needs_eyes = |(note, result): &(&str, &SubmissionResult)| {
-            ["roster", "late", "timeout"]
-                .iter()
-                .any(|word| note.split([' ', ':']).any(|own| own.starts_with(word)))
-                || (note.contains("passed over") && result.verdict != Verdict::Accepted)
-        };
-        self.section("Notes", by_reason(grouped(notes.filter(needs_eyes))));
+        let count = text::count(students.len(), "student");
+        lines.push(format!("{count} {what}: {}", names(&students, MOST_NAMES)));
     }
+    lines
+}
 
-    fn patterns(&mut self, results: &[&SubmissionResult]) {
-        let close_calls = results.iter().filter_map(|result| {
-            let is_narrow_miss = |case: &&crate::model::results::CaseResult| {
-                case.verdict == Verdict::TimeLimit && case.signal.is_none()
-            };
-            let case = result
-                .cases
-                .iter()
-                .filter(|case| case.close || is_narrow_miss(case))
-                .max_by(|a, b| a.cpu_ms.total_cmp(&b.cpu_ms))?;
-            let memory = crate::model::Size(case.memory_kib.saturating_mul(1024));
-            Some(format!(
-                "{}: {} on {} with {} and {memory}",
-                student_text(result),
-                case.verdict,
-                case.name,
-                Time::from_ms(case.cpu_ms)
-            ))
-        });
-        self.section("Close to a limit", close_calls);
-
-        let suspects = Vec::from_iter(
-            hardest(results)
-                .into_iter()
-                .filter(|case| case.tried >= 3 && case.failed * 5 >= case.tried * 4),
-        );
-        let lines = suspects
-            .iter()
-            .take(5)
-            .map(|case| format!("{}: {} of {} fail it", case.name, case.failed, case.tried));
-        self.section(
-            "Nearly everyone fails these; check the cases",
-            lines.chain((suspects.len() > 5).then(|| format!("and {} more", suspects.len() - 5))),
-        );
-
-        let hints = grouped(results.iter().flat_map(|result| {
-            result
-                .hints
-                .iter()
-                .map(|hint| (hint.code.as_str(), *result))
-        }));
-        let shared = hints
-            .into_iter()
-            .filter(|(code, results)| results.len() > 1 || *code == "reads-file")
-            .map(|(code, results)| {
-                let texts = || {
-                    results
-                        .iter()
-                        .flat_map(|result| &result.hints)
-                        .filter(|hint| hint.code == code)
-                        .map(|hint| hint.text.as_str())
-                };
-                let what = match code {
-                    "reads-file" => {
-                        let files: std::collections::BTreeSet<_> =
-                            texts().filter_map(|text| text.rsplit('"').nth(1)).collect();
-                        format!(
-                            "read {}; `[io] input` would judge their logic",
-                            text::some_of(files, 3)
-                        )
-                    }
-                    "exception" => "ended with an uncaught exception".to_owned(),
-                    _ => format!(
-                        "got the hint \"{}\"",
-                        texts()
-                            .next()
-                            .and_then(|text| text.split(". ").next())
-                            .unwrap_or(code)
-                            .trim_end_matches('.')
-                    ),
-                };
-                format!(
-                    "{} {what}: {}",
-                    text::count(results.len(), "student"),
-                    names(&results, MOST_NAMES)
-                )
-            });
-        self.section("Shared hints", shared);
+fn file_read(advice: &Advice) -> Option<&String> {
+    match advice {
+        Advice::ReadsFile { path, .. } => Some(path),
+        _ => None,
     }
+}
+
+fn first_sentence(text: &str) -> &str {
+    let (first, _) = text.split_once(". ").unwrap_or((text, ""));
+    first.trim_end_matches('.')
 }

@@ -3,6 +3,8 @@
 
 mod class;
 mod diff;
+mod failure;
+mod folder;
 mod submission;
 mod verify;
 
@@ -10,6 +12,7 @@ use anstyle::{AnsiColor, Style};
 use textwrap::{Options, WordSeparator, WordSplitter};
 use unicode_width::UnicodeWidthStr;
 
+pub use self::failure::Rerun;
 pub use self::submission::Commands;
 use crate::model::Verdict;
 use crate::text;
@@ -20,6 +23,12 @@ pub const GREEN: Style = AnsiColor::Green.on_default();
 pub const RED: Style = AnsiColor::Red.on_default();
 pub const YELLOW: Style = AnsiColor::Yellow.on_default();
 const CYAN: Style = AnsiColor::Cyan.on_default();
+
+/// The layouts need the first, and prose is hard to read beyond the second.
+const NARROWEST_PAGE: usize = 40;
+const WIDEST_PAGE: usize = 160;
+/// However long its label is.
+const NARROWEST_PROSE: usize = 20;
 
 pub fn paint(style: Style, text: impl std::fmt::Display) -> String {
     format!("{style}{text}{style:#}")
@@ -46,7 +55,7 @@ impl Page {
     pub fn new(width: usize) -> Self {
         Self {
             text: String::new(),
-            width: width.clamp(40, 160),
+            width: width.clamp(NARROWEST_PAGE, WIDEST_PAGE),
         }
     }
 
@@ -66,23 +75,49 @@ impl Page {
     /// Anyone's prose, wrapped, with `label` before its first line.
     pub fn prose(&mut self, label: &str, style: Style, prose: &str) {
         let indent = " ".repeat(label.width());
-        let options = Options::new(self.width.saturating_sub(indent.len()).max(20));
-        let options = options
+        let options = Options::new(self.width.saturating_sub(indent.len()).max(NARROWEST_PROSE))
             .word_separator(WordSeparator::AsciiSpace)
             .word_splitter(WordSplitter::NoHyphenation);
-        for (index, line) in
-            textwrap::wrap(&text::escape_controls(prose).replace('\t', "    "), options)
-                .into_iter()
-                .enumerate()
-        {
-            self.line(format!(
-                "{}{line}",
-                if index == 0 {
-                    paint(style, label)
-                } else {
-                    indent.clone()
-                }
-            ));
+        let prose = text::escape_controls(prose).replace('\t', "    ");
+        let mut start = paint(style, label);
+        for line in textwrap::wrap(&prose, options) {
+            self.line(start + &line);
+            start = indent.clone();
+        }
+    }
+
+    /// A list of anyone's prose under a heading. With no items, there is no heading.
+    fn section(&mut self, heading: &str, items: impl IntoIterator<Item = String>) {
+        let mut items = items.into_iter().peekable();
+        if items.peek().is_some() {
+            self.gap();
+            self.line(paint(YELLOW.bold(), heading));
+        }
+        for item in items {
+            self.prose("  - ", DIM, &item);
+        }
+    }
+
+    /// Anyone's cells, in columns as wide as they need. With no rows, there are no headings.
+    pub fn table<const N: usize>(&mut self, headings: [&str; N], rows: Vec<[String; N]>) {
+        if rows.is_empty() {
+            return;
+        }
+        let mut widths = headings.map(str::len);
+        for row in &rows {
+            for (width, cell) in widths.iter_mut().zip(row) {
+                *width = cell.width().max(*width);
+            }
+        }
+        let line = |cells: [&str; N]| {
+            let cells = cells.iter().zip(widths);
+            let cells = cells.map(|(cell, width)| text::fit(&text::one_line(cell), width));
+            cells.collect::<Vec<_>>().join("  ")
+        };
+        self.gap();
+        self.line(paint(DIM, line(headings).trim_end()));
+        for row in &rows {
+            self.line(line(row.each_ref().map(String::as_str)));
         }
     }
 

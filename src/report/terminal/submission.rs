@@ -1,26 +1,53 @@
-//! One submission's report.
+//! One submission's report: a heading, a few failures in full, a list of the rest, the hints, and
+//! a summary on the last line.
 
 use unicode_width::UnicodeWidthStr;
 
-use super::{BOLD, CYAN, DIM, Page, YELLOW, paint, style_of};
-use crate::model::results::{
-    CaseResult, Counterexample, InputPreview, Picture, ProblemInfo, SubmissionResult,
-};
-use crate::model::{Presentation, Show, Size, Time, Verdict};
+use super::failure::{Rerun, usage};
+use super::{BOLD, DIM, Page, YELLOW, paint, style_of};
+use crate::model::results::{CaseResult, Grade, ProblemInfo, SubmissionResult};
+use crate::model::{Presentation, Show, Time, Verdict};
 use crate::report::analysis::verdict_counts;
-use crate::report::{score_text, student_text};
+use crate::report::words::out_of;
 use crate::text;
 
+/// Unless every case is asked for, a report is about one screen.
 const FAILURES_IN_FULL: usize = 3;
 const MOST_LISTED: usize = 12;
-const INPUT_LINES: usize = 10;
+/// What a listed case and a group's line take besides their names.
+const CASE_COLUMNS: usize = 30;
+const GROUP_COLUMNS: usize = 24;
 
 /// Commands that the report can suggest.
 #[derive(Default)]
 pub struct Commands {
-    /// What comes before and after `--case NAME`.
-    pub rerun: Option<(String, String)>,
+    pub rerun: Option<Rerun>,
     pub stress: Option<String>,
+}
+
+/// The positions of the few failures that teach most: small inputs, and each kind of failure once
+/// before any kind twice.
+fn best_failures(grade: &Grade, problem: Option<&ProblemInfo>) -> Vec<usize> {
+    let mut by_size: Vec<_> = grade.failures().collect();
+    by_size.sort_by_key(|(index, _)| {
+        let input = problem.and_then(|problem| problem.input_of(*index));
+        input.map_or(u64::MAX, |input| input.bytes)
+    });
+    let mut kinds = Vec::new();
+    let mut chosen = Vec::new();
+    let mut repeats = Vec::new();
+    for (index, case) in by_size {
+        if kinds.contains(&case.verdict) {
+            repeats.push(index);
+        } else {
+            kinds.push(case.verdict);
+            chosen.push(index);
+        }
+    }
+    chosen.extend(repeats);
+    chosen.truncate(FAILURES_IN_FULL);
+    chosen.sort_unstable();
+    chosen
 }
 
 impl Page {
@@ -28,354 +55,199 @@ impl Page {
         &mut self,
         result: &SubmissionResult,
         problem: Option<&ProblemInfo>,
-        look: &Presentation,
+        presentation: &Presentation,
         commands: &Commands,
     ) {
-        if look.show != Show::Summary {
-            self.gap();
-            let title = problem
-                .and_then(|problem| problem.title.as_ref())
-                .map(|title| format!(" {title}"));
-            let language = result
-                .language
-                .as_ref()
-                .map(|language| format!(" ({language})"));
-            let heading = format!(
-                "{}: {}{}",
-                title.unwrap_or_default(),
-                student_text(result),
-                language.unwrap_or_default()
-            );
-            self.prose(&text::one_line(&result.problem), BOLD, &heading);
-            self.body(result, problem, look, commands);
-            if self.text.lines().count() > 1 {
-                self.gap();
-            }
-        }
-        self.summary(result);
-    }
-
-    fn body(
-        &mut self,
-        result: &SubmissionResult,
-        problem: Option<&ProblemInfo>,
-        look: &Presentation,
-        commands: &Commands,
-    ) {
-        if let Some(message) = &result.message {
-            self.gap();
-            self.line(paint(style_of(result.verdict), result.verdict.words()));
-            message.lines().for_each(|line| self.prose("  ", DIM, line));
-        }
-        let input =
-            |index: usize| problem.and_then(|problem| problem.cases.get(index)?.input.as_ref());
-        let mut in_full = Vec::from_iter(result.failures());
-        if look.show != Show::All {
-            in_full.sort_by_key(|(index, _)| input(*index).map_or(u64::MAX, |input| input.bytes));
-            // Each kind of failure is shown once before any is shown twice.
-            let kinds = Vec::from_iter(in_full.iter().map(|(_, case)| case.verdict));
-            let mut position = 0..;
-            in_full.sort_by_cached_key(|(_, case)| {
-                position.next() != kinds.iter().position(|kind| *kind == case.verdict)
-            });
-            in_full.truncate(FAILURES_IN_FULL);
-            in_full.sort_by_key(|(index, _)| *index);
-        }
-        for (index, case) in &in_full {
-            self.failure(case, input(*index), look, commands);
-        }
-        let is_listed = |(index, case): &(usize, &CaseResult)| {
-            look.show == Show::All
-                || case.close
-                || (case.verdict.is_failure() && in_full.iter().all(|shown| shown.0 != *index))
-        };
-        let listed = Vec::from_iter(
-            result
-                .cases
-                .iter()
-                .enumerate()
-                .filter(is_listed)
-                .map(|(_, case)| case),
-        );
-        self.list(
-            &listed,
-            if look.show == Show::All {
-                usize::MAX
-            } else {
-                MOST_LISTED
-            },
-        );
-        self.groups(result);
-        result
-            .counterexample
-            .iter()
-            .for_each(|found| self.counterexample(found));
-        self.timeouts(&[result]);
-        self.advice(result, commands);
-    }
-
-    fn failure(
-        &mut self,
-        case: &CaseResult,
-        input: Option<&InputPreview>,
-        look: &Presentation,
-        commands: &Commands,
-    ) {
-        self.gap();
-        let (name, usage) = (text::one_line(&case.name), usage(case));
-        let name = text::clip(
-            &name,
-            self.width
-                .saturating_sub(case.verdict.words().len() + usage.len() + 8)
-                .max(10),
-        );
-        let verdict = paint(
-            style_of(case.verdict),
-            format!("{} {}", case.verdict, case.verdict.words()),
-        );
-        self.line(format!(
-            "{verdict}  {}  {}",
-            paint(BOLD, name),
-            paint(DIM, usage)
-        ));
-        if let Some(input) = input {
-            let lines = Vec::from_iter(input.text.lines().take(INPUT_LINES + 1));
-            let is_whole = lines.len() <= INPUT_LINES && input.text.len() as u64 >= input.bytes;
-            let shown = if is_whole || input.picture.is_some() {
-                input.text.clone()
-            } else {
-                lines[..lines.len().min(4)].join("\n")
-                    + &format!("\n… {} in all", Size(input.bytes))
-            };
-            self.input(&shown, input.picture.as_ref());
-        }
-        if let Some(message) = &case.message {
-            self.prose("  ", DIM, message);
-        }
-        if let Some(detail) = &case.detail {
-            detail
-                .difference
-                .iter()
-                .for_each(|difference| self.diff(difference, look, ["expected", "printed"]));
-            let texts = [
-                ("output", &detail.output),
-                ("dialogue  < to the program  > from it", &detail.dialogue),
-                ("for staff", &detail.staff_message),
-                ("standard error", &detail.stderr),
-            ];
-            texts
-                .iter()
-                .filter_map(|(heading, text)| Some((heading, text.as_ref()?)))
-                .for_each(|(heading, text)| self.block(heading, text));
-        }
-        if let Some((before, after)) = &commands.rerun {
-            let separator = if case.name.starts_with('-') { '=' } else { ' ' };
-            self.command(
-                "  again:",
-                &format!(
-                    "{before} --case{separator}{}{after}",
-                    text::shell_word(&case.name)
-                ),
-            );
-        }
-    }
-
-    /// A command is never clipped; a long one goes on after a backslash, as a shell reads it.
-    fn command(&mut self, label: &str, command: &str) {
-        let fits = label.len() + 1 + command.width() <= self.width;
-        let command = if fits {
-            command.to_owned()
-        } else {
-            command.replacen(" --case", " \\\n      --case", 1)
-        };
-        self.line(format!("{} {command}", paint(CYAN, label)));
-    }
-
-    /// The picture stands beside the input where there is room, else under it.
-    fn input(&mut self, input: &str, picture: Option<&Picture>) {
-        let Some(drawn) = picture.and_then(|picture| picture.text.as_deref()) else {
-            return self.block("input", input);
-        };
-        let widest = |text: &str| text.lines().map(UnicodeWidthStr::width).max().unwrap_or(0);
-        if widest(input) + widest(drawn) + 8 > self.width {
-            self.block("input", input);
-            return self.block("picture", drawn);
-        }
-        let (mut left, mut right) = (input.lines(), drawn.lines());
-        let beside = std::iter::from_fn(|| match (left.next(), right.next()) {
-            (None, None) => None,
-            (left, right) => Some(format!(
-                "{}    {}\n",
-                text::fit(left.unwrap_or_default(), widest(input)),
-                right.unwrap_or_default()
-            )),
-        });
-        self.block("input", &beside.collect::<String>());
-    }
-
-    fn list(&mut self, cases: &[&CaseResult], most: usize) {
-        if cases.is_empty() {
+        let grade = &result.grade;
+        if presentation.show == Show::Summary {
+            self.summary(grade);
             return;
         }
-        self.gap();
-        let (shown, rest) = cases.split_at(cases.len().min(most));
-        let columns = shown
-            .iter()
-            .map(|case| case.name.width())
-            .max()
-            .unwrap_or(0)
-            .min(self.width - 30);
-        for case in shown {
-            let usage = if case.verdict == Verdict::Skipped {
-                case.message.clone().unwrap_or_default()
-            } else {
-                usage(case)
-            };
-            let remark = if case.close {
-                paint(YELLOW, "  close to a limit")
-            } else {
-                String::new()
-            };
-            let verdict = paint(style_of(case.verdict), format!("{:<4}", case.verdict));
-            self.line(format!(
-                "{verdict} {}  {}{remark}",
-                text::fit(&text::one_line(&case.name), columns),
-                paint(DIM, text::one_line(usage))
-            ));
-        }
-        if !rest.is_empty() {
-            self.line(format!(
-                "… and {} more ({}); -v shows every case",
-                rest.len(),
-                verdict_counts(rest.iter().map(|case| case.verdict))
-            ));
-        }
-    }
-
-    fn groups(&mut self, result: &SubmissionResult) {
-        let columns = result
-            .groups
-            .iter()
-            .map(|group| group.name.width())
-            .max()
-            .unwrap_or(0)
-            .min(self.width - 24);
-        for (index, group) in result.groups.iter().enumerate() {
-            if index == 0 {
-                self.gap();
+        self.heading(result, problem);
+        if let Some(message) = grade.message() {
+            self.gap();
+            self.line(paint(style_of(grade.verdict()), grade.verdict().words()));
+            for line in message.lines() {
+                self.prose("  ", DIM, line);
             }
-            let name = text::fit(&text::one_line(&group.name), columns);
-            self.line(format!(
-                "group {name}  {}/{}",
-                text::points(group.score),
-                text::points(group.max_score)
-            ));
         }
-    }
-
-    pub fn counterexample(&mut self, found: &Counterexample) {
-        self.gap();
-        self.line(format!(
-            "{} on this input",
-            paint(
-                style_of(found.verdict),
-                format!("{} {}", found.verdict, found.verdict.words())
-            )
-        ));
-        self.input(
-            &text::first_lines(&found.input, 40, 1000),
-            found.picture.as_ref(),
-        );
-        for (heading, output) in [("expected", &found.expected), ("printed", &found.actual)] {
-            self.block(
-                heading,
-                &if output.is_empty() {
-                    "(nothing)".into()
-                } else {
-                    text::first_lines(output, 12, 1000)
-                },
-            );
+        self.cases(grade, problem, presentation, commands.rerun.as_ref());
+        self.groups(grade);
+        if let Some(counterexample) = &result.counterexample {
+            self.counterexample(counterexample);
         }
-        found
-            .message
-            .iter()
-            .for_each(|message| self.prose("  ", DIM, message));
-        found
-            .stderr
-            .iter()
-            .for_each(|stderr| self.block("standard error", stderr));
-        if found.unstable {
-            let text = "The output changes from run to run on this input. Look for a variable that is never set, an index out of range, or randomness.";
-            self.prose("unstable: ", YELLOW.bold(), text);
-        }
-    }
-
-    fn advice(&mut self, result: &SubmissionResult, commands: &Commands) {
-        let can_stress = result
-            .failures()
-            .any(|(_, case)| case.verdict != Verdict::JudgeError);
-        let stress = commands.stress.as_ref().filter(|_| can_stress);
-        if !result.hints.is_empty() || stress.is_some() {
+        self.timeouts(std::slice::from_ref(result));
+        self.advice(grade, commands.stress.as_deref());
+        // A report with nothing to say is its heading and its summary, on two lines.
+        if self.text.lines().count() > 1 {
             self.gap();
         }
-        result
-            .hints
-            .iter()
-            .for_each(|hint| self.prose("hint: ", YELLOW.bold(), &hint.text));
-        result
-            .notes
-            .iter()
-            .for_each(|note| self.prose("note: ", BOLD, note));
-        if !result.isolation_gaps.is_empty() {
-            self.prose(
-                "note: ",
-                BOLD,
-                &format!(
-                    "isolation was partial: {}",
-                    result.isolation_gaps.join("; ")
-                ),
-            );
-        }
-        stress
-            .iter()
-            .for_each(|command| self.command("find a small failing input:", command));
+        self.summary(grade);
     }
 
-    fn summary(&mut self, result: &SubmissionResult) {
-        let skipped = result
+    fn heading(&mut self, result: &SubmissionResult, problem: Option<&ProblemInfo>) {
+        let mut heading = String::new();
+        if let Some(title) = problem.and_then(|problem| problem.title.as_ref()) {
+            heading += &format!(" {title}");
+        }
+        heading += &format!(": {}", result.student);
+        if let Some(language) = &result.grade.language {
+            heading += &format!(" ({language})");
+        }
+        self.gap();
+        self.prose(&text::one_line(&result.problem), BOLD, &heading);
+    }
+
+    fn cases(
+        &mut self,
+        grade: &Grade,
+        problem: Option<&ProblemInfo>,
+        presentation: &Presentation,
+        rerun: Option<&Rerun>,
+    ) {
+        let shows_all = presentation.show == Show::All;
+        let in_full = if shows_all {
+            grade.failures().map(|(index, _)| index).collect()
+        } else {
+            best_failures(grade, problem)
+        };
+        for &index in &in_full {
+            let input = problem.and_then(|problem| problem.input_of(index));
+            self.failure(&grade.cases[index], input, presentation, rerun);
+        }
+        let mut listed = Vec::new();
+        for (index, case) in grade.cases.iter().enumerate() {
+            if shows_all || case.close || (case.verdict.is_failure() && !in_full.contains(&index)) {
+                listed.push(case);
+            }
+        }
+        self.list(&listed, if shows_all { usize::MAX } else { MOST_LISTED });
+    }
+
+    /// A line for each of the first `most` cases, and one for the rest.
+    fn list(&mut self, cases: &[&CaseResult], most: usize) {
+        let (shown, rest) = cases.split_at(cases.len().min(most));
+        let Some(widest) = shown.iter().map(|case| case.name.width()).max() else {
+            return;
+        };
+        let columns = widest.min(self.width - CASE_COLUMNS);
+        self.gap();
+        for case in shown {
+            let remark = match case.verdict {
+                Verdict::Skipped => text::one_line(case.explanation().unwrap_or_default()),
+                _ => usage(case),
+            };
+            let mut line = format!(
+                "{} {}  {}",
+                paint(style_of(case.verdict), format!("{:<4}", case.verdict)),
+                text::fit(&text::one_line(&case.name), columns),
+                paint(DIM, remark)
+            );
+            if case.close {
+                line += &paint(YELLOW, "  close to a limit");
+            }
+            self.line(line);
+        }
+        if !rest.is_empty() {
+            let counts = verdict_counts(rest.iter().map(|case| case.verdict));
+            self.line(format!(
+                "… and {} more ({counts}); -v shows every case",
+                rest.len()
+            ));
+        }
+    }
+
+    fn groups(&mut self, grade: &Grade) {
+        let Some(widest) = grade.groups().iter().map(|it| it.name.width()).max() else {
+            return;
+        };
+        let columns = widest.min(self.width - GROUP_COLUMNS);
+        self.gap();
+        for group in grade.groups() {
+            let name = text::fit(&text::one_line(&group.name), columns);
+            self.line(format!(
+                "group {name}  {}",
+                out_of(group.score, group.max_score)
+            ));
+        }
+    }
+
+    /// Mentions `--max-timeouts` where it would have saved most of a long run.
+    pub(super) fn timeouts(&mut self, results: &[SubmissionResult]) {
+        const SUGGESTED: usize = 3;
+        const LONG_RUN_MS: f64 = 10_000.0;
+        let mut total_ms = 0.0;
+        let mut avoidable_ms = 0.0;
+        for result in results {
+            let cases = &result.grade.cases;
+            let timeouts = cases
+                .iter()
+                .filter(|case| case.verdict == Verdict::TimeLimit);
+            total_ms += cases.iter().map(|case| case.wall_ms).sum::<f64>();
+            avoidable_ms += timeouts
+                .skip(SUGGESTED)
+                .map(|case| case.wall_ms)
+                .sum::<f64>();
+        }
+        if total_ms > LONG_RUN_MS && avoidable_ms > total_ms / 2.0 {
+            let percent = avoidable_ms / total_ms * 100.0;
+            let note = format!(
+                "--max-timeouts {SUGGESTED} would have saved {percent:.0}% of the time; the cases \
+                 that it skips earn no points"
+            );
+            self.gap();
+            self.prose("note: ", BOLD, &note);
+        }
+    }
+
+    fn advice(&mut self, grade: &Grade, stress: Option<&str>) {
+        let has_own_failure = grade
+            .failures()
+            .any(|(_, it)| it.verdict != Verdict::JudgeError);
+        let stress = if has_own_failure { stress } else { None };
+        if !grade.hints.is_empty() || stress.is_some() {
+            self.gap();
+        }
+        for hint in &grade.hints {
+            self.prose("hint: ", YELLOW.bold(), &hint.advice.to_string());
+        }
+        for note in &grade.notes {
+            self.prose("note: ", BOLD, &note.to_string());
+        }
+        if !grade.isolation_gaps.is_empty() {
+            let gaps = grade.isolation_gaps.join("; ");
+            self.prose("note: ", BOLD, &format!("isolation was partial: {gaps}"));
+        }
+        if let Some(command) = stress {
+            self.command("find a small failing input:", command);
+        }
+    }
+
+    fn summary(&mut self, grade: &Grade) {
+        let mut line = format!("{}/{} passed", grade.passed(), grade.total());
+        let skipped = grade
             .cases
             .iter()
-            .filter(|case| case.verdict == Verdict::Skipped)
+            .filter(|it| it.verdict == Verdict::Skipped)
             .count();
-        let mut line = format!("{}/{} passed", result.passed, result.total);
-        line.extend((skipped > 0).then(|| format!(", {skipped} not run")));
-        line += &format!(
-            ", {}{}",
-            if result.score.is_some() { "score " } else { "" },
-            score_text(result)
-        );
-        line.extend(result.slowest().map(|case| {
-            format!(
-                ", slowest {} on {}",
-                Time::from_ms(case.cpu_ms),
-                text::one_line(&case.name)
-            )
-        }));
-        let verdict = result.verdict.to_string();
+        if skipped > 0 {
+            line += &format!(", {skipped} not run");
+        }
+        line += if grade.score().is_some() {
+            ", score "
+        } else {
+            ", "
+        };
+        line += &grade.score_text();
+        if let Some(case) = grade.slowest() {
+            let time = Time::from_ms(case.cpu_ms);
+            line += &format!(", slowest {time} on {}", text::one_line(&case.name));
+        }
+        let verdict = grade.verdict().to_string();
+        let line = text::clip(&line, self.width - verdict.len() - 2);
         self.line(format!(
-            "{}  {}",
-            paint(style_of(result.verdict), &verdict),
-            text::clip(&line, self.width - verdict.len() - 2)
+            "{}  {line}",
+            paint(style_of(grade.verdict()), verdict)
         ));
     }
-}
-
-fn usage(case: &CaseResult) -> String {
-    let memory =
-        (case.memory_kib > 0).then(|| format!(", {}", Size(case.memory_kib.saturating_mul(1024))));
-    format!(
-        "{}{}",
-        Time::from_ms(case.cpu_ms),
-        memory.unwrap_or_default()
-    )
 }

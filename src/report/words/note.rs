@@ -6,10 +6,10 @@ use crate::model::{Note, Repair};
 use crate::text;
 
 /// A note names this many files, and counts the rest.
-const MOST_FILES: usize = 3;
+pub const MOST_FILES_IN_A_NOTE: usize = 3;
 
 fn some_files(files: &[String]) -> String {
-    text::one_line(text::some_of(files, MOST_FILES))
+    text::one_line(text::some_of(files, MOST_FILES_IN_A_NOTE))
 }
 
 impl fmt::Display for Note {
@@ -36,6 +36,7 @@ impl fmt::Display for Note {
             }
             Self::NotGraded { files } => write!(out, "not graded: {}", some_files(files)),
             Self::Repaired(repair) => repair.fmt(out),
+            Self::Saved(sentence) => out.write_str(sentence),
             Self::SkippedAfterTimeouts { cases, timeouts } => {
                 let cases = text::count(*cases, "case");
                 let timeouts = text::count(*timeouts, "timeout");

@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use crate::error::Result;
 use crate::model::Note;
-use crate::submission::{NoProgram, read};
+use crate::model::results::StudentId;
+use crate::submission::{NoProgram, Tree};
 use crate::{files, text};
 
 /// A file of the download.
@@ -70,12 +71,19 @@ pub struct HandIn {
 }
 
 impl HandIn {
+    pub fn student_id(&self) -> StudentId {
+        StudentId {
+            name: self.student.clone(),
+            lms_id: self.id.clone(),
+        }
+    }
+
     /// One person's file or folder, for matching to several problems.
     pub fn at(path: &Path) -> Result<Self> {
         let mut items = Vec::new();
         if path.is_dir() {
-            for (name, path) in read::list(path)? {
-                items.push(Item::on_disk(name, path));
+            for file in Tree::of_folder(path)?.files {
+                items.push(Item::on_disk(file.name, file.path));
             }
         } else {
             items.push(Item::on_disk(files::file_name(path), path.to_owned()));

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use crate::model::results::{Clue, SubmissionResult};
+use crate::model::results::{Advice, Clue, Detail, Exception, Outcome, SubmissionResult};
 use crate::submission::Submission;
 use crate::text;
 
@@ -13,6 +13,7 @@ pub struct Alias {
 }
 
 impl Alias {
+    /// Renames the submission's file, if it has only one.
     pub fn give(submission: &mut Submission) -> Option<Self> {
         let Submission::Sources(sources) = submission else {
             return None;
@@ -21,42 +22,66 @@ impl Alias {
             return None;
         };
         let neutral = format!("hand_in_source.{}", file.path().extension()?.to_str()?);
-        Some(Self {
-            own: text::one_line(std::mem::replace(&mut file.name, neutral.clone())),
-            neutral,
-        })
+        let own = text::one_line(&file.name);
+        file.name.clone_from(&neutral);
+        Some(Self { neutral, own })
     }
 
-    /// Puts the student's own name back.
-    pub fn undo(&self, result: &mut SubmissionResult) {
-        let restore = |text: &mut String| *text = text.replace(&self.neutral, &self.own);
-        result.message.iter_mut().for_each(restore);
-        result
-            .hints
-            .iter_mut()
-            .map(|hint| &mut hint.text)
-            .for_each(restore);
-        result
-            .sources
-            .iter_mut()
-            .map(|source| &mut source.name)
-            .for_each(restore);
-        result
-            .counterexample
-            .iter_mut()
-            .flat_map(|found| &mut found.stderr)
-            .for_each(restore);
-        let details = result.cases.iter_mut().flat_map(|case| &mut case.detail);
-        for detail in details
-            .filter(|detail| detail.stderr.is_some())
-            .map(Arc::make_mut)
+    /// The result with the student's own file name wherever a compiler or a runtime used the alias.
+    pub fn undo(&self, mut result: SubmissionResult) -> SubmissionResult {
+        let grade = &mut result.grade;
+        if let Outcome::DoesNotCompile { errors: message }
+        | Outcome::Unclear { reason: message }
+        | Outcome::OurFailure {
+            cause: Some(message),
+        } = &mut grade.outcome
         {
-            detail.stderr.iter_mut().for_each(restore);
-            for clue in &mut detail.clues {
-                if let Clue::Exception(_, Some(place)) = clue {
-                    restore(place);
-                }
+            self.restore(message);
+        }
+        for hint in &mut grade.hints {
+            match &mut hint.advice {
+                Advice::ReadsFile { place, .. } => self.restore(&mut place.file),
+                Advice::Exception(exception) => self.restore_exception(exception),
+                _ => {}
             }
         }
+        for case in &mut grade.cases {
+            // Students with one program share its details, so only those that change are copied.
+            if let Some(detail) = &mut case.detail
+                && detail.stderr.is_some()
+            {
+                self.restore_detail(Arc::make_mut(detail));
+            }
+        }
+        for source in &mut result.sources {
+            self.restore(&mut source.name);
+        }
+        if let Some(counterexample) = &mut result.counterexample
+            && let Some(stderr) = &mut counterexample.stderr
+        {
+            self.restore(stderr);
+        }
+        result
+    }
+
+    fn restore_detail(&self, detail: &mut Detail) {
+        if let Some(stderr) = &mut detail.stderr {
+            self.restore(stderr);
+        }
+        for clue in &mut detail.clues {
+            if let Clue::Exception(exception) = clue {
+                self.restore_exception(exception);
+            }
+        }
+    }
+
+    fn restore_exception(&self, exception: &mut Exception) {
+        if let Some(place) = &mut exception.place {
+            self.restore(&mut place.file);
+        }
+    }
+
+    fn restore(&self, text: &mut String) {
+        *text = text.replace(&self.neutral, &self.own);
     }
 }

@@ -1,148 +1,173 @@
-//! Results as they come, each under a key of all that it depends on. That is what lets a run go on
-//! after a kill, and run only what a change affects.
+//! Results as they come, each under a fingerprint of all that it depends on. That is what lets a
+//! run go on after a kill, and run only what a change affects.
+//!
+//! The file has one line for each entry: its key, then JSON. A line that a kill tore does not
+//! parse, and is passed over. So is every line of another release, whose keys are never asked for.
 
 use std::collections::HashMap;
 use std::fs::{File, OpenOptions};
 use std::io::{self, BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::sync::{Mutex, OnceLock};
 
+use parking_lot::Mutex;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::error::{Context, Result};
+use crate::error::{Context, Error, Result};
 use crate::files::Staged;
+use crate::fingerprint::Fingerprint;
 
-const KEY_LENGTH: usize = 32;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Key([u8; KEY_LENGTH]);
-
-impl Key {
-    pub fn of(parts: &[&[u8]]) -> Self {
-        let mut hasher = blake3::Hasher::new();
-        parts
-            .iter()
-            .for_each(|part| _ = hasher.update(&part.len().to_le_bytes()).update(part));
-        let mut key = [0; KEY_LENGTH];
-        key.copy_from_slice(&hasher.finalize().to_hex().as_bytes()[..KEY_LENGTH]);
-        Self(key)
-    }
-
-    pub fn bytes(&self) -> &[u8] {
-        &self.0
-    }
+pub struct Journal {
+    path: PathBuf,
+    /// What earlier runs left. This run's own entries go only to the file.
+    known: HashMap<Fingerprint, Entry>,
+    lines_read: usize,
+    file: Mutex<File>,
+    lines_added: AtomicUsize,
+    first_failure: OnceLock<Error>,
 }
 
 struct Entry {
     json: Box<[u8]>,
-    is_used: AtomicBool,
-}
-
-/// One line for each entry: its key, then JSON. A line that a kill tore does not parse, and is passed over.
-pub struct Journal {
-    path: PathBuf,
-    known: HashMap<Key, Entry>,
-    lines_read: usize,
-    file: Mutex<File>,
-    added: AtomicUsize,
-    failure: OnceLock<io::Error>,
-}
-
-fn entries(path: &Path) -> io::Result<impl Iterator<Item = (Key, Vec<u8>)>> {
-    let lines = BufReader::new(File::open(path)?)
-        .split(b'\n')
-        .map_while(io::Result::ok);
-    Ok(lines.filter_map(|line| Some((Key(*line.first_chunk()?), line[KEY_LENGTH..].to_vec()))))
+    was_recalled: AtomicBool,
 }
 
 impl Journal {
     /// With `recalls` off, it only records.
     pub fn open(path: &Path, recalls: bool) -> Result<Self> {
-        let file = OpenOptions::new()
-            .append(true)
-            .create(true)
-            .open(path)
-            .writing(path)?;
-        let (mut known, mut lines_read) = (HashMap::new(), 0);
-        for (key, json) in entries(path).reading(path)? {
+        let file = OpenOptions::new().append(true).create(true).open(path);
+        let file = file.writing(path)?;
+        let mut known = HashMap::new();
+        let mut lines_read = 0;
+        for (key, json) in read_lines(path).reading(path)? {
             lines_read += 1;
-            known.extend(recalls.then(|| {
-                (
-                    key,
-                    Entry {
-                        json: json.into(),
-                        is_used: AtomicBool::new(false),
-                    },
-                )
-            }));
+            if recalls {
+                let entry = Entry {
+                    json: json.into(),
+                    was_recalled: AtomicBool::new(false),
+                };
+                known.insert(key, entry);
+            }
         }
         Ok(Self {
             path: path.to_owned(),
             known,
             lines_read,
             file: Mutex::new(file),
-            added: AtomicUsize::new(0),
-            failure: OnceLock::new(),
+            lines_added: AtomicUsize::new(0),
+            first_failure: OnceLock::new(),
         })
     }
 
-    pub fn has(&self, key: Key) -> bool {
+    pub fn has(&self, key: Fingerprint) -> bool {
         self.known.contains_key(&key)
     }
 
-    pub fn recall<T: DeserializeOwned>(&self, key: Key) -> Option<T> {
+    pub fn recall<T: DeserializeOwned>(&self, key: Fingerprint) -> Option<T> {
         let entry = self.known.get(&key)?;
-        serde_json::from_slice(&entry.json)
-            .ok()
-            .inspect(|_| entry.is_used.store(true, Ordering::Relaxed))
+        let value = serde_json::from_slice(&entry.json).ok()?;
+        entry.was_recalled.store(true, Ordering::Relaxed);
+        Some(value)
     }
 
-    pub fn record(&self, key: Key, value: &impl Serialize) {
-        // The line feed comes first, so that nothing is ever joined to a torn line.
-        let mut line = [b"\n", key.bytes()].concat();
-        let written = serde_json::to_writer(&mut line, value).map_err(io::Error::from);
-        match written.and_then(|()| {
-            self.file
-                .lock()
-                .map_err(|_| io::ErrorKind::Other)?
-                .write_all(&line)
-        }) {
-            Ok(()) => _ = self.added.fetch_add(1, Ordering::Relaxed),
-            Err(cause) => _ = self.failure.set(cause),
+    /// A failure to write is kept for [`Journal::check`].
+    pub fn record(&self, key: Fingerprint, value: &impl Serialize) {
+        if let Err(failure) = self.append(key, value).writing(&self.path) {
+            self.first_failure.get_or_init(|| failure);
         }
+    }
+
+    fn append(&self, key: Fingerprint, value: &impl Serialize) -> io::Result<()> {
+        let line = line(key, &serde_json::to_vec(value)?);
+        self.file.lock().write_all(&line)?;
+        self.lines_added.fetch_add(1, Ordering::Relaxed);
+        Ok(())
     }
 
     /// Fails once a result could not be saved, as on a full disk.
     pub fn check(&self) -> Result<()> {
-        self.failure
-            .get()
-            .map_or(Ok(()), |cause| Err(cause.to_string()))
-            .writing(&self.path)
+        match self.first_failure.get() {
+            Some(failure) => Err(failure.clone()),
+            None => Ok(()),
+        }
     }
 
     /// Drops the entries that this run had no use for, once they are most of the file.
     pub fn compact(self) -> Result<()> {
-        let is_used = |key: &Key| {
-            self.known
-                .get(key)
-                .is_some_and(|entry| entry.is_used.load(Ordering::Relaxed))
-        };
-        if self.lines_read
-            <= 2 * (self.known.keys().filter(|key| is_used(key)).count()
-                + self.added.load(Ordering::Relaxed))
-        {
+        let recalled = self.known.keys().filter(|key| self.was_recalled(**key));
+        let in_use = recalled.count() + self.lines_added.load(Ordering::Relaxed);
+        if self.lines_read <= 2 * in_use {
             return Ok(());
         }
-        let kept = entries(&self.path)
-            .reading(&self.path)?
-            .enumerate()
-            .filter(|(line, (key, _))| *line >= self.lines_read || is_used(key));
-        let content =
-            Vec::from_iter(kept.flat_map(|(_, (key, json))| [b"\n", key.bytes(), &json].concat()));
-        Staged::new(&self.path, &content[..])
+        let mut kept = Vec::new();
+        for (position, (key, json)) in read_lines(&self.path).reading(&self.path)?.enumerate() {
+            let is_new = position >= self.lines_read;
+            if is_new || self.was_recalled(key) {
+                kept.extend(line(key, &json));
+            }
+        }
+        Staged::new(&self.path, &kept[..])
             .and_then(Staged::commit)
             .writing(&self.path)
+    }
+
+    fn was_recalled(&self, key: Fingerprint) -> bool {
+        let entry = self.known.get(&key);
+        entry.is_some_and(|entry| entry.was_recalled.load(Ordering::Relaxed))
+    }
+}
+
+/// The line feed comes first, so that nothing is ever joined to a torn line.
+fn line(key: Fingerprint, json: &[u8]) -> Vec<u8> {
+    [format!("\n{key}").as_bytes(), json].concat()
+}
+
+fn read_lines(path: &Path) -> io::Result<impl Iterator<Item = (Fingerprint, Vec<u8>)>> {
+    let lines = BufReader::new(File::open(path)?).split(b'\n');
+    Ok(lines.map_while(io::Result::ok).filter_map(|line| {
+        let (key, json) = line.split_at_checked(Fingerprint::DIGITS)?;
+        Some((Fingerprint::parse(key)?, json.to_vec()))
+    }))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn key(number: u32) -> Fingerprint {
+        Fingerprint::of("test").value(&number).finish()
+    }
+
+    #[test]
+    fn a_torn_line_costs_only_its_own_entry() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let torn = line(key(1), br#"["fir"#);
+        std::fs::write(&file, torn).unwrap();
+        Journal::open(file.path(), true)
+            .unwrap()
+            .record(key(2), &["second"]);
+
+        let journal = Journal::open(file.path(), true).unwrap();
+        assert_eq!(journal.recall::<Vec<String>>(key(1)), None);
+        assert_eq!(journal.recall(key(2)), Some(vec!["second".to_owned()]));
+    }
+
+    #[test]
+    fn compacting_keeps_what_was_recalled_or_added() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let first_run = Journal::open(file.path(), true).unwrap();
+        for number in 0..10 {
+            first_run.record(key(number), &number);
+        }
+        let second_run = Journal::open(file.path(), true).unwrap();
+        assert_eq!(second_run.recall(key(3)), Some(3));
+        second_run.record(key(10), &10);
+        second_run.compact().unwrap();
+
+        let journal = Journal::open(file.path(), true).unwrap();
+        let kept: Vec<_> = (0..=10).filter(|it| journal.has(key(*it))).collect();
+        assert_eq!(kept, [3, 10]);
     }
 }

@@ -1,94 +1,125 @@
-//! Digests of what a problem's results depend on. They hold no path, so they are the same on every machine.
+//! Fingerprints of what a class's results depend on, besides the programs. They hold no path, so
+//! they are the same on every machine.
 
-use super::journal::Key;
 use crate::error::{Context, Result};
 use crate::files::{self, Blob};
+use crate::fingerprint::Fingerprint;
 use crate::judge::Judge;
 use crate::problem::{Case, Problem, Source};
+use crate::submission::intake::HandIn;
 use crate::submission::{Reader, Submission};
+use crate::workflow::Session;
 
 pub struct ProblemKeys {
-    pub cases: Vec<Key>,
-    /// Also covers the scoring and the languages, which no single case's result depends on.
-    pub version: String,
+    /// For each case, all that a program's result on it depends on.
+    pub cases: Vec<Fingerprint>,
+    /// Those together, with the scoring and the languages, on which no single result depends.
+    pub version: Fingerprint,
 }
 
-fn json(value: &impl serde::Serialize) -> Result<Vec<u8>> {
-    serde_json::to_vec(value).trying_to("describe a problem")
-}
+impl ProblemKeys {
+    pub fn of(judge: &Judge<'_>) -> Result<Self> {
+        let problem = judge.problem;
+        let rules = of_rules(problem);
+        let cases = judge
+            .engine
+            .map(&problem.cases, |case| of_case(judge, rules, case))?;
 
-/// A program's own text, without the toolchain that builds it.
-pub fn program(problem: &Problem, source: Option<&Source>) -> Result<Vec<u8>> {
-    let digest = |content: &Blob| content.digest().ok().map(|digest| digest.to_string());
-    match source.map(|source| Reader::for_tools(problem).read(source)) {
-        Some(Ok(Submission::Sources(sources))) => {
-            json(&Vec::from_iter(sources.files.iter().map(|file| &file.text)))
+        let mut version = Fingerprint::of("problem")
+            .value(&problem.rules.scoring)
+            .value(&problem.reveal);
+        for language in problem.submissions.languages.iter() {
+            let limits = language.limits(problem.rules.limits);
+            version = version.bytes(&language.name).value(&limits);
         }
-        Some(Ok(Submission::Executable(content))) => json(&digest(&content)),
-        Some(Ok(Submission::Scripted(files))) => json(&Vec::from_iter(
-            files.iter().map(|(name, content)| (name, digest(content))),
-        )),
-        _ => Ok(Vec::new()),
+        for case in &cases {
+            version = version.part(*case);
+        }
+        Ok(Self {
+            cases,
+            version: version.finish(),
+        })
     }
 }
 
-pub fn of(judge: &Judge<'_>) -> Result<ProblemKeys> {
-    let problem = judge.problem;
-    let rules = json(&(
-        env!("CARGO_PKG_VERSION"),
-        (
-            problem.rules.limits,
-            problem.rules.comparison,
-            &problem.rules.checking,
-            problem.presentation.context,
-        ),
-        (&problem.rules.input_file, &problem.rules.output_file),
-        program(problem, problem.rules.checking.checker.as_ref())?,
-        program(problem, problem.rules.checking.interactor.as_ref())?,
-    ))?;
-    let rules = blake3::hash(&rules);
-    let cases = judge.engine.map(&problem.cases, |case: &Case| {
-        let mut contents = Vec::new();
-        for file in [&case.input].into_iter().chain(case.expected.first()) {
-            contents.extend(
-                judge
-                    .text_of(file, &case.options)?
-                    .digest()
-                    .reading(&file.path)?
-                    .as_bytes(),
-            );
+fn of_rules(problem: &Problem) -> Fingerprint {
+    let rules = &problem.rules;
+    Fingerprint::of("rules")
+        .bytes(env!("CARGO_PKG_VERSION"))
+        .value(&rules.limits)
+        .value(&rules.comparison)
+        .value(&rules.checking)
+        .value(&rules.input_file)
+        .value(&rules.output_file)
+        // A failing case keeps this many lines around its difference.
+        .value(&problem.presentation.context)
+        .part(of_tool(problem, rules.checking.checker.as_ref()))
+        .part(of_tool(problem, rules.checking.interactor.as_ref()))
+        .finish()
+}
+
+fn of_case(judge: &Judge<'_>, rules: Fingerprint, case: &Case) -> Result<Fingerprint> {
+    let mut key = Fingerprint::of("case")
+        .part(rules)
+        .bytes(&case.name)
+        .value(&case.options);
+    for file in std::iter::once(&case.input).chain(case.expected.first()) {
+        let text = judge.text_of(file, &case.options)?;
+        key = key.bytes(text.digest().reading(&file.path)?.as_bytes());
+    }
+    if let Some(folder) = &case.options.files {
+        for name in files::files_under(folder).reading(folder)? {
+            let digest = Blob::open(&folder.join(&name)).and_then(|content| content.digest());
+            key = key.path(name).bytes(digest.reading(folder)?.as_bytes());
         }
-        if let Some(folder) = &case.options.files {
-            for name in files::files_under(folder).reading(folder)? {
-                contents.extend(name.as_os_str().as_encoded_bytes());
-                contents.extend(
-                    Blob::open(&folder.join(&name))
-                        .and_then(|content| content.digest())
-                        .reading(folder)?
-                        .as_bytes(),
-                );
+    }
+    Ok(key.finish())
+}
+
+/// The text of one of a problem's own programs, without the toolchain that builds it. One that
+/// cannot be read counts as none: it gives only JEs, which are never stored.
+pub fn of_tool(problem: &Problem, source: Option<&Source>) -> Fingerprint {
+    let mut key = Fingerprint::of("tool");
+    match source.map(|source| Reader::for_tools(problem).read(source)) {
+        Some(Ok(Submission::Sources(sources))) => {
+            for file in &sources.files {
+                key = key.bytes(&file.text);
+            }
+            for file in &sources.data {
+                key = key.bytes(&file.placed_as).value(&digest(&file.content));
             }
         }
-        Ok(Key::of(&[
-            rules.as_bytes(),
-            case.name.as_bytes(),
-            &contents,
-            &json(&case.options)?,
-        ]))
-    })?;
-    let allowances = Vec::from_iter(
-        problem
-            .submissions
-            .languages
-            .iter()
-            .map(|language| (&language.name, language.limits(problem.rules.limits))),
-    );
-    let whole = json(&(&problem.rules.scoring, problem.reveal, allowances))?;
-    let version = Key::of(&Vec::from_iter(
-        cases.iter().map(Key::bytes).chain([&whole[..]]),
-    ));
-    Ok(ProblemKeys {
-        cases,
-        version: String::from_utf8_lossy(version.bytes()).into_owned(),
-    })
+        Some(Ok(Submission::Executable(content))) => key = key.value(&digest(&content)),
+        Some(Ok(Submission::Scripted(files))) => {
+            for (name, content) in &files {
+                key = key.path(name).value(&digest(content));
+            }
+        }
+        _ => {}
+    }
+    key.finish()
+}
+
+/// What all the shards of one run have in common, so that `report` merges no others.
+pub fn of_split(session: &Session<'_>, hand_ins: &[HandIn]) -> Fingerprint {
+    let options = session.options;
+    let mut key = Fingerprint::of("split")
+        .value(&options.schedule.fail_fast)
+        .value(&options.schedule.max_timeouts)
+        .value(&options.language);
+    for problem in &session.problems {
+        key = key.bytes(problem.name());
+    }
+    for hand_in in hand_ins {
+        key = key.value(&(&hand_in.student, &hand_in.id));
+        for item in &hand_in.items {
+            let content = item.path.as_ref().and_then(|path| Blob::open(path).ok());
+            key = key.value(&(&item.name, content.as_ref().and_then(digest)));
+        }
+    }
+    key.finish()
+}
+
+fn digest(content: &Blob) -> Option<[u8; 32]> {
+    Some(content.digest().ok()?.into())
 }

@@ -1,27 +1,33 @@
 //! The folder that `class` and `report` fill. It never overwrites or removes what is not ours.
+//!
+//! `.gradekit/files` lists each file that we wrote, with its digest. A file that no longer has
+//! that digest was edited by someone, and a copy of it is kept.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fs::{self, File, OpenOptions};
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
-use serde::Deserialize;
 
-use crate::error::{Context, Result, refuse};
+use crate::error::{Context, Error, Result, refuse};
 use crate::files;
-use crate::model::results::Report;
-use crate::model::{MB, Verdict};
-use crate::report::analysis::{Student, students};
-use crate::report::{self, Format, html, worksheet};
+use crate::model::results::{Report, StudentId};
+use crate::model::{MB, Warning};
+use crate::report::analysis::students;
+use crate::report::worksheet::Import;
+use crate::report::{self, Mark, html};
 use crate::text;
+use crate::workflow::Events;
 
+const GRADEBOOK: &str = "gradebook.csv";
+const OVERVIEW: &str = "index.html";
 const RESULTS: &str = "results.json";
-const MAIN_FILES: [(&str, Format); 3] = [
-    ("gradebook.csv", Format::Csv),
-    ("index.html", Format::Html),
-    (RESULTS, Format::Json),
-];
+const MAIN_FILES: [&str; 3] = [GRADEBOOK, OVERVIEW, RESULTS];
+const FEEDBACK: &str = "feedback";
+const STATE: &str = ".gradekit";
+const LIST: &str = ".gradekit/files";
+const LARGEST_RESULTS: u64 = 4096 * MB;
 
 pub struct OutDir {
     path: PathBuf,
@@ -30,48 +36,45 @@ pub struct OutDir {
     _lock: File,
 }
 
-/// As much of an earlier result as tells whether a mark has moved.
-#[derive(Deserialize)]
-pub struct Mark {
-    pub problem: String,
-    pub submission: String,
-    pub student_id: Option<String>,
-    pub verdict: Verdict,
-    pub score: Option<f64>,
+/// A file that is in place.
+struct Written {
+    name: String,
+    digest: String,
+    /// Where the edited version that it replaced went.
+    kept_copy: Option<PathBuf>,
 }
 
+/// Folders of every release have digests of this form, so it cannot change.
 fn digest(content: &[u8]) -> String {
     blake3::hash(content).to_hex()[..24].to_owned()
 }
 
+fn marks_in(folder: &Path) -> Option<Vec<Mark>> {
+    report::saved_marks(&files::read(&folder.join(RESULTS), LARGEST_RESULTS).ok()?)
+}
+
 impl OutDir {
+    /// Makes the folder if need be, and locks it against other runs.
     pub fn open(path: &Path) -> Result<Self> {
-        let state = path.join(".gradekit");
-        let listed = fs::read_to_string(state.join("files")).unwrap_or_default();
-        let mut ours: HashMap<_, HashSet<_>> = HashMap::new();
-        listed
-            .lines()
-            .filter_map(|line| line.split_once(' '))
-            .for_each(|(digest, name)| {
-                _ = ours
-                    .entry(name.to_owned())
-                    .or_default()
-                    .insert(digest.to_owned())
-            });
-        // A folder that was copied without its hidden files is known by its results.
-        let is_adopted = ours.is_empty() && Self::marks_in(path).is_some();
-        if let Some((name, _)) = MAIN_FILES
-            .iter()
-            .find(|(name, _)| !is_adopted && !ours.contains_key(*name) && path.join(name).exists())
-        {
-            refuse!(
-                "{} was not written by gradekit; move it away, or choose another --out",
-                path.join(name).display()
-            );
+        let list = fs::read_to_string(path.join(LIST)).unwrap_or_default();
+        let mut ours: HashMap<String, HashSet<String>> = HashMap::new();
+        for (digest, name) in list.lines().filter_map(|line| line.split_once(' ')) {
+            let digests = ours.entry(name.to_owned()).or_default();
+            digests.insert(digest.to_owned());
         }
-        fs::create_dir_all(&state).writing(path)?;
+        // A folder that was copied without its hidden files is known by its results.
+        let is_adopted = ours.is_empty() && marks_in(path).is_some();
+        for name in MAIN_FILES {
+            if !is_adopted && !ours.contains_key(name) && path.join(name).exists() {
+                refuse!(
+                    "{} was not written by gradekit; move it away, or choose another --out",
+                    path.join(name).display()
+                );
+            }
+        }
+        fs::create_dir_all(path.join(STATE)).writing(path)?;
         files::check_writable(&path.join(RESULTS))?;
-        let lock = File::create(state.join("lock")).writing(path)?;
+        let lock = File::create(path.join(STATE).join("lock")).writing(path)?;
         // Some network file systems have no locks; only one that is held stops us.
         if let Err(fs::TryLockError::WouldBlock) = lock.try_lock() {
             refuse!(
@@ -90,183 +93,194 @@ impl OutDir {
         &self.path
     }
 
-    pub fn journal(&self) -> PathBuf {
-        self.path.join(".gradekit/journal")
-    }
-
-    fn marks_in(folder: &Path) -> Option<Vec<Mark>> {
-        #[derive(Deserialize)]
-        struct Saved {
-            #[serde(rename = "format")]
-            _format: u32,
-            #[serde(default)]
-            interrupted: bool,
-            results: Vec<Mark>,
-        }
-        let saved: Saved =
-            serde_json::from_slice(&files::read(&folder.join(RESULTS), 4096 * MB).ok()?).ok()?;
-        Some(if saved.interrupted {
-            Vec::new()
-        } else {
-            saved.results
-        })
+    pub(super) fn journal(&self) -> PathBuf {
+        self.path.join(STATE).join("journal")
     }
 
     /// The marks of the last run that finished.
-    pub fn earlier_marks(&self) -> Vec<Mark> {
-        Self::marks_in(&self.path).unwrap_or_default()
+    pub(super) fn earlier_marks(&self) -> Vec<Mark> {
+        marks_in(&self.path).unwrap_or_default()
     }
 
-    fn is_untouched(&self, name: &str) -> bool {
-        fs::read(self.path.join(name)).is_ok_and(|present| {
-            self.ours
-                .get(name)
-                .is_some_and(|digests| digests.contains(&digest(&present)))
-        })
+    /// Keeps what an interrupted first run has finished. A finished run's files stay as they are.
+    pub(super) fn write_unfinished(&self, report: &Report) -> Result<()> {
+        if self.earlier_marks().is_empty() {
+            self.put(RESULTS, &report::JSON.render(report)?)?;
+        }
+        Ok(())
+    }
+
+    /// Makes the folder hold this report: the gradebook, the overview, the feedback and the results.
+    pub fn write(&self, report: &Report, events: &dyn Events) -> Result<()> {
+        let results = report::JSON.render(report)?;
+        if self.is_current(&results) {
+            return Ok(());
+        }
+        // The folder could be written when it was opened, so a failure here is not the caller's.
+        let written = self
+            .write_all(report, &results)
+            .map_err(|cause| Error::internal(cause.to_string()))?;
+        for copy in written.into_iter().filter_map(|file| file.kept_copy) {
+            events.warn(Warning::EditedFileKept { copy });
+        }
+        Ok(())
     }
 
     /// Whether the folder already holds exactly these results.
-    pub fn is_current(&self, results: &[u8]) -> bool {
-        let is_settled = self.ours.len() >= MAIN_FILES.len()
+    fn is_current(&self, results: &[u8]) -> bool {
+        let was_finished = self.ours.len() >= MAIN_FILES.len()
             && self.ours.values().all(|digests| digests.len() == 1);
-        is_settled
-            && self
-                .ours
-                .get(RESULTS)
-                .is_some_and(|digests| digests.contains(&digest(results)))
+        was_finished
+            && self.is_listed(RESULTS, results)
             && self
                 .ours
                 .par_iter()
                 .all(|(name, _)| self.is_untouched(name))
     }
 
-    /// Keeps what an interrupted first run has finished. A finished run's files stay as they are.
-    pub fn write_unfinished(&self, report: &Report) -> Result<()> {
-        if self.earlier_marks().is_empty() {
-            self.put(RESULTS, &report::render(Format::Json, report)?)?;
-        }
-        Ok(())
+    fn is_listed(&self, name: &str, content: &[u8]) -> bool {
+        let digests = self.ours.get(name);
+        digests.is_some_and(|digests| digests.contains(&digest(content)))
     }
 
-    /// Returns the copies that were kept of files which someone had edited.
-    pub fn write(&self, report: &Report, results: &[u8]) -> Result<Vec<PathBuf>> {
-        fs::create_dir_all(self.path.join("feedback")).writing(&self.path)?;
+    fn is_untouched(&self, name: &str) -> bool {
+        fs::read(self.path.join(name)).is_ok_and(|present| self.is_listed(name, &present))
+    }
+
+    fn write_all(&self, report: &Report, results: &[u8]) -> Result<Vec<Written>> {
+        fs::create_dir_all(self.path.join(FEEDBACK)).writing(&self.path)?;
         let students = students(report);
-        let pages = students.par_iter().zip(feedback_names(&students));
-        let mut written = pages
+        let names = feedback_names(students.iter().map(|student| student.id()));
+        let mut written = students
+            .par_iter()
+            .zip(names)
             .map(|(student, name)| self.put(&name, html::feedback(report, student)?.as_bytes()))
             .collect::<Result<Vec<_>>>()?;
-        if let Some((name, content)) = worksheet::render(report) {
-            written.push(self.put(name, &content?)?);
+        if let Some(import) = Import::of(report) {
+            written.push(self.put(import.file_name(), &import.render()?)?);
         }
-        for (name, format) in MAIN_FILES {
-            written.push(if format == Format::Json {
-                self.put(name, results)?
-            } else {
-                self.put(name, &report::render(format, report)?)?
-            });
+        written.push(self.put(GRADEBOOK, &report::CSV.render(report)?)?);
+        written.push(self.put(OVERVIEW, &report::HTML.render(report)?)?);
+        written.push(self.put(RESULTS, results)?);
+        self.remove_all_but(&written)?;
+        Ok(written)
+    }
+
+    /// Removes our files that are no longer wanted, such as the page of a student who left.
+    fn remove_all_but(&self, written: &[Written]) -> Result<()> {
+        let current: BTreeMap<_, _> = written.iter().map(|it| (&it.name, &it.digest)).collect();
+        for name in self.ours.keys() {
+            let is_stale = !current.contains_key(name);
+            if is_stale && files::stays_inside(name.as_ref()) && self.is_untouched(name) {
+                let path = self.path.join(name);
+                fs::remove_file(&path).writing(&path)?;
+            }
         }
-        let current = BTreeMap::from_iter(
-            written
-                .iter()
-                .map(|file| (file.name.as_str(), &file.digest)),
-        );
-        for stale in self.ours.keys().filter(|name| {
-            !current.contains_key(name.as_str())
-                && files::stays_inside(name.as_ref())
-                && self.is_untouched(name)
-        }) {
-            fs::remove_file(self.path.join(stale)).writing(&self.path.join(stale))?;
-        }
-        let list = String::from_iter(
-            current
-                .iter()
-                .map(|(name, digest)| format!("{digest} {name}\n")),
-        );
-        files::replace(&self.path.join(".gradekit/files"), list.as_bytes()).writing(&self.path)?;
-        Ok(written
-            .into_iter()
-            .filter_map(|file| file.kept_copy)
-            .collect())
+        let lines = current.iter().map(|(name, digest)| list_line(name, digest));
+        let list: String = lines.collect();
+        files::replace(&self.path.join(LIST), list.as_bytes()).writing(&self.path)
     }
 
     fn put(&self, name: &str, content: &[u8]) -> Result<Written> {
-        let (path, digest) = (self.path.join(name), digest(content));
+        let path = self.path.join(name);
         let mut written = Written {
             name: name.to_owned(),
-            digest,
+            digest: digest(content),
             kept_copy: None,
         };
         if fs::read(&path).is_ok_and(|present| present == content) {
             return Ok(written);
         }
         if path.exists() && !self.is_untouched(name) {
-            let copy = (1..)
-                .map(|number| self.path.join(format!("{name}.edited-{number}")))
-                .find(|copy| !copy.exists())
-                .unwrap_or_default();
+            let copy = self.free_name_for_copy(name);
             fs::copy(&path, &copy).writing(&copy)?;
             written.kept_copy = Some(copy);
         }
-        let list = OpenOptions::new()
-            .append(true)
-            .create(true)
-            .open(self.path.join(".gradekit/files"));
-        list.and_then(|mut list| list.write_all(format!("{} {name}\n", written.digest).as_bytes()))
-            .writing(&self.path)?;
-        files::replace(&path, content)
-            .writing(&path)
-            .map(|()| written)
+        // Listed first, so that after a kill the new file is not taken for an edited one.
+        self.add_to_list(&written).writing(&self.path)?;
+        files::replace(&path, content).writing(&path)?;
+        Ok(written)
+    }
+
+    fn free_name_for_copy(&self, name: &str) -> PathBuf {
+        (1..)
+            .map(|number| self.path.join(format!("{name}.edited-{number}")))
+            .find(|copy| !copy.exists())
+            .unwrap_or_default()
+    }
+
+    fn add_to_list(&self, file: &Written) -> io::Result<()> {
+        let path = self.path.join(LIST);
+        let mut list = OpenOptions::new().append(true).create(true).open(path)?;
+        list.write_all(list_line(&file.name, &file.digest).as_bytes())
     }
 }
 
-struct Written {
-    name: String,
-    digest: String,
-    kept_copy: Option<PathBuf>,
+fn list_line(name: &str, digest: &str) -> String {
+    format!("{digest} {name}\n")
 }
 
-/// Names that differ on any file system, and are safe on all.
-fn feedback_names(students: &[Student<'_>]) -> Vec<String> {
+/// A path for each student's page. They differ even on a file system that ignores letter case.
+fn feedback_names<'a>(students: impl Iterator<Item = &'a StudentId>) -> Vec<String> {
     let mut taken = HashSet::new();
-    let name = |student: &Student<'_>| {
-        let (name, id) = student.0[0].student();
-        let full = format!(
-            "{}{}",
-            text::clip(name, 60),
-            id.filter(|id| *id != name)
-                .map(|id| format!("_{}", text::clip(id, 30)))
-                .unwrap_or_default()
-        );
-        let safe = String::from_iter(
-            full.chars()
-                .map(|c| {
-                    if c.is_alphanumeric() || "-_ ".contains(c) {
-                        c
-                    } else {
-                        '_'
-                    }
-                })
-                .take(80),
-        );
-        let safe = Some(safe.trim_matches(['-', ' ']))
-            .filter(|safe| !safe.is_empty())
-            .unwrap_or("_");
-        let safe = &safe[..safe.floor_char_boundary(200)];
-        let numbered = (1..).map(|number| {
-            if number == 1 {
-                safe.to_owned()
-            } else {
-                format!("{safe}_{number}")
-            }
-        });
-        format!(
-            "feedback/{}.html",
-            numbered
-                .into_iter()
-                .find(|name| taken.insert(name.to_lowercase()))
-                .unwrap_or_default()
-        )
-    };
-    students.iter().map(name).collect()
+    let mut names = Vec::new();
+    for student in students {
+        let stem = file_stem(student);
+        let mut name = stem.clone();
+        let mut number = 1;
+        while !taken.insert(name.to_lowercase()) {
+            number += 1;
+            name = format!("{stem}_{number}");
+        }
+        names.push(format!("{FEEDBACK}/{name}.html"));
+    }
+    names
+}
+
+/// The student's name and id, in a form that every file system takes.
+fn file_stem(student: &StudentId) -> String {
+    const NAME_COLUMNS: usize = 60;
+    const ID_COLUMNS: usize = 30;
+    const MOST_CHARACTERS: usize = 80;
+    /// File systems allow 255, and a number and the extension are still to come.
+    const MOST_BYTES: usize = 200;
+
+    let mut full = text::clip(&student.name, NAME_COLUMNS).into_owned();
+    if let Some(id) = &student.lms_id
+        && *id != student.name
+    {
+        full += &format!("_{}", text::clip(id, ID_COLUMNS));
+    }
+    let is_safe = |character: char| character.is_alphanumeric() || "-_ ".contains(character);
+    let safe: String = full
+        .chars()
+        .map(|character| if is_safe(character) { character } else { '_' })
+        .take(MOST_CHARACTERS)
+        .collect();
+    match safe.trim_matches(['-', ' ']) {
+        "" => "_".to_owned(),
+        stem => stem[..stem.floor_char_boundary(MOST_BYTES)].to_owned(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn names(students: &[&str]) -> Vec<String> {
+        let students: Vec<_> = students.iter().map(|it| StudentId::named(*it)).collect();
+        feedback_names(students.iter())
+    }
+
+    #[test]
+    fn names_that_differ_only_in_case_get_pages_of_their_own() {
+        let expected = ["feedback/student-a.html", "feedback/Student-A_2.html"];
+        assert_eq!(names(&["student-a", "Student-A"]), expected);
+    }
+
+    #[test]
+    fn a_name_cannot_lead_out_of_the_folder_or_pass_for_an_option() {
+        let expected = ["feedback/___x.html", "feedback/rf.html", "feedback/_.html"];
+        assert_eq!(names(&["../x", "-rf", "--"]), expected);
+    }
 }

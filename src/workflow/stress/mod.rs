@@ -1,42 +1,58 @@
 //! Finding a small input on which a submission fails.
 //!
-//! Every search tries inputs in a fixed order and takes the first that fails, however many run at
+//! 1. `find.rs` looks for any failing input.
+//! 2. `shrink.rs` makes it smaller, by the edits that a shrinker proposes (`edits/`).
+//! 3. `find.rs` then tries other small inputs, which may shrink further. How many depends on
+//!    what a run costs (`effort.rs`).
+//! 4. `present.rs` repeats the smallest, and makes a counterexample of it.
+//!
+//! `search.rs` has what these steps share, and `job.rs` is the `stress` command around them.
+//! Each step tries inputs in a fixed order and takes the first that fails, however many run at
 //! once. So a seed gives the same input at any job count, unless the budget runs out first.
 
 mod edits;
+mod effort;
+mod find;
+mod job;
+mod present;
 mod search;
 mod shrink;
 
 use std::collections::HashSet;
 use std::time::Duration;
 
+use self::edits::GuessingShrinker;
+pub use self::job::stress;
 use self::search::Search;
+use super::inputs::{Generator, GeneratorProgram, TrialMaker, ValidatorPrograms};
 use crate::build::Program;
 use crate::error::{Context, Result, refuse};
 use crate::files::Blob;
 use crate::judge::{Judge, Tool};
 use crate::model::Reveal;
-use crate::model::results::Counterexample;
+use crate::model::results::{Counterexample, InputOrigin};
+use crate::problem::Problem;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Options {
     pub seed: u32,
+    /// For one submission.
     pub budget: Duration,
 }
 
-/// What one problem offers for the search.
-pub struct Searcher<'a> {
-    judge: &'a Judge<'a>,
-    reference: Tool,
-    generator: Option<Tool>,
-    /// Inputs that students must not be shown.
-    secrets: HashSet<blake3::Hash>,
+/// Who is going to see what is found.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Audience {
+    Staff,
+    /// The search keeps away from the inputs that they may not see.
+    Students,
 }
 
-#[derive(Default)]
 pub struct SearchResult {
     pub found: Option<FailingInput>,
+    /// From the generator.
     pub inputs_tried: usize,
+    /// Of the problem's own.
     pub cases_tried: usize,
     /// Shrinking was cut short.
     pub ran_out_of_time: bool,
@@ -47,19 +63,29 @@ pub struct FailingInput {
     pub counterexample: Counterexample,
     pub input: Blob,
     pub expected: Blob,
-    /// Where the input came from, in words, and its size there.
-    pub origin: String,
+    pub origin: InputOrigin,
+    /// Its size before it was shrunk.
     pub original_size: u64,
 }
 
-pub fn is_supported(problem: &crate::problem::Problem) -> bool {
-    problem.authoring.reference.is_some()
-        && (problem.authoring.stress.is_some() || !problem.authoring.validators.is_empty())
+/// A search needs answers, and inputs: from a generator, or from cases that a validator lets it edit.
+pub fn is_supported(problem: &Problem) -> bool {
+    let authoring = &problem.authoring;
+    authoring.reference.is_some()
+        && (authoring.stress.is_some() || !authoring.validators.is_empty())
+}
+
+/// One problem's tools, built once for the searches of any number of programs.
+pub struct Searcher<'a> {
+    judge: &'a Judge<'a>,
+    reference: Tool,
+    generator: Option<Tool>,
+    /// Digests of the inputs that the audience must not be shown.
+    secrets: HashSet<blake3::Hash>,
 }
 
 impl<'a> Searcher<'a> {
-    /// `for_students` keeps the search away from inputs that they may not see.
-    pub fn new(judge: &'a Judge<'a>, for_students: bool) -> Result<Self> {
+    pub fn new(judge: &'a Judge<'a>, audience: Audience) -> Result<Self> {
         let problem = judge.problem;
         let reference = problem.require_reference()?;
         if !is_supported(problem) {
@@ -68,31 +94,28 @@ impl<'a> Searcher<'a> {
                 problem.location.argument
             );
         }
-        let is_secret = |case: &&crate::problem::Case| {
-            for_students && problem.reveal != Reveal::All && !case.sample
+        let mut secrets = HashSet::new();
+        if audience == Audience::Students && problem.reveal != Reveal::All {
+            let cases: Vec<_> = problem.cases.iter().filter(|case| !case.sample).collect();
+            secrets.extend(judge.engine.map(&cases, |case| {
+                let input = judge.text_of(&case.input, &case.options)?;
+                input.digest().reading(&case.input.path)
+            })?);
+        }
+        let generator = match &problem.authoring.stress {
+            Some(settings) => Some(judge.tool("generator", &settings.source)?),
+            None => None,
         };
-        let secret = Vec::from_iter(problem.cases.iter().filter(is_secret));
-        let secrets = judge.engine.map(&secret, |case| {
-            judge
-                .text_of(&case.input, &case.options)?
-                .digest()
-                .reading(&case.input.path)
-        })?;
-        let generator = problem
-            .authoring
-            .stress
-            .as_ref()
-            .map(|generator| judge.tool("generator", &generator.source))
-            .transpose()?;
         Ok(Self {
             judge,
             reference: judge.reference(reference)?,
             generator,
-            secrets: secrets.into_iter().collect(),
+            secrets,
         })
     }
 
-    /// `known` inputs, which broke others, are tried first. `cases` are those to fall back on, by position.
+    /// `known` inputs, which broke other programs, are tried first. `cases` are the positions of
+    /// the problem's own cases to fall back on.
     pub fn search(
         &self,
         program: &Program,
@@ -100,6 +123,38 @@ impl<'a> Searcher<'a> {
         known: &[Blob],
         cases: &[usize],
     ) -> Result<SearchResult> {
-        Search::new(self, program, options).run(known, cases)
+        let judge = self.judge;
+        let authoring = &judge.problem.authoring;
+        let built = self.generator.as_ref().zip(authoring.stress.as_ref());
+        let generator = built.map(|(tool, settings)| GeneratorProgram {
+            judge,
+            tool,
+            settings,
+        });
+        let maker = TrialMaker {
+            judge,
+            validator: &ValidatorPrograms(judge),
+            reference: &self.reference,
+        };
+        let mut search = Search::new(maker, program, options, &self.secrets);
+        if let Some(generator) = &generator {
+            search.generator = Some(generator as &dyn Generator);
+            search.sizes = find::sizes_up_to(generator.settings.size);
+        }
+        // Without a validator, nothing tells a smaller input from a broken one.
+        if !authoring.validators.is_empty() {
+            search.shrinker = Some(&GuessingShrinker);
+        }
+
+        let smallest = search.smallest_failure(known, cases)?;
+        let ran_out_of_time = smallest.is_some() && search.is_out_of_time();
+        Ok(SearchResult {
+            found: smallest
+                .map(|failure| search.present(failure))
+                .transpose()?,
+            inputs_tried: search.inputs_tried.into_inner(),
+            cases_tried: search.cases_tried.into_inner(),
+            ran_out_of_time,
+        })
     }
 }

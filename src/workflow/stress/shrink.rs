@@ -5,135 +5,142 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 
-use super::edits::Document;
+use super::edits::Shrinker;
 use super::search::{Failure, MADE_UP, Search};
 use crate::error::{Context, Error, Result};
 use crate::files::Blob;
-use crate::model::results::{CaseResult, Clue};
+use crate::model::results::CaseResult;
 use crate::model::{Limits, MB, Verdict};
-use crate::workflow::generate::complete;
+use crate::workflow::inputs::NewInput;
 
+/// Each edit copies the input, so a larger one is left as it is.
 const LARGEST_INPUT: u64 = 16 * MB;
+/// While a timeout is shrunk, a run that takes this long counts as one.
+const BRIEF_LIMIT: Duration = Duration::from_millis(40);
+const BRIEF_LIMIT_FOR_SLOW_STARTS: Duration = Duration::from_millis(500);
+/// Each of these runs may cost the whole time limit.
+const MOST_CONFIRMATIONS: usize = 4;
 
-/// What must stay the same for a smaller input to show the same bug.
-fn signature(result: &CaseResult) -> impl PartialEq {
-    let ending =
-        (result.verdict == Verdict::RuntimeError).then_some((result.exit_code, result.signal));
-    let mut clues = result.detail.iter().flat_map(|detail| &detail.clues);
-    (
-        result.verdict,
-        ending,
-        clues.find_map(|clue| {
-            if let Clue::Exception(name, _) = clue {
-                Some(name)
-            } else {
-                None
-            }
-        }),
-    )
+/// Whether two failures look like one bug: the same verdict, and the same kind of crash.
+fn fails_alike(a: &CaseResult, b: &CaseResult) -> bool {
+    let ends_alike = a.exit_code == b.exit_code && a.signal == b.signal;
+    a.verdict == b.verdict
+        && (a.verdict != Verdict::RuntimeError || ends_alike)
+        && a.exception().map(|it| &it.name) == b.exception().map(|it| &it.name)
 }
 
 impl Search<'_> {
-    pub fn shrink(&self, failure: Failure) -> Result<Failure> {
-        // Without a validator, nothing tells a smaller input from a broken one.
-        if self.searcher.judge.problem.authoring.validators.is_empty() {
+    pub(super) fn shrink(&self, failure: Failure) -> Result<Failure> {
+        let Some(shrinker) = self.shrinker else {
             return Ok(failure);
+        };
+        if failure.is_timeout() {
+            return self.shrink_timeout(shrinker, failure);
         }
-        if failure.result.verdict != Verdict::TimeLimit {
-            return Ok(self.descend(failure, self.limits)?.swap_remove(0));
-        }
-        // Each step would cost the whole limit. So steps are judged by a much shorter one, and the
-        // smallest that is also too slow for the real one is then found by bisection.
-        let brief = Duration::from_millis(if self.starts_slowly() { 500 } else { 40 })
-            .min(self.limits.time);
-        let steps = self.descend(
-            failure,
-            Limits {
-                time: brief,
-                wall: Some(brief * 3),
-                ..self.limits
-            },
-        )?;
-        let (mut passes, mut fails, mut best) =
-            (None, steps.len() - 1, steps[steps.len() - 1].clone());
-        for _ in 0..4 {
-            let Some(middle) = Some(passes.map_or(0, |passes: usize| (passes + fails).div_ceil(2)))
-                .filter(|middle| *middle < fails)
-            else {
+        Ok(self.descend(shrinker, failure, self.limits)?.swap_remove(0))
+    }
+
+    /// Each step would cost the whole limit. So steps are judged by a much shorter one, and the
+    /// smallest that is also too slow for the real one is then found by bisection.
+    fn shrink_timeout(&self, shrinker: &dyn Shrinker, failure: Failure) -> Result<Failure> {
+        let brief = if self.starts_slowly(&failure)? {
+            BRIEF_LIMIT_FOR_SLOW_STARTS
+        } else {
+            BRIEF_LIMIT
+        };
+        let time = brief.min(self.limits.time);
+        let brief_limits = Limits {
+            time,
+            wall: Some(time * 3),
+            ..self.limits
+        };
+        let mut best = failure.clone();
+        let steps = self.descend(shrinker, failure, brief_limits)?;
+
+        // The steps before `open` are quick enough, and the one at its end is too slow.
+        let mut open = 0..steps.len() - 1;
+        for round in 0..MOST_CONFIRMATIONS {
+            if open.is_empty() {
                 break;
+            }
+            // An endless loop is too slow even on the smallest, so that is tried first.
+            let index = if round == 0 {
+                0
+            } else {
+                open.start.midpoint(open.end)
             };
-            let confirmed =
-                self.run_on(&steps[middle].trial, self.limits, || best.origin.clone())?;
-            match confirmed.filter(|confirmed| confirmed.result.verdict == Verdict::TimeLimit) {
-                Some(confirmed) => (fails, best) = (middle, confirmed),
-                None => passes = Some(middle),
+            match self.try_variant(steps[index].trial.clone(), self.limits, &best)? {
+                Some(confirmed) if confirmed.is_timeout() => {
+                    best = confirmed;
+                    open.end = index;
+                }
+                _ => open.start = index + 1,
             }
         }
         Ok(best)
     }
 
-    /// Every step that was kept: the smallest first, and `start` last.
-    fn descend(&self, start: Failure, limits: Limits) -> Result<Vec<Failure>> {
+    /// Takes the first edit that still fails alike, again and again, until none does. Returns every
+    /// step that was kept: the smallest first, and `start` last.
+    fn descend(
+        &self,
+        shrinker: &dyn Shrinker,
+        start: Failure,
+        limits: Limits,
+    ) -> Result<Vec<Failure>> {
         let refused = Mutex::new(HashSet::new());
         let mut steps = vec![start];
-        let mut resume_at = 0;
-        while let current = &steps[0]
-            && current.trial.input.len() <= LARGEST_INPUT
-            && let Some(document) = Document::parse(
-                &current
-                    .trial
-                    .input
-                    .head(LARGEST_INPUT)
-                    .trying_to("read an input")?,
-            )
-        {
-            // What came before the last success has just failed, so it waits for its next turn.
-            let mut edits = document.edits();
-            let turn = resume_at.min(edits.len());
-            edits.rotate_left(turn);
-            let attempt = |index: usize| {
-                let input = document.edited(&edits[index]);
-                let key = blake3::hash(&input);
-                if refused.lock().contains(&key) {
+        let mut first_edit = 0;
+        while steps[0].size() <= LARGEST_INPUT {
+            let current = &steps[0];
+            let input = current
+                .trial
+                .input
+                .head(LARGEST_INPUT)
+                .trying_to("read an input")?;
+            let edits = shrinker.edits(&input);
+            let count = edits.count();
+            let edit_at = |turn: usize| (first_edit.min(count) + turn) % count;
+            let hit = self.first(count, |turn| {
+                let edited = edits.apply(edit_at(turn));
+                let digest = blake3::hash(&edited);
+                if refused.lock().contains(&digest) {
                     return Ok(None);
                 }
-                let smaller = self.try_step(current, input.into(), limits)?;
-                refused.lock().extend(smaller.is_none().then_some(key));
+                let smaller = self.try_step(current, edited.into(), limits)?;
+                if smaller.is_none() {
+                    refused.lock().insert(digest);
+                }
                 Ok(smaller)
-            };
-            let Some((index, smaller)) = self.first(edits.len(), attempt)? else {
-                break;
-            };
-            resume_at = if smaller.trial.input.len() < current.trial.input.len() * 7 / 8 {
-                0
-            } else {
-                (turn + index) % edits.len()
-            };
+            })?;
+            let Some((turn, smaller)) = hit else { break };
+            // The edits before this one have just failed, so they wait for their next turn. But once
+            // an eighth of the input has gone, the largest cuts deserve another try.
+            let is_large_step = smaller.size() < current.size() * 7 / 8;
+            first_edit = if is_large_step { 0 } else { edit_at(turn) };
             steps.insert(0, smaller);
         }
         Ok(steps)
     }
 
+    /// The failure on `input`, if that is valid and shows the same bug as `current`.
     fn try_step(&self, current: &Failure, input: Blob, limits: Limits) -> Result<Option<Failure>> {
         if self.is_secret(&input) {
             return Ok(None);
         }
-        let attempt = || match complete(
-            self.searcher.judge,
-            &self.searcher.reference,
-            MADE_UP,
-            input,
-        )? {
-            Ok(trial) => self.run_on(&trial, limits, || current.origin.clone()),
-            Err(_reason) => Ok(None),
-        };
-        match attempt() {
-            // An input that the reference or the checker chokes on is one that the validator should have refused.
+        let attempt = self
+            .maker
+            .of_input(MADE_UP, input)
+            .and_then(|input| match input {
+                NewInput::Valid(trial) => self.try_variant(trial, limits, current),
+                NewInput::Invalid { .. } => Ok(None),
+            });
+        match attempt {
+            Ok(failure) => Ok(failure.filter(|it| fails_alike(&it.result, &current.result))),
+            // An input that the reference or the checker chokes on is one that the validator
+            // should have refused.
             Err(Error::Internal(_)) => Ok(None),
-            smaller => {
-                Ok(smaller?
-                    .filter(|smaller| signature(&smaller.result) == signature(&current.result)))
-            }
+            Err(other) => Err(other),
         }
     }
 }

@@ -7,8 +7,8 @@ use walkdir::{DirEntry, WalkDir};
 use crate::error::{Result, refuse};
 use crate::files::archive::Allowance;
 use crate::files::{children, file_name};
-use crate::submission::choose::is_worth_a_look;
 use crate::submission::intake::hand_in::Item;
+use crate::submission::tree::is_worth_a_look;
 use crate::text;
 
 /// The files under `download`, without what lies at `ignored`.

@@ -18,7 +18,7 @@ use crate::files;
 use crate::files::archive::{self, Allowance, UnpackError, is_zip};
 use crate::model::{MB, Size};
 use crate::problem::Problem;
-use crate::submission::choose::is_foreign;
+use crate::submission::tree::is_foreign;
 use crate::text;
 
 /// Students do zip a zip, but an archive can also hold itself.

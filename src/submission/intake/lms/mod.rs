@@ -194,21 +194,3 @@ fn claim_by_folder(name: &str) -> Option<Claim> {
         ..Claim::default()
     })
 }
-
-// SHIM: for `cli/class.rs`, until it calls `Intake::apply_roster`.
-#[derive(Clone, Copy)]
-pub enum Layout {
-    Moodle,
-    Canvas,
-}
-
-// SHIM: goes with `Layout`.
-impl PartialEq<&'static dyn DownloadLayout> for Layout {
-    fn eq(&self, layout: &&'static dyn DownloadLayout) -> bool {
-        let lms = match self {
-            Self::Moodle => Lms::Moodle,
-            Self::Canvas => Lms::Canvas,
-        };
-        layout.worksheet_lms() == Some(lms)
-    }
-}

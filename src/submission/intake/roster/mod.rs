@@ -23,8 +23,11 @@ pub struct Roster {
 impl Roster {
     /// Adds a hand-in for each member who has none, and notes what does not fit. `download` is the
     /// LMS whose ids the hand-ins have.
-    // SHIM: `pub` for `cli/class.rs`; `pub(super)` once that calls `Intake::apply_roster`.
-    pub fn apply(&self, hand_ins: &mut Vec<HandIn>, download: Option<Lms>) -> Option<Worksheet> {
+    pub(super) fn apply(
+        &self,
+        hand_ins: &mut Vec<HandIn>,
+        download: Option<Lms>,
+    ) -> Option<Worksheet> {
         let shares_ids = self.lms.is_some() && self.lms == download;
         let matches = Matches::find(&self.members, hand_ins, shares_ids);
         let mut rows: Vec<WorksheetRow> = self.rows.iter().map(|row| unplaced(row)).collect();
@@ -133,5 +136,5 @@ fn unplaced(cells: &[String]) -> WorksheetRow {
 
 /// Says that the mark for `hand_in` belongs in `row`.
 fn place(hand_in: &HandIn, row: &mut WorksheetRow) {
-    row.student = Some((hand_in.student.clone(), hand_in.id.clone()));
+    row.student = Some(hand_in.student_id());
 }

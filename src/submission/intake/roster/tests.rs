@@ -124,7 +124,10 @@ fn only_the_downloads_own_worksheet_is_matched_by_id_alone() {
     let roster = parse("Identifier,Full name,Grade\nParticipant 1,One,\n").unwrap();
     for (download, id_in_row) in [(Lms::Moodle, "1"), (Lms::Canvas, "2")] {
         let worksheet = roster.apply(&mut vec![hand_in("One/2")], Some(download));
-        let expected = ("One".to_owned(), Some(id_in_row.to_owned()));
+        let expected = crate::model::results::StudentId {
+            name: "One".to_owned(),
+            lms_id: Some(id_in_row.to_owned()),
+        };
         assert_eq!(worksheet.unwrap().rows[0].student, Some(expected));
     }
 }

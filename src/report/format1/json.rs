@@ -1,26 +1,22 @@
-//! The saved form of results. These types *are* the JSON format: a field may be added, with a
-//! default, but never renamed or dropped.
-
-use std::sync::Arc;
+//! These types *are* format 1. A field may be added, with a default, but never renamed or dropped.
+//! Their names and comments become the JSON Schema.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Isolation, Reveal, Verdict};
-
-pub const FORMAT: u32 = 1;
+use crate::model::{Isolation, Reveal, Verdict};
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
 /// The results of one run of gradekit.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Report {
+#[derive(PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Report<Results = Vec<SubmissionResult>> {
     /// The version of this format.
     pub format: u32,
     /// One entry for each submission and problem.
-    pub results: Vec<SubmissionResult>,
+    pub results: Results,
     #[serde(default)]
     pub problems: Vec<ProblemInfo>,
     /// Present where the results come from `class`.
@@ -34,28 +30,7 @@ pub struct Report {
     pub interrupted: bool,
 }
 
-impl Report {
-    pub fn new(problems: Vec<ProblemInfo>, results: Vec<SubmissionResult>) -> Self {
-        Self {
-            format: FORMAT,
-            results,
-            problems,
-            class: None,
-            findings: Vec::new(),
-            interrupted: false,
-        }
-    }
-
-    pub fn problem(&self, name: &str) -> Option<&ProblemInfo> {
-        self.problems.iter().find(|problem| problem.name == name)
-    }
-
-    pub fn has(&self, verdict: Verdict) -> bool {
-        self.results.iter().any(|result| result.verdict == verdict)
-    }
-}
-
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct ProblemInfo {
     pub name: String,
@@ -67,7 +42,7 @@ pub struct ProblemInfo {
     pub cases: Vec<CaseInfo>,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct CaseInfo {
     pub name: String,
@@ -77,7 +52,7 @@ pub struct CaseInfo {
     pub input: Option<InputPreview>,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct InputPreview {
     pub text: String,
@@ -88,14 +63,14 @@ pub struct InputPreview {
 }
 
 /// What the visualizer drew.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Picture {
     pub text: Option<String>,
     pub svg: Option<String>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct SubmissionResult {
     pub problem: String,
     /// The file's name, or in a class the student's.
@@ -130,78 +105,7 @@ pub struct SubmissionResult {
     pub sources: Vec<SourceText>,
 }
 
-impl SubmissionResult {
-    /// A result with no cases and no score yet.
-    pub fn new(problem: &str, submission: &str, verdict: Verdict) -> Self {
-        Self {
-            problem: problem.to_owned(),
-            submission: submission.to_owned(),
-            student_id: None,
-            language: None,
-            isolation: Isolation::None,
-            isolation_gaps: Vec::new(),
-            verdict,
-            score: None,
-            max_score: 0.0,
-            passed: 0,
-            total: 0,
-            message: None,
-            notes: Vec::new(),
-            hints: Vec::new(),
-            groups: Vec::new(),
-            cases: Vec::new(),
-            counterexample: None,
-            sources: Vec::new(),
-        }
-    }
-
-    /// The failing cases, each with its position.
-    pub fn failures(&self) -> impl Iterator<Item = (usize, &CaseResult)> {
-        self.cases
-            .iter()
-            .enumerate()
-            .filter(|(_, case)| case.verdict.is_failure())
-    }
-
-    pub fn slowest(&self) -> Option<&CaseResult> {
-        let run = self
-            .cases
-            .iter()
-            .filter(|case| !matches!(case.verdict, Verdict::Skipped | Verdict::JudgeError));
-        run.max_by(|a, b| a.cpu_ms.total_cmp(&b.cpu_ms))
-    }
-
-    /// Why there is no mark, in one line.
-    pub fn judge_error(&self) -> Option<&str> {
-        let of_case = || {
-            self.cases
-                .iter()
-                .find(|case| case.verdict == Verdict::JudgeError)?
-                .message
-                .as_deref()
-        };
-        self.message
-            .as_deref()
-            .or_else(of_case)
-            .filter(|_| self.verdict == Verdict::JudgeError)?
-            .lines()
-            .next()
-    }
-
-    /// Why there was no one program to grade.
-    pub fn unusable(&self) -> Option<&str> {
-        self.message
-            .as_deref()
-            .filter(|_| matches!(self.verdict, Verdict::Skipped | Verdict::Missing))
-    }
-
-    /// What tells this student from any other.
-    pub fn student(&self) -> (&str, Option<&str>) {
-        (&self.submission, self.student_id.as_deref())
-    }
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Hint {
     pub code: String,
     pub text: String,
@@ -210,14 +114,14 @@ pub struct Hint {
     pub quotes_case: Option<String>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct GroupResult {
     pub name: String,
     pub score: f64,
     pub max_score: f64,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct CaseResult {
     pub name: String,
     pub verdict: Verdict,
@@ -237,29 +141,10 @@ pub struct CaseResult {
     #[serde(default, skip_serializing_if = "is_default")]
     pub credit: Option<Credit>,
     #[serde(default, skip_serializing_if = "is_default")]
-    pub detail: Option<Arc<Detail>>,
+    pub detail: Option<Detail>,
 }
 
-impl CaseResult {
-    pub fn not_run(name: &str, verdict: Verdict, message: Option<String>) -> Self {
-        Self {
-            name: name.to_owned(),
-            verdict,
-            cpu_ms: 0.0,
-            wall_ms: 0.0,
-            memory_kib: 0,
-            exit_code: None,
-            signal: None,
-            message,
-            close: false,
-            rerun: false,
-            credit: None,
-            detail: None,
-        }
-    }
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Credit {
     /// A share of the case's points, from 0 to 1.
@@ -269,7 +154,7 @@ pub enum Credit {
 }
 
 /// A bounded excerpt of a failing case.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Detail {
     #[serde(skip_serializing_if = "is_default")]
@@ -292,7 +177,7 @@ pub struct Detail {
 }
 
 /// The lines around the first difference.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Difference {
     /// Where the program's output first differs, both from 1.
@@ -302,7 +187,7 @@ pub struct Difference {
     pub actual: Excerpt,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Excerpt {
     pub first_line: u64,
@@ -312,7 +197,7 @@ pub struct Excerpt {
     pub cut: bool,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Clue {
     NoOutput,
@@ -332,7 +217,7 @@ pub enum Clue {
     Exception(String, Option<String>),
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Counterexample {
     pub input: String,
     pub expected: String,
@@ -352,13 +237,13 @@ pub struct Counterexample {
     pub secret: bool,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct SourceText {
     pub name: String,
     pub text: String,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct ClassInfo {
     /// The kind of download that was recognised.
@@ -372,50 +257,48 @@ pub struct ClassInfo {
     pub worksheet: Option<Worksheet>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Shard {
     /// From 1.
     pub index: usize,
     pub count: usize,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Unassigned {
     pub path: String,
     pub reason: String,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Worksheet {
     pub lms: Lms,
     pub header: Vec<String>,
     pub rows: Vec<WorksheetRow>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Lms {
     Canvas,
     Moodle,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct WorksheetRow {
     pub cells: Vec<String>,
     /// The `submission` and `student_id` of the results that belong in this row.
     pub student: Option<(String, Option<String>)>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Finding {
     pub problem: String,
     pub severity: Severity,
     pub text: String,
 }
 
-#[derive(
-    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
-)]
+#[derive(PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
     Note,

@@ -1,0 +1,165 @@
+//! What became of one case. The journal stores these types, under keys that no other release shares.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::{Size, Verdict};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct CaseResult {
+    pub name: String,
+    pub verdict: Verdict,
+    pub cpu_ms: f64,
+    pub wall_ms: f64,
+    pub memory_kib: u64,
+    pub exit_code: Option<i32>,
+    pub signal: Option<i32>,
+    /// Why it failed.
+    pub message: Option<String>,
+    /// Why it was not run, where that was decided and did not just happen.
+    #[serde(skip)]
+    pub skip_reason: Option<SkipReason>,
+    /// It passed, with most of the time or memory limit used.
+    pub close: bool,
+    /// Crowding could have caused its TLE, so it was run again alone.
+    pub rerun: bool,
+    /// What a checker gave, where that is not all or nothing.
+    pub credit: Option<Credit>,
+    pub detail: Option<Arc<Detail>>,
+}
+
+impl CaseResult {
+    /// A result with nothing measured.
+    pub fn not_run(name: &str, verdict: Verdict, message: Option<String>) -> Self {
+        Self {
+            name: name.to_owned(),
+            verdict,
+            cpu_ms: 0.0,
+            wall_ms: 0.0,
+            memory_kib: 0,
+            exit_code: None,
+            signal: None,
+            message,
+            skip_reason: None,
+            close: false,
+            rerun: false,
+            credit: None,
+            detail: None,
+        }
+    }
+
+    pub fn memory(&self) -> Size {
+        // A saved result may hold any number.
+        Size(self.memory_kib.saturating_mul(1024))
+    }
+
+    pub fn clues(&self) -> &[Clue] {
+        self.detail.as_ref().map_or(&[], |detail| &detail.clues)
+    }
+
+    /// The end of its standard error, where it failed.
+    pub fn stderr(&self) -> &str {
+        let detail = self.detail.as_deref();
+        detail.and_then(|it| it.stderr.as_deref()).unwrap_or("")
+    }
+
+    /// The uncaught exception that it ended with.
+    pub fn exception(&self) -> Option<&Exception> {
+        self.clues().iter().find_map(|clue| match clue {
+            Clue::Exception(exception) => Some(exception),
+            _ => None,
+        })
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum SkipReason {
+    /// Its group's points were already lost, so it could not change the score.
+    GroupLost,
+    FailFast,
+    MaxTimeouts,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Credit {
+    /// A share of the case's points, from 0 to 1.
+    Share(f64),
+    /// A number of points.
+    Points(f64),
+}
+
+/// A bounded excerpt of a failing case.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Detail {
+    pub difference: Option<Difference>,
+    /// The start of the output, where a checker judged it.
+    pub output: Option<String>,
+    /// The end of standard error.
+    pub stderr: Option<String>,
+    /// The end of an interactive case: `<` to the program, `>` from it.
+    pub dialogue: Option<String>,
+    /// A checker's message that is not for students.
+    pub staff_message: Option<String>,
+    pub clues: Vec<Clue>,
+}
+
+/// The lines around the first difference.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Difference {
+    /// Where the program's output first differs, both from 1.
+    pub line: u64,
+    pub column: u64,
+    pub expected: Excerpt,
+    pub actual: Excerpt,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Excerpt {
+    pub first_line: u64,
+    pub lines: Vec<String>,
+    /// The text goes on after these lines.
+    pub cut: bool,
+}
+
+/// Something seen on one failing case. Hints are drawn from the clues of all cases together.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub enum Clue {
+    NoOutput,
+    /// Only the white space differs.
+    WhiteSpace,
+    /// Only the letter case differs.
+    LetterCase,
+    /// The answer is there, among other text.
+    ExtraOutput,
+    /// The output is one whole number, this far from the answer.
+    OffBy(i64),
+    /// Short digests, which tell whether two cases expect or print the same.
+    Digests {
+        expected: String,
+        actual: String,
+    },
+    DeepStack,
+    HeapExhausted,
+    /// It ran out of time without computing.
+    Idle,
+    /// It and the interactor waited for each other.
+    Deadlock,
+    NoOutputFile,
+    Exception(Exception),
+}
+
+/// An exception that nothing caught.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Exception {
+    pub name: String,
+    /// The innermost place in the program's own files.
+    pub place: Option<Place>,
+}
+
+/// A line of a source file, under the name that its author gave it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Place {
+    pub file: String,
+    pub line: u32,
+}

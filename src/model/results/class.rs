@@ -1,0 +1,57 @@
+//! What a class's report holds besides its students' results.
+
+use super::StudentId;
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct ClassInfo {
+    /// The kind of download that was recognised, in words.
+    pub layout: String,
+    /// In a shard: a digest of the hand-ins, problems and flags, which all shards of one run share.
+    pub students_digest: String,
+    pub shard: Option<Shard>,
+    pub unassigned: Vec<Unassigned>,
+    pub worksheet: Option<Worksheet>,
+}
+
+/// One of the parts that a class is split into, to be graded on several machines.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Shard {
+    /// From 1.
+    pub index: usize,
+    pub count: usize,
+}
+
+impl Shard {
+    /// Whether the hand-in at `position`, from 0, is graded in this part.
+    pub fn holds(self, position: usize) -> bool {
+        position % self.count + 1 == self.index
+    }
+}
+
+/// A file that could not be given to a student or a problem.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Unassigned {
+    pub path: String,
+    pub reason: String,
+}
+
+/// The LMS's own export, kept to be filled in.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Worksheet {
+    pub lms: Lms,
+    pub header: Vec<String>,
+    pub rows: Vec<WorksheetRow>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Lms {
+    Canvas,
+    Moodle,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct WorksheetRow {
+    pub cells: Vec<String>,
+    /// Whose results belong in this row.
+    pub student: Option<StudentId>,
+}

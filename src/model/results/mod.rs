@@ -1,0 +1,177 @@
+//! What grading comes to. `report/format1` converts these types to and from the saved JSON.
+
+mod case;
+mod class;
+mod grade;
+mod hint;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::case::{
+    CaseResult, Clue, Credit, Detail, Difference, Exception, Excerpt, Place, SkipReason,
+};
+pub use self::class::{ClassInfo, Lms, Shard, Unassigned, Worksheet, WorksheetRow};
+pub use self::grade::{Grade, GroupResult, Outcome, SavedOutcome};
+pub use self::hint::{Advice, Hint};
+use super::{Reveal, Verdict};
+
+/// The results of one run of gradekit.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Report {
+    pub problems: Vec<ProblemInfo>,
+    /// One for each submission and problem.
+    pub results: Vec<SubmissionResult>,
+    /// Present where the results come from `class`.
+    pub class: Option<ClassInfo>,
+    /// What `verify` found.
+    pub findings: Vec<Finding>,
+    /// The run was stopped before its end.
+    pub interrupted: bool,
+}
+
+impl Report {
+    pub fn problem(&self, name: &str) -> Option<&ProblemInfo> {
+        self.problems.iter().find(|problem| problem.name == name)
+    }
+
+    /// Whether any submission got this verdict.
+    pub fn has(&self, verdict: Verdict) -> bool {
+        let mut grades = self.results.iter().map(|result| &result.grade);
+        grades.any(|grade| grade.verdict() == verdict)
+    }
+}
+
+/// What tells one student from any other. Outside a class, the name is the submission's own.
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct StudentId {
+    pub name: String,
+    /// The id that the LMS or the roster gives. It keeps two students of one name apart.
+    pub lms_id: Option<String>,
+}
+
+impl StudentId {
+    pub fn named(name: impl Into<String>) -> Self {
+        Self {
+            name: name.into(),
+            lms_id: None,
+        }
+    }
+}
+
+/// One student's grade on one problem, with what helps a person to understand it.
+#[derive(Debug, Clone, PartialEq)]
+pub struct SubmissionResult {
+    pub problem: String,
+    pub student: StudentId,
+    pub grade: Grade,
+    pub counterexample: Option<Counterexample>,
+    /// The start of each source file, in a class.
+    pub sources: Vec<SourceText>,
+}
+
+impl SubmissionResult {
+    /// For a submission that is graded outside a class, under the name that the user gave it.
+    pub fn new(problem: &str, label: &str, grade: Grade) -> Self {
+        Self {
+            problem: problem.to_owned(),
+            student: StudentId::named(label),
+            grade,
+            counterexample: None,
+            sources: Vec::new(),
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct SourceText {
+    pub name: String,
+    pub text: String,
+}
+
+/// As much of a problem as a report needs.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct ProblemInfo {
+    pub name: String,
+    pub title: Option<String>,
+    /// A digest of everything in the problem that can change a mark. Only `class` computes it.
+    pub version: Option<String>,
+    pub reveal: Reveal,
+    /// In the order of each grade's `cases`.
+    pub cases: Vec<CaseInfo>,
+}
+
+impl ProblemInfo {
+    /// The start of the input of the case at `index`, where it was kept.
+    pub fn input_of(&self, index: usize) -> Option<&InputPreview> {
+        self.cases.get(index)?.input.as_ref()
+    }
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct CaseInfo {
+    pub name: String,
+    pub sample: bool,
+    /// The start of the input, where a submission failed on it.
+    pub input: Option<InputPreview>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct InputPreview {
+    pub text: String,
+    /// The size of the whole input.
+    pub bytes: u64,
+    pub picture: Option<Picture>,
+}
+
+/// What the visualizer drew.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Picture {
+    pub text: Option<String>,
+    pub svg: Option<String>,
+}
+
+/// A small input on which a submission fails, clipped for showing.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Counterexample {
+    pub input: String,
+    pub expected: String,
+    pub actual: String,
+    pub verdict: Verdict,
+    pub message: Option<String>,
+    pub stderr: Option<String>,
+    pub picture: Option<Picture>,
+    /// The program does not behave the same on every run with this input.
+    pub unstable: bool,
+    /// The input is a secret case or close to one, so students do not see it.
+    pub secret: bool,
+}
+
+/// Where a search took an input from.
+#[derive(Debug, Clone)]
+pub enum InputOrigin {
+    Generator {
+        seed: u32,
+        size: u64,
+    },
+    Case {
+        name: String,
+        is_sample: bool,
+    },
+    /// It broke another student's program.
+    OtherSubmission,
+}
+
+/// Something that `verify` has to say about a problem.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Finding {
+    pub problem: String,
+    pub severity: Severity,
+    pub text: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Severity {
+    Note,
+    Warning,
+    Fault,
+}

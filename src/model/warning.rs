@@ -1,0 +1,27 @@
+//! What the person who runs a command should know, though the command goes on.
+
+use std::path::PathBuf;
+
+use super::Isolation;
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Warning {
+    /// In a folder of problems, this one has cases but no problem file.
+    FolderLeftOut(PathBuf),
+    /// What a layout's reader says of a problem's files.
+    AboutFiles(String),
+    /// The machine gives less than `full`, for the reason in `obstacle`.
+    WeakIsolation { level: Isolation, obstacle: String },
+    /// The time limit was inferred without these right solutions.
+    Untimed { solutions: Vec<String> },
+    /// The inputs of these cases have trailing blanks or empty last lines.
+    UntidyInputs { problem: String, cases: Vec<String> },
+    /// `--explain` has nothing to make inputs with.
+    CannotExplain { problem: String },
+    /// Someone had edited a file in the `--out` folder, and that version was kept as `copy`.
+    EditedFileKept { copy: PathBuf },
+    /// A class was interrupted, and can be resumed.
+    Unfinished,
+    /// After a case was added, the problem no longer loads.
+    ProblemNeedsChange { fault: String },
+}

@@ -1,0 +1,282 @@
+//! From format 1 to the model. Whatever is read is written again just as it was.
+
+use std::sync::Arc;
+
+use super::{json, sentences};
+use crate::model::results::{self as model, Outcome, SavedOutcome};
+
+pub fn report(report: json::Report) -> model::Report {
+    model::Report {
+        results: report.results.into_iter().map(result).collect(),
+        problems: report.problems.into_iter().map(problem).collect(),
+        class: report.class.map(class),
+        findings: report.findings.into_iter().map(finding).collect(),
+        interrupted: report.interrupted,
+    }
+}
+
+fn result(result: json::SubmissionResult) -> model::SubmissionResult {
+    let saved = SavedOutcome {
+        verdict: result.verdict,
+        score: result.score,
+        groups: result.groups.into_iter().map(group).collect(),
+        passed: result.passed,
+        total: result.total,
+        message: result.message,
+    };
+    let grade = model::Grade {
+        outcome: Outcome::Saved(Box::new(saved.clone())),
+        max_score: result.max_score,
+        cases: result.cases.into_iter().map(case).collect(),
+        language: result.language,
+        isolation: result.isolation,
+        isolation_gaps: result.isolation_gaps,
+        notes: result.notes.into_iter().map(sentences::note).collect(),
+        hints: result.hints.into_iter().map(hint).collect(),
+    };
+    model::SubmissionResult {
+        problem: result.problem,
+        student: model::StudentId {
+            name: result.submission,
+            lms_id: result.student_id,
+        },
+        grade: with_recognised_outcome(grade, saved),
+        counterexample: result.counterexample.map(counterexample),
+        sources: result.sources.into_iter().map(source).collect(),
+    }
+}
+
+/// Gives `grade` the first outcome that would be written as exactly these fields.
+fn with_recognised_outcome(mut grade: model::Grade, saved: SavedOutcome) -> model::Grade {
+    let text = || saved.message.clone().unwrap_or_default();
+    let candidates = [
+        Outcome::DoesNotCompile { errors: text() },
+        Outcome::Missing { reason: text() },
+        Outcome::Unclear { reason: text() },
+        Outcome::OurFailure {
+            cause: saved.message.clone(),
+        },
+        Outcome::Graded {
+            verdict: saved.verdict,
+            score: saved.score.unwrap_or_default(),
+            groups: saved.groups.clone(),
+        },
+        Outcome::Interrupted,
+        Outcome::SearchPassed {
+            inputs: saved.passed,
+        },
+        Outcome::SearchFailed {
+            verdict: saved.verdict,
+        },
+    ];
+    for candidate in candidates {
+        grade.outcome = candidate;
+        if grade.verdict() == saved.verdict
+            && grade.score() == saved.score
+            && grade.groups() == saved.groups
+            && grade.passed() == saved.passed
+            && grade.total() == saved.total
+            && grade.message() == saved.message.as_deref()
+        {
+            return grade;
+        }
+    }
+    grade.outcome = Outcome::Saved(Box::new(saved));
+    grade
+}
+
+fn hint(hint: json::Hint) -> model::Hint {
+    model::Hint {
+        advice: sentences::advice(hint.code, hint.text),
+        quotes_case: hint.quotes_case,
+    }
+}
+
+fn case(case: json::CaseResult) -> model::CaseResult {
+    let skip_reason = case.message.as_deref().and_then(sentences::skip_reason);
+    model::CaseResult {
+        name: case.name,
+        verdict: case.verdict,
+        cpu_ms: case.cpu_ms,
+        wall_ms: case.wall_ms,
+        memory_kib: case.memory_kib,
+        exit_code: case.exit_code,
+        signal: case.signal,
+        message: if skip_reason.is_some() {
+            None
+        } else {
+            case.message
+        },
+        skip_reason,
+        close: case.close,
+        rerun: case.rerun,
+        credit: case.credit.map(|credit| match credit {
+            json::Credit::Share(share) => model::Credit::Share(share),
+            json::Credit::Points(points) => model::Credit::Points(points),
+        }),
+        detail: case.detail.map(detail).map(Arc::new),
+    }
+}
+
+fn clue(clue: json::Clue) -> model::Clue {
+    match clue {
+        json::Clue::NoOutput => model::Clue::NoOutput,
+        json::Clue::WhiteSpace => model::Clue::WhiteSpace,
+        json::Clue::LetterCase => model::Clue::LetterCase,
+        json::Clue::ExtraOutput => model::Clue::ExtraOutput,
+        json::Clue::DeepStack => model::Clue::DeepStack,
+        json::Clue::HeapExhausted => model::Clue::HeapExhausted,
+        json::Clue::Idle => model::Clue::Idle,
+        json::Clue::Deadlock => model::Clue::Deadlock,
+        json::Clue::NoOutputFile => model::Clue::NoOutputFile,
+        json::Clue::OffBy(offset) => model::Clue::OffBy(offset),
+        json::Clue::Digests(expected, actual) => model::Clue::Digests { expected, actual },
+        json::Clue::Exception(name, place) => model::Clue::Exception(model::Exception {
+            name,
+            place: place.as_deref().and_then(sentences::place),
+        }),
+    }
+}
+
+fn worksheet(sheet: json::Worksheet) -> model::Worksheet {
+    let row = |row: json::WorksheetRow| model::WorksheetRow {
+        cells: row.cells,
+        student: row
+            .student
+            .map(|(name, lms_id)| model::StudentId { name, lms_id }),
+    };
+    model::Worksheet {
+        lms: match sheet.lms {
+            json::Lms::Canvas => model::Lms::Canvas,
+            json::Lms::Moodle => model::Lms::Moodle,
+        },
+        header: sheet.header,
+        rows: sheet.rows.into_iter().map(row).collect(),
+    }
+}
+
+fn finding(finding: json::Finding) -> model::Finding {
+    model::Finding {
+        problem: finding.problem,
+        severity: match finding.severity {
+            json::Severity::Note => model::Severity::Note,
+            json::Severity::Warning => model::Severity::Warning,
+            json::Severity::Fault => model::Severity::Fault,
+        },
+        text: finding.text,
+    }
+}
+
+fn problem(problem: json::ProblemInfo) -> model::ProblemInfo {
+    model::ProblemInfo {
+        name: problem.name,
+        title: problem.title,
+        version: problem.version,
+        reveal: problem.reveal,
+        cases: problem.cases.into_iter().map(case_info).collect(),
+    }
+}
+
+fn case_info(info: json::CaseInfo) -> model::CaseInfo {
+    model::CaseInfo {
+        name: info.name,
+        sample: info.sample,
+        input: info.input.map(preview),
+    }
+}
+
+fn preview(preview: json::InputPreview) -> model::InputPreview {
+    model::InputPreview {
+        text: preview.text,
+        bytes: preview.bytes,
+        picture: preview.picture.map(picture),
+    }
+}
+
+fn picture(picture: json::Picture) -> model::Picture {
+    model::Picture {
+        text: picture.text,
+        svg: picture.svg,
+    }
+}
+
+fn group(group: json::GroupResult) -> model::GroupResult {
+    model::GroupResult {
+        name: group.name,
+        score: group.score,
+        max_score: group.max_score,
+    }
+}
+
+fn detail(detail: json::Detail) -> model::Detail {
+    model::Detail {
+        difference: detail.difference.map(difference),
+        output: detail.output,
+        stderr: detail.stderr,
+        dialogue: detail.dialogue,
+        staff_message: detail.staff_message,
+        clues: detail.clues.into_iter().map(clue).collect(),
+    }
+}
+
+fn difference(difference: json::Difference) -> model::Difference {
+    model::Difference {
+        line: difference.line,
+        column: difference.column,
+        expected: excerpt(difference.expected),
+        actual: excerpt(difference.actual),
+    }
+}
+
+fn excerpt(excerpt: json::Excerpt) -> model::Excerpt {
+    model::Excerpt {
+        first_line: excerpt.first_line,
+        lines: excerpt.lines,
+        cut: excerpt.cut,
+    }
+}
+
+fn counterexample(counterexample: json::Counterexample) -> model::Counterexample {
+    model::Counterexample {
+        input: counterexample.input,
+        expected: counterexample.expected,
+        actual: counterexample.actual,
+        verdict: counterexample.verdict,
+        message: counterexample.message,
+        stderr: counterexample.stderr,
+        picture: counterexample.picture.map(picture),
+        unstable: counterexample.unstable,
+        secret: counterexample.secret,
+    }
+}
+
+fn source(source: json::SourceText) -> model::SourceText {
+    model::SourceText {
+        name: source.name,
+        text: source.text,
+    }
+}
+
+fn class(class: json::ClassInfo) -> model::ClassInfo {
+    model::ClassInfo {
+        layout: class.layout,
+        students_digest: class.students_digest,
+        shard: class.shard.map(shard),
+        unassigned: class.unassigned.into_iter().map(unassigned).collect(),
+        worksheet: class.worksheet.map(worksheet),
+    }
+}
+
+fn shard(shard: json::Shard) -> model::Shard {
+    model::Shard {
+        index: shard.index,
+        count: shard.count,
+    }
+}
+
+fn unassigned(unassigned: json::Unassigned) -> model::Unassigned {
+    model::Unassigned {
+        path: unassigned.path,
+        reason: unassigned.reason,
+    }
+}

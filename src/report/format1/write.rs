@@ -1,0 +1,241 @@
+//! From the model to format 1.
+
+use serde::{Serialize, Serializer};
+
+use super::{FORMAT, json};
+use crate::model::results as model;
+
+/// Converts one result at a time as it is written, so that a class is never held twice.
+pub struct OneByOne<'a>(&'a [model::SubmissionResult]);
+
+impl Serialize for OneByOne<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.iter().map(result))
+    }
+}
+
+pub fn report(report: &model::Report) -> json::Report<OneByOne<'_>> {
+    json::Report {
+        format: FORMAT,
+        results: OneByOne(&report.results),
+        problems: report.problems.iter().map(problem).collect(),
+        class: report.class.as_ref().map(class),
+        findings: report.findings.iter().map(finding).collect(),
+        interrupted: report.interrupted,
+    }
+}
+
+fn result(result: &model::SubmissionResult) -> json::SubmissionResult {
+    let grade = &result.grade;
+    json::SubmissionResult {
+        problem: result.problem.clone(),
+        submission: result.student.name.clone(),
+        student_id: result.student.lms_id.clone(),
+        language: grade.language.clone(),
+        isolation: grade.isolation,
+        isolation_gaps: grade.isolation_gaps.clone(),
+        verdict: grade.verdict(),
+        score: grade.score(),
+        max_score: grade.max_score,
+        passed: grade.passed(),
+        total: grade.total(),
+        message: grade.message().map(str::to_owned),
+        notes: grade.notes.iter().map(ToString::to_string).collect(),
+        hints: grade.hints.iter().map(hint).collect(),
+        groups: grade.groups().iter().map(group).collect(),
+        cases: grade.cases.iter().map(case).collect(),
+        counterexample: result.counterexample.as_ref().map(counterexample),
+        sources: result.sources.iter().map(source).collect(),
+    }
+}
+
+fn hint(hint: &model::Hint) -> json::Hint {
+    json::Hint {
+        code: hint.advice.code().to_owned(),
+        text: hint.advice.to_string(),
+        quotes_case: hint.quotes_case.clone(),
+    }
+}
+
+fn case(case: &model::CaseResult) -> json::CaseResult {
+    json::CaseResult {
+        name: case.name.clone(),
+        verdict: case.verdict,
+        cpu_ms: case.cpu_ms,
+        wall_ms: case.wall_ms,
+        memory_kib: case.memory_kib,
+        exit_code: case.exit_code,
+        signal: case.signal,
+        message: case.explanation().map(str::to_owned),
+        close: case.close,
+        rerun: case.rerun,
+        credit: case.credit.map(|credit| match credit {
+            model::Credit::Share(share) => json::Credit::Share(share),
+            model::Credit::Points(points) => json::Credit::Points(points),
+        }),
+        detail: case.detail.as_deref().map(detail),
+    }
+}
+
+fn clue(clue: &model::Clue) -> json::Clue {
+    match clue {
+        model::Clue::NoOutput => json::Clue::NoOutput,
+        model::Clue::WhiteSpace => json::Clue::WhiteSpace,
+        model::Clue::LetterCase => json::Clue::LetterCase,
+        model::Clue::ExtraOutput => json::Clue::ExtraOutput,
+        model::Clue::DeepStack => json::Clue::DeepStack,
+        model::Clue::HeapExhausted => json::Clue::HeapExhausted,
+        model::Clue::Idle => json::Clue::Idle,
+        model::Clue::Deadlock => json::Clue::Deadlock,
+        model::Clue::NoOutputFile => json::Clue::NoOutputFile,
+        model::Clue::OffBy(offset) => json::Clue::OffBy(*offset),
+        model::Clue::Digests { expected, actual } => {
+            json::Clue::Digests(expected.clone(), actual.clone())
+        }
+        model::Clue::Exception(exception) => {
+            let place = exception.place.as_ref().map(ToString::to_string);
+            json::Clue::Exception(exception.name.clone(), place)
+        }
+    }
+}
+
+fn worksheet(sheet: &model::Worksheet) -> json::Worksheet {
+    let row = |row: &model::WorksheetRow| json::WorksheetRow {
+        cells: row.cells.clone(),
+        student: row.student.clone().map(|it| (it.name, it.lms_id)),
+    };
+    json::Worksheet {
+        lms: match sheet.lms {
+            model::Lms::Canvas => json::Lms::Canvas,
+            model::Lms::Moodle => json::Lms::Moodle,
+        },
+        header: sheet.header.clone(),
+        rows: sheet.rows.iter().map(row).collect(),
+    }
+}
+
+fn finding(finding: &model::Finding) -> json::Finding {
+    json::Finding {
+        problem: finding.problem.clone(),
+        severity: match finding.severity {
+            model::Severity::Note => json::Severity::Note,
+            model::Severity::Warning => json::Severity::Warning,
+            model::Severity::Fault => json::Severity::Fault,
+        },
+        text: finding.text.clone(),
+    }
+}
+
+fn problem(problem: &model::ProblemInfo) -> json::ProblemInfo {
+    json::ProblemInfo {
+        name: problem.name.clone(),
+        title: problem.title.clone(),
+        version: problem.version.clone(),
+        reveal: problem.reveal,
+        cases: problem.cases.iter().map(case_info).collect(),
+    }
+}
+
+fn case_info(info: &model::CaseInfo) -> json::CaseInfo {
+    json::CaseInfo {
+        name: info.name.clone(),
+        sample: info.sample,
+        input: info.input.as_ref().map(preview),
+    }
+}
+
+fn preview(preview: &model::InputPreview) -> json::InputPreview {
+    json::InputPreview {
+        text: preview.text.clone(),
+        bytes: preview.bytes,
+        picture: preview.picture.as_ref().map(picture),
+    }
+}
+
+fn picture(picture: &model::Picture) -> json::Picture {
+    json::Picture {
+        text: picture.text.clone(),
+        svg: picture.svg.clone(),
+    }
+}
+
+fn group(group: &model::GroupResult) -> json::GroupResult {
+    json::GroupResult {
+        name: group.name.clone(),
+        score: group.score,
+        max_score: group.max_score,
+    }
+}
+
+fn detail(detail: &model::Detail) -> json::Detail {
+    json::Detail {
+        difference: detail.difference.as_ref().map(difference),
+        output: detail.output.clone(),
+        stderr: detail.stderr.clone(),
+        dialogue: detail.dialogue.clone(),
+        staff_message: detail.staff_message.clone(),
+        clues: detail.clues.iter().map(clue).collect(),
+    }
+}
+
+fn difference(difference: &model::Difference) -> json::Difference {
+    json::Difference {
+        line: difference.line,
+        column: difference.column,
+        expected: excerpt(&difference.expected),
+        actual: excerpt(&difference.actual),
+    }
+}
+
+fn excerpt(excerpt: &model::Excerpt) -> json::Excerpt {
+    json::Excerpt {
+        first_line: excerpt.first_line,
+        lines: excerpt.lines.clone(),
+        cut: excerpt.cut,
+    }
+}
+
+fn counterexample(counterexample: &model::Counterexample) -> json::Counterexample {
+    json::Counterexample {
+        input: counterexample.input.clone(),
+        expected: counterexample.expected.clone(),
+        actual: counterexample.actual.clone(),
+        verdict: counterexample.verdict,
+        message: counterexample.message.clone(),
+        stderr: counterexample.stderr.clone(),
+        picture: counterexample.picture.as_ref().map(picture),
+        unstable: counterexample.unstable,
+        secret: counterexample.secret,
+    }
+}
+
+fn source(source: &model::SourceText) -> json::SourceText {
+    json::SourceText {
+        name: source.name.clone(),
+        text: source.text.clone(),
+    }
+}
+
+fn class(class: &model::ClassInfo) -> json::ClassInfo {
+    json::ClassInfo {
+        layout: class.layout.clone(),
+        students_digest: class.students_digest.clone(),
+        shard: class.shard.as_ref().map(shard),
+        unassigned: class.unassigned.iter().map(unassigned).collect(),
+        worksheet: class.worksheet.as_ref().map(worksheet),
+    }
+}
+
+fn shard(shard: &model::Shard) -> json::Shard {
+    json::Shard {
+        index: shard.index,
+        count: shard.count,
+    }
+}
+
+fn unassigned(unassigned: &model::Unassigned) -> json::Unassigned {
+    json::Unassigned {
+        path: unassigned.path.clone(),
+        reason: unassigned.reason.clone(),
+    }
+}

@@ -1,0 +1,50 @@
+//! A failure as plain text, for the exports that have no markup for it.
+
+use super::diff;
+use crate::model::results::{CaseResult, Counterexample, Detail, InputPreview};
+use crate::text;
+
+/// All that is known about one case.
+pub fn explanation(case: &CaseResult, input: Option<&InputPreview>) -> String {
+    let no_detail = Detail::default();
+    let detail = case.detail.as_deref().unwrap_or(&no_detail);
+    let difference = detail.difference.as_ref().map(diff::plain);
+    paragraphs(&[
+        ("", case.explanation()),
+        ("input:\n", input.map(|input| input.text.as_str())),
+        (
+            "difference (- expected, + printed):\n",
+            difference.as_deref(),
+        ),
+        ("output:\n", detail.output.as_deref()),
+        (
+            "dialogue (< to the program, > from it):\n",
+            detail.dialogue.as_deref(),
+        ),
+        ("for staff:\n", detail.staff_message.as_deref()),
+        ("standard error:\n", detail.stderr.as_deref()),
+    ])
+}
+
+pub fn counterexample(found: &Counterexample) -> String {
+    let heading = format!("{} on this input:\n", found.verdict.words());
+    let picture = found.picture.as_ref().and_then(|it| it.text.as_deref());
+    paragraphs(&[
+        (&heading, Some(&found.input)),
+        ("", picture),
+        ("expected:\n", Some(&found.expected)),
+        ("printed:\n", Some(&found.actual)),
+    ])
+}
+
+/// Each text that is there, under its heading.
+fn paragraphs(parts: &[(&str, Option<&str>)]) -> String {
+    let mut paragraphs = Vec::new();
+    for (heading, content) in parts {
+        if let Some(content) = content {
+            let content = text::escape_controls(content);
+            paragraphs.push(format!("{heading}{}\n", content.trim_end()));
+        }
+    }
+    paragraphs.join("\n")
+}

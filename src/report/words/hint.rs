@@ -1,0 +1,105 @@
+//! Each [`Advice`] as a code, which scripts may rely on, and in words.
+
+use std::fmt;
+
+use crate::model::results::{Advice, Exception};
+
+impl Advice {
+    pub fn code(&self) -> &str {
+        match self {
+            Self::NoOutput => "no-output",
+            Self::ExtraOutput => "extra-output",
+            Self::WhiteSpace => "white-space",
+            Self::LetterCase => "letter-case",
+            Self::Recursion => "recursion",
+            Self::HeapFull => "heap",
+            Self::Idle => "idle",
+            Self::Flush => "flush",
+            Self::NoOutputFile { .. } => "no-output-file",
+            Self::ReadsFile { .. } => "reads-file",
+            Self::Exception(_) => "exception",
+            Self::OffBy(_) => "off-by",
+            Self::OutputNeverChanges | Self::SameWrongOutput => "same-output",
+            Self::Worded { code, .. } => code,
+        }
+    }
+}
+
+/// What was seen comes first, in a sentence that can stand alone, and then what to do.
+impl fmt::Display for Advice {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NoOutput => out.write_str(
+                "The program printed nothing. Print the answer to standard output, and flush any \
+                 buffer before it ends.",
+            ),
+            Self::ExtraOutput => out.write_str(
+                "The answer is there, but so is other text. Remove prompts, and send debug prints \
+                 to standard error.",
+            ),
+            Self::WhiteSpace => out.write_str(
+                "Only the white space differs. Check the blanks, line breaks and empty lines.",
+            ),
+            Self::LetterCase => out.write_str(
+                "Only upper and lower case differ. Spell the output exactly as the statement does.",
+            ),
+            Self::Recursion => out.write_str(
+                "The recursion went so deep that the stack overflowed. Check that it ends, or use \
+                 a loop with a stack or queue.",
+            ),
+            Self::HeapFull => out.write_str(
+                "The heap is full. Look for a queue or list that keeps growing, or an array that \
+                 is too large.",
+            ),
+            Self::Idle => out.write_str(
+                "The program waited instead of computing. Remove sleeps and pauses, and read only \
+                 the input that there is.",
+            ),
+            Self::Flush => out.write_str(
+                "Both sides were waiting. Flush standard output after each line: fflush(stdout), \
+                 std::endl or flush=True.",
+            ),
+            Self::NoOutputFile { file } => {
+                write!(
+                    out,
+                    "The answer must be written to the file {file}, not printed."
+                )
+            }
+            Self::ReadsFile {
+                place,
+                path,
+                provided,
+            } => {
+                write!(
+                    out,
+                    "Line {} of {} opens the file \"{path}\", which is not there when it is graded. ",
+                    place.line, place.file
+                )?;
+                match provided {
+                    Some(file) => write!(out, "Open {file} in the working folder instead."),
+                    None => write!(out, "Read from standard input instead."),
+                }
+            }
+            Self::Exception(Exception { name, place }) => match place {
+                Some(place) => write!(out, "The program ended with an uncaught {name} at {place}."),
+                None => write!(out, "The program ended with an uncaught {name}."),
+            },
+            Self::OffBy(offset) => write!(
+                out,
+                "Every wrong answer is too {} by exactly {}. Check what is counted at the start \
+                 and at the end.",
+                if *offset > 0 { "large" } else { "small" },
+                offset.unsigned_abs()
+            ),
+            Self::OutputNeverChanges => out.write_str(
+                "The output never changes with the input. Check that the input is read, and that \
+                 no sample is pasted into the code.",
+            ),
+            Self::SameWrongOutput => out.write_str(
+                "Every failing case gets the same wrong output. Look for a starting value or a \
+                 \"not found\" that is printed as the answer.",
+            ),
+            Self::Worded { text, .. } => out.write_str(text),
+        }
+    }
+}

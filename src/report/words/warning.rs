@@ -1,0 +1,58 @@
+//! Each [`Warning`] in words.
+
+use std::fmt;
+
+use crate::model::Warning;
+use crate::text;
+
+/// A warning names this many cases, and counts the rest.
+const MOST_CASES: usize = 3;
+
+impl fmt::Display for Warning {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::FolderLeftOut(folder) => write!(
+                out,
+                "{} is left out; to count as a problem it needs a problem.toml, even an empty one",
+                folder.display()
+            ),
+            Self::AboutFiles(sentence) => out.write_str(sentence),
+            Self::WeakIsolation { level, obstacle } => write!(
+                out,
+                "isolation is `{}` here ({obstacle}); `gradekit doctor` says what that leaves open",
+                level.name()
+            ),
+            Self::Untimed { solutions } => write!(
+                out,
+                "the time limit was inferred without {}, which did not run here",
+                solutions.join(", ")
+            ),
+            Self::UntidyInputs { problem, cases } => write!(
+                out,
+                "{} of {problem} with trailing blanks or empty last lines, on which many right \
+                 programs fail: {}",
+                text::count(cases.len(), "input"),
+                text::some_of(cases, MOST_CASES)
+            ),
+            Self::CannotExplain { problem } => write!(
+                out,
+                "--explain does nothing for {problem}: it needs a reference, and a generator or \
+                 validator"
+            ),
+            Self::EditedFileKept { copy } => write!(
+                out,
+                "a file had been edited by hand; that version is now {}",
+                copy.display()
+            ),
+            Self::Unfinished => {
+                out.write_str("what was finished is saved; the same command goes on from there")
+            }
+            Self::ProblemNeedsChange { fault } => {
+                write!(
+                    out,
+                    "the problem needs a change before it can be graded: {fault}"
+                )
+            }
+        }
+    }
+}

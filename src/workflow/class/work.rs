@@ -1,0 +1,147 @@
+//! One student's work on one problem: reading it, and giving its grade back to the student.
+
+use super::Class;
+use super::alias::Alias;
+use crate::error::Result;
+use crate::fingerprint::Fingerprint;
+use crate::model::Note;
+use crate::model::results::{Counterexample, Grade, SourceText, SubmissionResult, Unassigned};
+use crate::problem::Problem;
+use crate::submission::intake::{HandIn, Share, shares};
+use crate::submission::{NoProgram, Sources, Submission};
+use crate::text;
+
+/// The overview shows this much of each student's source.
+const SOURCE_BYTES: usize = 24 * 1024;
+
+pub struct Work<'a> {
+    hand_in: &'a HandIn,
+    pub problem: &'a Problem,
+    /// The problem's position among the class's.
+    pub problem_index: usize,
+    pub submission: Result<Submission, NoProgram>,
+    /// The same for identical programs. `None` where there is no program, or no toolchain for it.
+    pub fingerprint: Option<Fingerprint>,
+    /// About the hand-in's files that played no part.
+    leftovers: Vec<Note>,
+    alias: Option<Alias>,
+}
+
+impl Work<'_> {
+    pub fn sources(&self) -> Option<&Sources> {
+        self.submission.as_ref().ok()?.sources()
+    }
+}
+
+/// A work with its grade, which still calls its file by the alias.
+pub struct GradedWork<'a> {
+    pub work: &'a Work<'a>,
+    pub grade: Grade,
+    pub counterexample: Option<Counterexample>,
+}
+
+/// A work before its files are read.
+struct Unread<'a> {
+    hand_in: &'a HandIn,
+    problem_index: usize,
+    share: Share,
+}
+
+impl<'a> Class<'a> {
+    /// A work for each problem and each student of this shard. Programs that belong to no problem
+    /// are added to `unassigned`.
+    pub(super) fn read_works(
+        &self,
+        hand_ins: &'a [HandIn],
+        unassigned: &mut Vec<Unassigned>,
+    ) -> Result<Vec<Work<'a>>> {
+        let session = self.session;
+        let mut unread = Vec::new();
+        for (position, hand_in) in hand_ins.iter().enumerate() {
+            if self.options.shard.is_some_and(|it| !it.holds(position)) {
+                continue;
+            }
+            let (shares, strays) = shares(hand_in, &session.problems, session.is_set);
+            unassigned.extend(strays);
+            for (problem_index, share) in shares.into_iter().enumerate() {
+                unread.push(Unread {
+                    hand_in,
+                    problem_index,
+                    share,
+                });
+            }
+        }
+        session.engine.map(&unread, |it| Ok(self.read_work(it)))
+    }
+
+    fn read_work(&self, unread: &Unread<'a>) -> Work<'a> {
+        let problem = &self.session.problems[unread.problem_index];
+        let language = self.session.options.language.as_deref();
+        let mut work = Work {
+            hand_in: unread.hand_in,
+            problem,
+            problem_index: unread.problem_index,
+            submission: unread.share.read(problem, language),
+            fingerprint: None,
+            leftovers: Vec::new(),
+            alias: None,
+        };
+        if let Ok(submission) = &mut work.submission {
+            work.leftovers = unread.share.leftovers(submission, problem);
+            work.alias = Alias::give(submission);
+            work.fingerprint = self.fingerprint(submission, problem);
+        }
+        work
+    }
+
+    /// Covers the program, its toolchain and the isolation that it runs under.
+    fn fingerprint(&self, submission: &Submission, problem: &Problem) -> Option<Fingerprint> {
+        let engine = &self.session.engine;
+        let languages = &problem.submissions.languages;
+        let program = engine.builder().fingerprint(submission, languages).ok()?;
+        let fingerprint = Fingerprint::of_result("program")
+            .part(program)
+            .value(&engine.sandbox().protection().level);
+        Some(fingerprint.finish())
+    }
+}
+
+impl GradedWork<'_> {
+    /// The grade as this student's, with the notes on their hand-in.
+    pub fn into_result(self) -> SubmissionResult {
+        let work = self.work;
+        let notes = [&work.hand_in.notes[..], &self.grade.notes, &work.leftovers].concat();
+        let result = SubmissionResult {
+            problem: work.problem.name().to_owned(),
+            student: work.hand_in.student_id(),
+            grade: Grade {
+                notes,
+                ..self.grade
+            },
+            counterexample: self.counterexample,
+            sources: work.sources().map(source_texts).unwrap_or_default(),
+        };
+        match &work.alias {
+            Some(alias) => alias.undo(result),
+            None => result,
+        }
+    }
+}
+
+fn source_texts(sources: &Sources) -> Vec<SourceText> {
+    let mut room = SOURCE_BYTES;
+    let mut texts = Vec::new();
+    for file in &sources.files {
+        let kept = &file.text[..file.text.floor_char_boundary(room)];
+        room -= kept.len();
+        let mut text = text::escape_controls(kept);
+        if kept.len() < file.text.len() {
+            text.push('…');
+        }
+        texts.push(SourceText {
+            name: text::one_line(&file.name),
+            text,
+        });
+    }
+    texts
+}

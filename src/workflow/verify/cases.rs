@@ -1,0 +1,156 @@
+//! Checks that a problem's inputs are valid and distinct, and that its answers are current.
+
+use std::collections::BTreeMap;
+
+use super::Verifier;
+use crate::error::{Context, Error, Result};
+use crate::judge::{Judge, Tool};
+use crate::model::Verdict;
+use crate::model::results::Severity;
+use crate::problem::Case;
+use crate::text;
+use crate::workflow::regen::is_current;
+
+/// A finding names this many cases, and counts the rest.
+const MOST_NAMED: usize = 8;
+
+struct InspectedInput {
+    why_invalid: Option<String>,
+    digest: [u8; 32],
+}
+
+fn inspect(judge: &Judge<'_>, case: &Case) -> Result<InspectedInput> {
+    let input = judge.text_of(&case.input, &case.options)?;
+    Ok(InspectedInput {
+        why_invalid: judge.why_invalid(&input, &case.input.read()?, &case.options)?,
+        digest: input.digest().reading(&case.input.path)?.into(),
+    })
+}
+
+impl Verifier<'_> {
+    pub(super) fn check_inputs(&mut self) -> Result<()> {
+        let judge = self.judge;
+        let problem = judge.problem;
+        let inputs = judge
+            .engine
+            .map(&problem.cases, |case| inspect(judge, case))?;
+        let mut by_content: BTreeMap<_, Vec<&String>> = BTreeMap::new();
+        for (case, input) in problem.cases.iter().zip(inputs) {
+            if let Some(reason) = input.why_invalid {
+                let text = format!("{} is not a valid input: {reason}", case.name);
+                self.say(Severity::Fault, text);
+            }
+            let content = (input.digest, &case.options.args);
+            by_content.entry(content).or_default().push(&case.name);
+        }
+        let mut duplicates: Vec<_> = by_content.into_values().filter(|it| it.len() > 1).collect();
+        duplicates.sort();
+        for names in duplicates {
+            let names = text::some_of(names, MOST_NAMED);
+            let text = format!("duplicate cases, with the same input: {names}");
+            self.say(Severity::Warning, text);
+        }
+
+        if problem.authoring.validators.is_empty() {
+            let text = "there is no validator, so the inputs were not checked";
+            self.say(Severity::Note, text);
+            return Ok(());
+        }
+        let invalid = &problem.authoring.invalid_inputs;
+        let inputs = judge.engine.map(invalid, |case| inspect(judge, case))?;
+        for (case, input) in invalid.iter().zip(inputs) {
+            if input.why_invalid.is_none() {
+                self.say(
+                    Severity::Fault,
+                    format!("no validator rejects {}", case.name),
+                );
+            }
+        }
+        Ok(())
+    }
+
+    /// Tells whether every case can be graded.
+    pub(super) fn check_answers_exist(&mut self) -> bool {
+        let problem = self.judge.problem;
+        let lacking = problem.cases.iter().filter(|case| case.expected.is_empty());
+        let lacking: Vec<_> = lacking.map(|case| &case.name).collect();
+        if lacking.is_empty() || !problem.needs_answers() {
+            return true;
+        }
+        let names = text::some_of(lacking, MOST_NAMED);
+        let regen = self.regen_command();
+        let text = format!("no expected output for {names}; {regen} writes them");
+        self.say(Severity::Fault, text);
+        false
+    }
+
+    /// Some formats show a sample's answer as an output, so the checker must accept it as one.
+    pub(super) fn check_sample_answers(&mut self) -> Result<()> {
+        let judge = self.judge;
+        if !judge.problem.authoring.samples_show_output {
+            return Ok(());
+        }
+        for sample in judge.problem.cases.iter().filter(|case| case.sample) {
+            let trial = judge.trial(sample)?;
+            if let Ok(false) = judge.passes(&trial, &trial.expected) {
+                let text = format!("the output validator rejects the answer of {}", sample.name);
+                self.say(Severity::Fault, text);
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn check_reference(&mut self) -> Result<()> {
+        let judge = self.judge;
+        let problem = judge.problem;
+        // A package's reference is one of its solutions, and is checked with those.
+        if problem.origin.is_package {
+            return Ok(());
+        }
+        let Some(source) = &problem.authoring.reference else {
+            return Ok(());
+        };
+        let reference = judge.reference(source)?;
+        let has_invalid_inputs = self
+            .findings
+            .iter()
+            .any(|it| it.severity == Severity::Fault);
+        let stale = judge.engine.map(&problem.cases, |case| {
+            self.events.advance(1);
+            match reference_passes(judge, &reference, case) {
+                Ok(true) => Ok(None),
+                Ok(false) => Ok(Some(&case.name)),
+                // The input is at fault, and has been reported.
+                Err(Error::Internal(_)) if has_invalid_inputs => Ok(None),
+                Err(failure) => Err(failure),
+            }
+        })?;
+        let stale: Vec<_> = stale.into_iter().flatten().collect();
+        if !stale.is_empty() {
+            let text = format!(
+                "the reference does not pass {}; if the answers are stale, {} writes them again",
+                text::some_of(stale, MOST_NAMED),
+                self.regen_command()
+            );
+            self.say(Severity::Fault, text);
+        }
+        Ok(())
+    }
+
+    fn regen_command(&self) -> String {
+        let problem = text::shell_word(&self.judge.problem.location.argument);
+        format!("`gradekit regen {problem}`")
+    }
+}
+
+fn reference_passes(judge: &Judge<'_>, reference: &Tool, case: &Case) -> Result<bool> {
+    let trial = judge.trial(case)?;
+    if judge.problem.rules.checking.is_batch() && !case.expected.is_empty() {
+        return is_current(judge, &trial, &judge.answer(reference, &trial)?);
+    }
+    let result = judge.judge(&reference.program, &trial)?.result;
+    if result.verdict == Verdict::JudgeError {
+        return Err(Error::internal(result.message.unwrap_or_default()));
+    }
+    Ok(result.verdict == Verdict::Accepted)
+}
