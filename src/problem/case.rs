@@ -1,23 +1,27 @@
-//! One test case, and how names select cases.
+//! One test case and its files.
 
 use std::collections::BTreeMap;
-use std::fs::{File, Metadata};
-use std::os::unix::fs::MetadataExt;
-use std::path::{Path, PathBuf};
+use std::fs::File;
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use globset::{GlobBuilder, GlobMatcher};
 use serde::Serialize;
 
 use crate::error::{Context, Result, refuse};
 use crate::files::Blob;
 use crate::model::{Comparison, MB, Size};
+use crate::os::{self, Stamp};
 
+/// A larger file is a slip, and an input has to fit in memory.
 const LARGEST_FILE: u64 = 4096 * MB;
+/// A case is a sample if its name, or that of a folder above it, starts with one of these.
+const SAMPLE_WORDS: [&str; 2] = ["sample", "example"];
 
+/// An input, and what a right program prints for it.
 #[derive(Debug, Clone)]
 pub struct Case {
     pub name: String,
+    /// Students may see its data.
     pub sample: bool,
     pub input: CaseFile,
     /// More than one where, say, `1.out` and `1.ans` hold the same.
@@ -27,12 +31,64 @@ pub struct Case {
     pub options: Arc<CaseOptions>,
 }
 
+impl Case {
+    /// A case with no expected output yet. Its name tells whether it is a sample.
+    pub fn new(name: String, input: CaseFile, expected_slot: PathBuf) -> Self {
+        Self {
+            sample: name.split('/').any(starts_with_sample_word),
+            name,
+            input,
+            expected: Vec::new(),
+            expected_slot,
+            options: Arc::default(),
+        }
+    }
+
+    /// For layouts that name both files. The expected one may be missing.
+    pub fn from_pair(name: String, input: PathBuf, expected: PathBuf) -> Result<Self> {
+        let mut case = Self::new(name, CaseFile::find(input)?, expected.clone());
+        // A broken link is not a missing file, but a fault.
+        if expected.symlink_metadata().is_ok() {
+            case.add_expected(expected)?;
+        }
+        Ok(case)
+    }
+
+    /// Gives the case an expected output. It may have several, if they all say the same.
+    pub(super) fn add_expected(&mut self, path: PathBuf) -> Result<()> {
+        let file = CaseFile::find(path)?;
+        if let Some(first) = self.expected.first()
+            && first.text_digest()? != file.text_digest()?
+        {
+            refuse!(
+                "{} and {} differ, and both are the expected output of {}; remove one",
+                first.path.display(),
+                file.path.display(),
+                self.name
+            );
+        }
+        self.expected.push(file);
+        Ok(())
+    }
+
+    /// This case's options, to be changed without changing those of any other case.
+    pub(super) fn options_mut(&mut self) -> &mut CaseOptions {
+        Arc::make_mut(&mut self.options)
+    }
+}
+
+fn starts_with_sample_word(part: &str) -> bool {
+    let part = part.to_ascii_lowercase();
+    SAMPLE_WORDS.iter().any(|word| part.starts_with(word))
+}
+
 /// What a package sets for some of its cases.
 #[derive(Debug, Clone, Default, Serialize)]
 pub struct CaseOptions {
+    /// Instead of the problem's own.
     pub comparison: Option<Comparison>,
     pub checker_args: Vec<String>,
-    /// By the validator's name; the empty name stands for all.
+    /// By the validator's name, or under [`Self::EVERY_VALIDATOR`].
     pub validator_args: BTreeMap<String, Vec<String>>,
     /// For the submission.
     pub args: Vec<String>,
@@ -45,21 +101,27 @@ pub struct CaseOptions {
     pub is_pass_fail: bool,
 }
 
+impl CaseOptions {
+    /// The key in `validator_args` that stands for all validators.
+    pub const EVERY_VALIDATOR: &str = "";
+}
+
 /// A file as it was when the problem was loaded.
 #[derive(Debug, Clone)]
 pub struct CaseFile {
     pub path: PathBuf,
     pub size: u64,
-    modified: (i64, i64),
+    stamp: Stamp,
 }
 
 impl CaseFile {
+    /// Notes the file's state without reading it. It must be a plain file of a sensible size.
     pub fn find(path: PathBuf) -> Result<Self> {
-        let found = path.metadata().reading(&path)?;
-        if !found.is_file() {
+        let metadata = path.metadata().reading(&path)?;
+        if !metadata.is_file() {
             refuse!("{} is not a plain file", path.display());
         }
-        if found.len() > LARGEST_FILE {
+        if metadata.len() > LARGEST_FILE {
             refuse!(
                 "{} is larger than {}, the limit for a case",
                 path.display(),
@@ -68,16 +130,16 @@ impl CaseFile {
         }
         Ok(Self {
             path,
-            size: found.len(),
-            modified: modified(&found),
+            size: metadata.len(),
+            stamp: os::stamp(&metadata),
         })
     }
 
     /// Refuses a file that has changed since, so that no result mixes two versions of a problem.
     pub fn read(&self) -> Result<Blob> {
         let file = File::open(&self.path).reading(&self.path)?;
-        let found = file.metadata().reading(&self.path)?;
-        if (found.len(), modified(&found)) != (self.size, self.modified) {
+        let metadata = file.metadata().reading(&self.path)?;
+        if !os::stamp(&metadata).has_same_content_as(self.stamp) {
             refuse!(
                 "{} changed while gradekit was running; run the command again",
                 self.path.display()
@@ -85,79 +147,10 @@ impl CaseFile {
         }
         Blob::from_file_of_size(file, self.size).reading(&self.path)
     }
-}
 
-fn modified(found: &Metadata) -> (i64, i64) {
-    (found.mtime(), found.mtime_nsec())
-}
-
-impl Case {
-    pub fn new(name: String, input: CaseFile, expected_slot: PathBuf) -> Self {
-        let starts_with = |part: &str, word: &str| {
-            part.get(..word.len())
-                .is_some_and(|start| start.eq_ignore_ascii_case(word))
-        };
-        let sample = name
-            .split('/')
-            .any(|part| starts_with(part, "sample") || starts_with(part, "example"));
-        Self {
-            name,
-            sample,
-            input,
-            expected: Vec::new(),
-            expected_slot,
-            options: Arc::default(),
-        }
-    }
-
-    /// For layouts that name both files: the expected one may be missing.
-    pub fn from_pair(name: String, input: PathBuf, expected: PathBuf) -> Result<Self> {
-        let mut case = Self::new(name, CaseFile::find(input)?, expected.clone());
-        if expected.symlink_metadata().is_ok() {
-            case.expected.push(CaseFile::find(expected)?);
-        }
-        Ok(case)
-    }
-}
-
-/// Matches a name, or a folder that it lies in.
-#[derive(Debug, Clone)]
-pub struct NamePattern {
-    text: String,
-    glob: Option<GlobMatcher>,
-}
-
-impl NamePattern {
-    /// `*` also matches `/`. Text that is no valid pattern matches itself.
-    pub fn new(text: &str) -> Self {
-        Self::build(text, false)
-    }
-
-    /// `*` stops at `/`.
-    pub fn within_folders(text: &str) -> Self {
-        Self::build(text, true)
-    }
-
-    fn build(text: &str, literal_separator: bool) -> Self {
-        let text = crate::text::name_of(text.trim_end_matches('/'));
-        let glob = GlobBuilder::new(&text)
-            .literal_separator(literal_separator)
-            .build();
-        Self {
-            glob: glob.ok().map(|glob| glob.compile_matcher()),
-            text,
-        }
-    }
-
-    pub fn text(&self) -> &str {
-        &self.text
-    }
-
-    pub fn matches(&self, name: &str) -> bool {
-        let matches = |path: &Path| {
-            path == Path::new(&self.text)
-                || self.glob.as_ref().is_some_and(|glob| glob.is_match(path))
-        };
-        Path::new(name).ancestors().any(matches)
+    /// The same for two files that differ only in how their text was saved.
+    fn text_digest(&self) -> Result<blake3::Hash> {
+        let text = self.read()?.cleaned().reading(&self.path)?;
+        text.digest().reading(&self.path)
     }
 }

@@ -1,100 +1,123 @@
-//! `points` and `[[group]]`.
+//! The tree of scores that `points` and `[[group]]` describe.
 
-use super::settings::{Layers, Scoring};
+use super::settings::{GroupTable, Layer, Layers, Scoring};
 use super::{Case, NamePattern};
 use crate::error::{Result, refuse_all};
-use crate::score::{Group, Member, Stop, Total};
+use crate::score::{Group, Member, ROUNDING_ERROR, Stop, Total};
 use crate::text;
 
+/// The full score where the settings give none.
 const USUAL_POINTS: f64 = 100.0;
+/// Enough names to show how the cases are named.
+const EXAMPLES_SHOWN: usize = 4;
+/// Enough of the cases without a group to show what they have in common.
+const UNGROUPED_SHOWN: usize = 8;
 
+/// The groups of the uppermost layer that has any. Without groups, the cases share the points.
 pub fn scoring(layers: &Layers, cases: &[Case]) -> Result<Group> {
-    let Some((tables, layer)) =
-        layers.find(|it| it.group.as_ref().filter(|tables| !tables.is_empty()))
-    else {
-        return Ok(Group::each(
-            "",
-            &Vec::from_iter(0..cases.len()),
-            layers.get(|it| it.points).unwrap_or(USUAL_POINTS),
-        ));
+    let grouped = layers.find(|it| it.group.as_ref().filter(|tables| !tables.is_empty()));
+    let Some((tables, layer)) = grouped else {
+        let points = layers.get(|it| it.points).unwrap_or(USUAL_POINTS);
+        return Ok(Group::ungrouped(cases.len(), points));
     };
-    let mut faults = Vec::new();
-    let mut grouped = vec![false; cases.len()];
+    let mut reader = GroupReader {
+        layer,
+        cases,
+        is_grouped: vec![false; cases.len()],
+        faults: Vec::new(),
+    };
     let mut members = Vec::new();
     for (number, table) in tables.iter().enumerate() {
-        let place = number.to_string();
-        let patterns: Vec<_> = table
-            .cases
-            .iter()
-            .map(|pattern| NamePattern::new(pattern))
-            .collect();
-        for (index, pattern) in patterns.iter().enumerate() {
-            if !cases.iter().any(|case| pattern.matches(&case.name)) {
-                let help = format!(
-                    "the cases are {}",
-                    text::some_of(cases.iter().map(|case| &case.name), 4)
-                );
-                let title = format!("`{}` matches no case", pattern.text());
-                faults.push(layer.fault(
-                    &["group", &place, "cases", &index.to_string()],
-                    &title,
-                    &help,
-                ));
-            }
-        }
-        if patterns.is_empty() {
-            faults.push(layer.fault(
-                &["group", &place, "cases"],
-                "this group has no cases",
-                "list patterns of case names",
-            ));
-        }
-        if tables[..number]
-            .iter()
-            .any(|earlier| earlier.name == table.name)
-        {
-            faults.push(layer.fault(
-                &["group", &place, "name"],
-                "two groups have this name",
-                "rename one",
-            ));
-        }
-        let chosen: Vec<_> = (0..cases.len())
-            .filter(|case| patterns.iter().any(|it| it.matches(&cases[*case].name)))
-            .collect();
-        chosen.iter().for_each(|case| grouped[*case] = true);
-        let make = if table.scoring == Scoring::All {
-            Group::all
-        } else {
-            Group::each
-        };
-        members.push(Member::Group(make(&table.name, &chosen, table.points)));
-    }
-    if grouped.contains(&false) {
-        let loose = cases
-            .iter()
-            .zip(grouped)
-            .filter(|(_, grouped)| !grouped)
-            .map(|(case, _)| &case.name);
-        let title = format!("in no group: {}", text::some_of(loose, 8));
-        faults.push(layer.fault(
-            &["group", "0"],
-            &title,
-            "every case needs a group; one may have `points = 0`",
-        ));
+        members.push(Member::Group(reader.group(table, &tables[..number])));
     }
     let root = Group::new("", members, Total::Sum, Stop::Never);
-    if let Some(points) = layer
-        .settings
-        .points
-        .filter(|points| (points - root.max_score()).abs() > 1e-6)
-    {
-        let title = format!("the groups add up to {}, not {points}", root.max_score());
-        faults.push(layer.fault(
-            &["points"],
-            &title,
-            "correct one of them, or remove this key",
-        ));
+    reader.check_every_case_is_grouped();
+    reader.check_points(&root);
+    refuse_all(reader.faults)?;
+    Ok(root)
+}
+
+/// Reads one layer's `[[group]]` tables, and collects all that is wrong with them.
+struct GroupReader<'a> {
+    layer: &'a Layer,
+    cases: &'a [Case],
+    /// For each case, whether a group has taken it.
+    is_grouped: Vec<bool>,
+    faults: Vec<String>,
+}
+
+impl GroupReader<'_> {
+    fn fault(&mut self, key: &[&str], title: &str, help: &str) {
+        self.faults.push(self.layer.fault(key, title, help));
     }
-    refuse_all(faults).map(|()| root)
+
+    fn group(&mut self, table: &GroupTable, earlier: &[GroupTable]) -> Group {
+        let place = earlier.len().to_string();
+        let patterns: Vec<_> = table.cases.iter().map(|it| NamePattern::new(it)).collect();
+        self.check_patterns(&place, &patterns);
+        if earlier.iter().any(|other| other.name == table.name) {
+            let key = ["group", &place, "name"];
+            self.fault(&key, "two groups have this name", "rename one");
+        }
+
+        let mut chosen = Vec::new();
+        for (index, case) in self.cases.iter().enumerate() {
+            if patterns.iter().any(|pattern| pattern.matches(&case.name)) {
+                chosen.push(index);
+                self.is_grouped[index] = true;
+            }
+        }
+        match table.scoring {
+            Scoring::All => Group::all(&table.name, &chosen, table.points),
+            Scoring::Each => Group::each(&table.name, &chosen, table.points),
+        }
+    }
+
+    fn check_patterns(&mut self, place: &str, patterns: &[NamePattern]) {
+        if patterns.is_empty() {
+            let key = ["group", place, "cases"];
+            self.fault(
+                &key,
+                "this group has no cases",
+                "list patterns of case names",
+            );
+        }
+        for (index, pattern) in patterns.iter().enumerate() {
+            if !self.cases.iter().any(|case| pattern.matches(&case.name)) {
+                let names = self.cases.iter().map(|case| &case.name);
+                self.fault(
+                    &["group", place, "cases", &index.to_string()],
+                    &format!("`{}` matches no case", pattern.text()),
+                    &format!("the cases are {}", text::some_of(names, EXAMPLES_SHOWN)),
+                );
+            }
+        }
+    }
+
+    fn check_every_case_is_grouped(&mut self) {
+        let ungrouped: Vec<&str> = std::iter::zip(self.cases, &self.is_grouped)
+            .filter(|(_, is_grouped)| !**is_grouped)
+            .map(|(case, _)| case.name.as_str())
+            .collect();
+        if !ungrouped.is_empty() {
+            self.fault(
+                &["group", "0"],
+                &format!("in no group: {}", text::some_of(ungrouped, UNGROUPED_SHOWN)),
+                "every case needs a group; one may have `points = 0`",
+            );
+        }
+    }
+
+    fn check_points(&mut self, root: &Group) {
+        let sum = root.max_score();
+        if let Some(points) = self.layer.settings.points
+            && (points - sum).abs() > ROUNDING_ERROR
+        {
+            self.fault(
+                &["points"],
+                &format!("the groups add up to {sum}, not {points}"),
+                "correct one of them, or remove this key",
+            );
+        }
+    }
 }

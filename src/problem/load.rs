@@ -1,22 +1,26 @@
-//! Puts a layout's findings and the layers of settings together.
+//! Puts what a layout finds and the layers of settings together into a problem.
+//!
+//! From the top, the layers are the command line, the problem's own file, a package's settings,
+//! and the course's file. The first two are the *overrides*. A package speaks for itself, so only
+//! they can change its programs, its scores and how it compares.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use super::layout::{self, Contents};
-use super::settings::{GenerateTable, Layer, Layers, Settings};
+use super::settings::{Layer, Layers, PROBLEM_FILE, Settings};
 use super::{
-    Authoring, Batch, Checking, Generator, JudgingRules, Location, Origin, Problem,
+    Authoring, Batch, Case, Checking, Generator, JudgingRules, Location, Origin, Problem,
     SubmissionRules, Validator, groups,
 };
 use crate::builtin::Role;
 use crate::error::{Result, refuse};
 use crate::model::Comparison;
+use crate::score::Group;
 
-const USUAL_SIZE: u64 = 100;
-
+/// What the caller adds to a problem's own files.
 #[derive(Debug, Clone, Default)]
 pub struct LoadOptions {
+    /// The uppermost layer of settings.
     pub flags: Settings,
     /// Instead of the nearest `gradekit.toml`.
     pub course_file: Option<PathBuf>,
@@ -24,168 +28,179 @@ pub struct LoadOptions {
     pub ignore_groups: bool,
 }
 
+/// Reads the problem at `location`. It may have no cases, or cases without an expected output.
 pub fn load(location: Location, options: &LoadOptions) -> Result<Problem> {
-    let own_file = location.root.join("problem.toml");
-    let own = own_file
-        .symlink_metadata()
-        .is_ok()
-        .then(|| Layer::read(&own_file))
-        .transpose()?;
-    let upper = Layers(
-        [Layer::new("the command line", options.flags.clone())]
-            .into_iter()
-            .chain(own)
-            .collect(),
-    );
-    let mut layers = upper.clone();
-    layers.0.extend(Layer::of_course(
-        options.course_file.as_deref(),
-        &location.home,
-    )?);
+    let overrides = read_overrides(&location, options)?;
+    let mut layers = overrides.clone();
+    if let Some(course) = Layer::of_course(options.course_file.as_deref(), &location.home)? {
+        layers.0.push(course);
+    }
     layers.check()?;
 
-    let mut contents = layout::read(&location.root, &layers)?;
-    contents.checking.needs_answers = contents.is_package && contents.checking.checker.is_some();
+    let layout = layout::recognise(&location.root, &layers);
+    let is_package = layout.is_package();
+    let mut contents = layout.read(&location.root, &layers)?;
+    // A package's checker is written to be given an answer.
+    contents.checking.needs_answers = is_package && contents.checking.checker.is_some();
     if let Some(package) = contents.settings.take() {
-        layers.0.insert(upper.0.len(), package);
-    }
-    for case in contents
-        .cases
-        .iter_mut()
-        .filter(|case| case.options.comparison.is_some())
-    {
-        let chosen = case.options.comparison.map(|own| upper.comparison(own));
-        if chosen != case.options.comparison {
-            Arc::make_mut(&mut case.options).comparison = chosen;
-        }
+        layers.0.insert(overrides.0.len(), package);
     }
     if options.ignore_groups {
-        layers
-            .0
-            .iter_mut()
-            .for_each(|layer| layer.settings.group = None);
-    }
-    assemble(location, contents, layers, &upper)
-}
-
-fn assemble(
-    location: Location,
-    contents: Contents,
-    layers: Layers,
-    upper: &Layers,
-) -> Result<Problem> {
-    // A package speaks for itself, and only what lies above it can overrule it.
-    let overruling = if contents.is_package { upper } else { &layers };
-    let validator = overruling.program(Role::Validator, |it| &it.validator)?;
-    let validator = validator.map(|source| {
-        vec![Validator {
-            name: source.label(),
-            source,
-            reads_raw_input: false,
-            valid_codes: &[0, 42],
-        }]
-    });
-    let batches = layers.find(|it| it.generate.as_ref());
-    let batches = batches
-        .iter()
-        .flat_map(|(tables, layer)| tables.iter().map(|table| batch(table, layer)));
-    let stress = layers
-        .program(Role::Generator, |it| &it.stress.generator)?
-        .map(|source| Generator {
-            source,
-            size: layers.get(|it| it.stress.max_size).unwrap_or(USUAL_SIZE),
-            args: layers.get(|it| it.stress.args.clone()).unwrap_or_default(),
-        });
-    let scoring = match contents
-        .scoring
-        .filter(|_| overruling.get(|it| it.group.as_ref()).is_none())
-    {
-        Some(_) if overruling.get(|it| it.points).is_some() => {
-            refuse!(
-                "{} is a package with scores of its own; remove `points`, or add [[group]] tables",
-                location.argument
-            )
+        for layer in &mut layers.0 {
+            layer.settings.group = None;
         }
-        Some(scoring) => scoring,
-        None => groups::scoring(&layers, &contents.cases)?,
+    }
+    override_comparisons(&mut contents.cases, &overrides);
+
+    let merger = Merger {
+        all: &layers,
+        overrides: &overrides,
+        overruling: if is_package { &overrides } else { &layers },
     };
-    let reference = overruling.program(Role::Solver, |it| &it.reference)?;
     Ok(Problem {
-        location,
         title: layers.get(|it| it.title.clone()),
-        cases: contents.cases,
-        is_whole: true,
-        rules: JudgingRules {
-            limits: layers.limits(),
-            tool_limits: layers.tool_limits(),
-            timing: contents
-                .timing
-                .filter(|_| upper.get(|it| it.limits.time).is_none()),
-            input_file: layers.get(|it| it.io.input.as_ref()).map(Into::into),
-            output_file: layers.get(|it| it.io.output.as_ref()).map(Into::into),
-            comparison: layers.comparison(Comparison::default()),
-            checking: Checking {
-                needs_answers: contents.checking.needs_answers,
-                ..judging(overruling)?.unwrap_or(contents.checking)
-            },
-            scoring,
-        },
+        rules: merger.rules(&contents, &location)?,
+        authoring: merger.authoring(contents.authoring)?,
         submissions: SubmissionRules {
             languages: layers.languages(),
             included: contents.included,
             largest_source: contents.largest_source,
         },
-        authoring: Authoring {
-            reference: reference.or(contents.authoring.reference),
-            validators: validator.unwrap_or(contents.authoring.validators),
-            visualizer: layers.program(Role::Visualizer, |it| &it.visualizer)?,
-            batches: batches.collect::<Result<_>>()?,
-            stress,
-            ..contents.authoring
-        },
+        cases: contents.cases,
+        is_whole: true,
         presentation: layers.presentation(),
         reveal: layers.get(|it| it.report.reveal).unwrap_or_default(),
         origin: Origin {
-            layout: contents.layout,
-            is_package: contents.is_package,
+            layout: contents.layout_name,
+            is_package,
+            takes_new_cases: layout.takes_new_cases(),
+            advice_without_cases: layout.advice_without_cases(),
             layers,
             warnings: contents.warnings,
             linked: contents.linked,
         },
+        location,
     })
 }
 
-fn judging(layers: &Layers) -> Result<Option<Checking>> {
-    let judging = Checking {
-        checker: layers.program(Role::Solver, |it| &it.compare.checker)?,
-        interactor: layers.program(Role::Solver, |it| &it.compare.interactor)?,
-        protocol: layers.get(|it| it.compare.protocol).unwrap_or_default(),
-        ..Checking::default()
-    };
-    Ok((!judging.compares()).then_some(judging))
+fn read_overrides(location: &Location, options: &LoadOptions) -> Result<Layers> {
+    let mut layers = vec![Layer::new("the command line", options.flags.clone())];
+    let own_file = location.root.join(PROBLEM_FILE);
+    // A broken link is not a missing file, but a fault.
+    if own_file.symlink_metadata().is_ok() {
+        layers.push(Layer::read(&own_file)?);
+    }
+    Ok(Layers(layers))
 }
 
-fn batch(table: &GenerateTable, layer: &Layer) -> Result<Batch> {
-    // From the name, so that adding or moving a table changes no other table's cases. Seeds stay
-    // below 2^31, which any language reads as an int. Stored cases depend on this never changing.
-    let [a, b, c, d, ..] = *blake3::hash(table.name.as_bytes()).as_bytes();
-    let first = table.seed.unwrap_or(u32::from_le_bytes([a, b, c, d]) >> 2);
-    let numbered = |index: usize| {
-        (
-            format!("{}-{}", table.name, index + 1),
-            first.wrapping_add(index as u32),
-        )
-    };
-    let source = layer.program(&table.generator, Role::Generator)?;
-    Ok(Batch {
-        generator: Generator {
+/// Lays the overrides over the comparison of each case that has one of its own.
+fn override_comparisons(cases: &mut [Case], overrides: &Layers) {
+    for case in cases {
+        let Some(own) = case.options.comparison else {
+            continue;
+        };
+        let chosen = overrides.comparison(own);
+        // Cases go on sharing their options unless something changes.
+        if chosen != own {
+            case.options_mut().comparison = Some(chosen);
+        }
+    }
+}
+
+/// Decides, part by part, between what a layout found and what the settings say.
+struct Merger<'a> {
+    all: &'a Layers,
+    overrides: &'a Layers,
+    /// The layers that outrank the layout: the overrides for a package, and else all.
+    overruling: &'a Layers,
+}
+
+impl Merger<'_> {
+    fn rules(&self, found: &Contents, location: &Location) -> Result<JudgingRules> {
+        let has_time_limit = self.overrides.get(|it| it.limits.time).is_some();
+        Ok(JudgingRules {
+            limits: self.all.limits(),
+            tool_limits: self.all.tool_limits(),
+            timing: if has_time_limit { None } else { found.timing },
+            input_file: self.all.get(|it| it.io.input.as_ref()).map(PathBuf::from),
+            output_file: self.all.get(|it| it.io.output.as_ref()).map(PathBuf::from),
+            comparison: self.all.comparison(Comparison::default()),
+            scoring: self.scoring(found, location)?,
+            checking: self.checking(&found.checking)?,
+        })
+    }
+
+    fn scoring(&self, found: &Contents, location: &Location) -> Result<Group> {
+        let is_regrouped = self.overruling.get(|it| it.group.as_ref()).is_some();
+        match &found.scoring {
+            Some(own) if !is_regrouped => {
+                if self.overruling.get(|it| it.points).is_some() {
+                    refuse!(
+                        "{} is a package with scores of its own; remove `points`, or add [[group]] tables",
+                        location.argument
+                    );
+                }
+                Ok(own.clone())
+            }
+            _ => groups::scoring(self.all, &found.cases),
+        }
+    }
+
+    /// A checker or an interactor in the settings replaces both of the layout's, with their rules.
+    fn checking(&self, found: &Checking) -> Result<Checking> {
+        let layers = self.overruling;
+        let named = Checking {
+            checker: layers.program(Role::Solver, |it| &it.compare.checker)?,
+            interactor: layers.program(Role::Solver, |it| &it.compare.interactor)?,
+            protocol: layers.get(|it| it.compare.protocol).unwrap_or_default(),
+            needs_answers: found.needs_answers,
+            ..Checking::default()
+        };
+        Ok(if named.compares() {
+            found.clone()
+        } else {
+            named
+        })
+    }
+
+    fn authoring(&self, mut authoring: Authoring) -> Result<Authoring> {
+        if let Some(source) = self.overruling.program(Role::Solver, |it| &it.reference)? {
+            authoring.reference = Some(source);
+        }
+        if let Some(source) = self
+            .overruling
+            .program(Role::Validator, |it| &it.validator)?
+        {
+            authoring.validators = vec![Validator::new(source)];
+        }
+        authoring.visualizer = self.all.program(Role::Visualizer, |it| &it.visualizer)?;
+        authoring.batches = self.batches()?;
+        authoring.stress = self.stress_generator()?;
+        Ok(authoring)
+    }
+
+    fn batches(&self) -> Result<Vec<Batch>> {
+        let Some((tables, layer)) = self.all.find(|it| it.generate.as_ref()) else {
+            return Ok(Vec::new());
+        };
+        let mut batches = Vec::new();
+        for table in tables {
+            let source = layer.program(&table.generator, Role::Generator)?;
+            batches.push(Batch::new(table, source));
+        }
+        Ok(batches)
+    }
+
+    fn stress_generator(&self) -> Result<Option<Generator>> {
+        let layers = self.all;
+        let Some(source) = layers.program(Role::Generator, |it| &it.stress.generator)? else {
+            return Ok(None);
+        };
+        let size = layers.get(|it| it.stress.max_size);
+        Ok(Some(Generator {
             source,
-            size: table.size.unwrap_or(USUAL_SIZE),
-            args: table.args.clone(),
-        },
-        cases: table.count.map_or_else(
-            || vec![(table.name.clone(), first)],
-            |count| (0..count).map(numbered).collect(),
-        ),
-    })
+            size: size.unwrap_or(Generator::USUAL_SIZE),
+            args: layers.get(|it| it.stress.args.clone()).unwrap_or_default(),
+        }))
+    }
 }

@@ -5,10 +5,25 @@ use std::path::{Path, PathBuf};
 use super::{NamePattern, Source};
 use crate::error::Result;
 use crate::files::{children, file_name};
-use crate::model::Verdict::{self, *};
+use crate::model::Verdict::{
+    self, Accepted, CompileError, MemoryLimit, OutputLimit, Partial, RuntimeError, TimeLimit,
+    WrongAnswer,
+};
 
+/// The folder in a problem that holds its solutions, in one folder for each kind.
 pub const FOLDER: &str = "submissions";
 
+/// Every way in which a program that runs can fail a case.
+pub const FAILURES: [Verdict; 6] = [
+    WrongAnswer,
+    Partial,
+    TimeLimit,
+    MemoryLimit,
+    OutputLimit,
+    RuntimeError,
+];
+
+/// A program that a setter wrote to be right, or to be wrong in a known way.
 #[derive(Debug, Clone)]
 pub struct Solution {
     /// Its path under `submissions/`.
@@ -22,6 +37,43 @@ pub struct Solution {
     pub bounds_time_in: Vec<String>,
 }
 
+impl Solution {
+    /// A solution of which nothing is expected yet.
+    pub(super) fn new(name: String, source: Source) -> Self {
+        Self {
+            name,
+            source,
+            expectations: Vec::new(),
+            bounds_time: false,
+            bounds_time_in: Vec::new(),
+        }
+    }
+
+    /// Whether it is declared to pass every case.
+    pub fn is_right(&self) -> bool {
+        self.expectations
+            .iter()
+            .any(|expectation| match expectation {
+                Expectation::Verdict(verdicts) => all_pass(verdicts),
+                Expectation::Cases {
+                    scope: None,
+                    permitted: Some(verdicts),
+                    ..
+                } => all_pass(verdicts),
+                // The groups also accept a partly right solution, but that bounds no time.
+                Expectation::Graded(verdicts) => all_pass(verdicts) && self.bounds_time,
+                _ => false,
+            })
+    }
+}
+
+fn all_pass(verdicts: &[Verdict]) -> bool {
+    verdicts
+        .iter()
+        .all(|verdict| matches!(verdict, Accepted | Partial))
+}
+
+/// One thing that `verify` holds a solution to.
 #[derive(Debug, Clone)]
 pub enum Expectation {
     /// The submission's verdict is one of these.
@@ -34,6 +86,7 @@ pub enum Expectation {
         permitted: Option<Vec<Verdict>>,
         required: Option<Vec<Verdict>>,
     },
+    /// The score of `group`, or else of the whole, lies within these bounds.
     Score {
         group: Option<String>,
         least: f64,
@@ -48,95 +101,61 @@ pub enum Expectation {
     },
 }
 
-pub const FAILURES: [Verdict; 6] = [
-    WrongAnswer,
-    Partial,
-    TimeLimit,
-    MemoryLimit,
-    OutputLimit,
-    RuntimeError,
-];
+/// A program under `submissions/*/`.
+pub struct Listed {
+    /// The folder that it lies in, such as `accepted`.
+    pub folder: String,
+    /// Its path under `submissions/`.
+    pub name: String,
+    pub path: PathBuf,
+}
 
-/// The name and path of everything under `submissions/*/`.
-pub fn listed(root: &Path) -> Result<Vec<(String, String, PathBuf)>> {
+/// Everything under `submissions/*/` that is not a note.
+pub fn listed(root: &Path) -> Result<Vec<Listed>> {
     let mut found = Vec::new();
     for folder in children(&root.join(FOLDER))? {
         for path in children(&folder)? {
-            let is_note = path
-                .extension()
-                .is_some_and(|extension| extension == "md" || extension == "txt");
-            if !is_note {
-                found.push((
-                    file_name(&folder),
-                    format!("{}/{}", file_name(&folder), file_name(&path)),
-                    path,
-                ));
+            let extension = path.extension().unwrap_or_default();
+            if extension == "md" || extension == "txt" {
+                continue;
             }
+            found.push(Listed {
+                folder: file_name(&folder),
+                name: format!("{}/{}", file_name(&folder), file_name(&path)),
+                path,
+            });
         }
     }
     Ok(found)
 }
 
-/// In a problem of our own, each folder is named for a verdict.
+/// The solutions of a problem that is no package, where each folder is named for a verdict.
 pub fn by_folder(root: &Path) -> Result<Vec<Solution>> {
-    let solution = |(folder, name, path): (String, String, PathBuf)| {
-        let verdicts = match folder.to_lowercase().replace('-', "_").as_str() {
-            "accepted" | "ac" => vec![Accepted],
-            "partially_accepted" | "partial" | "pa" => {
-                let expectations = vec![Expectation::PartOfThePoints];
-                return Solution {
-                    name,
-                    source: Source::at(path),
-                    expectations,
-                    bounds_time: false,
-                    bounds_time_in: Vec::new(),
-                };
-            }
-            "wrong_answer" | "wa" => vec![WrongAnswer],
-            "time_limit_exceeded" | "tle" => vec![TimeLimit],
-            "memory_limit_exceeded" | "mle" => vec![MemoryLimit],
-            "output_limit_exceeded" | "ole" => vec![OutputLimit],
-            "run_time_error" | "runtime_error" | "re" => vec![RuntimeError, MemoryLimit],
-            "compile_error" | "ce" => vec![CompileError],
-            "brute_force" => vec![TimeLimit, MemoryLimit, RuntimeError],
-            "rejected" => FAILURES.to_vec(),
-            _ => Vec::new(),
-        };
-        let bounds_time = verdicts == [Accepted];
-        let expectations = (!verdicts.is_empty())
-            .then_some(Expectation::Verdict(verdicts))
-            .into_iter()
-            .collect();
-        Solution {
-            name,
-            source: Source::at(path),
-            expectations,
-            bounds_time,
-            bounds_time_in: Vec::new(),
+    let mut solutions = Vec::new();
+    for Listed { folder, name, path } in listed(root)? {
+        let mut solution = Solution::new(name, Source::at(path));
+        if let Some(expectation) = expectation_of(&folder) {
+            solution.expectations.push(expectation);
         }
-    };
-    Ok(listed(root)?.into_iter().map(solution).collect())
+        solution.bounds_time = solution.is_right();
+        solutions.push(solution);
+    }
+    Ok(solutions)
 }
 
-impl Solution {
-    /// Whether it is declared to pass every case.
-    pub fn is_right(&self) -> bool {
-        let passes = |verdicts: &[Verdict]| {
-            verdicts
-                .iter()
-                .all(|verdict| matches!(verdict, Accepted | Partial))
-        };
-        self.expectations
-            .iter()
-            .any(|expectation| match expectation {
-                Expectation::Verdict(verdicts)
-                | Expectation::Cases {
-                    scope: None,
-                    permitted: Some(verdicts),
-                    ..
-                } => passes(verdicts),
-                Expectation::Graded(verdicts) => passes(verdicts) && self.bounds_time,
-                _ => false,
-            })
-    }
+fn expectation_of(folder: &str) -> Option<Expectation> {
+    let verdicts = match folder.to_lowercase().replace('-', "_").as_str() {
+        "accepted" | "ac" => vec![Accepted],
+        "partially_accepted" | "partial" | "pa" => return Some(Expectation::PartOfThePoints),
+        "wrong_answer" | "wa" => vec![WrongAnswer],
+        "time_limit_exceeded" | "tle" => vec![TimeLimit],
+        "memory_limit_exceeded" | "mle" => vec![MemoryLimit],
+        "output_limit_exceeded" | "ole" => vec![OutputLimit],
+        "run_time_error" | "runtime_error" | "re" => vec![RuntimeError, MemoryLimit],
+        "compile_error" | "ce" => vec![CompileError],
+        "brute_force" => vec![TimeLimit, MemoryLimit, RuntimeError],
+        "rejected" => FAILURES.to_vec(),
+        _ => return None,
+    };
+    Some(Expectation::Verdict(verdicts))
 }

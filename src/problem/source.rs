@@ -7,8 +7,13 @@ use crate::builtin::{self, Role};
 use crate::error::{Context, Result, refuse};
 use crate::text;
 
+/// A name that starts with this is a built-in program's, and not a path.
+pub(super) const BUILTIN_PREFIX: &str = "builtin:";
+
+/// A program as it was named, before anything is read or built.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Source {
+    /// One of the programs that are part of gradekit.
     Builtin(Role),
     /// A source file, a folder of sources or an executable.
     Path(SourcePath),
@@ -16,6 +21,7 @@ pub enum Source {
     Command(Vec<OsString>),
 }
 
+/// A program on disk, with what its problem says about building it.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct SourcePath {
     pub path: PathBuf,
@@ -30,7 +36,10 @@ pub struct SourcePath {
 impl Source {
     /// `builtin:NAME`, or a path from `folder` that exists.
     pub fn named(name: &OsStr, folder: &Path, role: Role) -> Result<Self> {
-        match name.to_str().and_then(|name| name.strip_prefix("builtin:")) {
+        match name
+            .to_str()
+            .and_then(|name| name.strip_prefix(BUILTIN_PREFIX))
+        {
             Some(builtin::NAME) => Ok(Self::Builtin(role)),
             Some(other) => refuse!(
                 "there is no built-in program `{other}`; the only one is builtin:{}",
@@ -44,6 +53,7 @@ impl Source {
         }
     }
 
+    /// The program at `path`, which need not exist yet.
     pub fn at(path: PathBuf) -> Self {
         Self::Path(SourcePath {
             path,
@@ -51,6 +61,7 @@ impl Source {
         })
     }
 
+    /// Also searches `folder` for headers, if this is a program on disk.
     pub fn with_headers_from(mut self, folder: &Path) -> Self {
         if let Self::Path(source) = &mut self {
             source.header_folders.push(folder.to_owned());
@@ -58,8 +69,11 @@ impl Source {
         self
     }
 
+    /// Overrides the language, if one is given and this is a program on disk.
     pub fn in_language(mut self, language: Option<&str>) -> Self {
-        if let (Self::Path(source), Some(language)) = (&mut self, language) {
+        if let Self::Path(source) = &mut self
+            && let Some(language) = language
+        {
             source.language = Some(language.to_owned());
         }
         self
@@ -68,14 +82,14 @@ impl Source {
     pub fn path(&self) -> Option<&Path> {
         match self {
             Self::Path(source) => Some(&source.path),
-            _ => None,
+            Self::Builtin(_) | Self::Command(_) => None,
         }
     }
 
     /// As reports name it.
     pub fn label(&self) -> String {
         match self {
-            Self::Builtin(_) => format!("builtin:{}", builtin::NAME),
+            Self::Builtin(_) => format!("{BUILTIN_PREFIX}{}", builtin::NAME),
             Self::Path(source) => text::name_of(&source.path),
             Self::Command(words) => words
                 .iter()

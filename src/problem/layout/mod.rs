@@ -1,6 +1,11 @@
-//! The layouts that problems come in. Each yields the same [`Contents`].
+//! The layouts that problems come in.
+//!
+//! Each is one file or folder that implements [`Layout`], and yields the same [`Contents`]. To add
+//! one, write that file and name it in [`LAYOUTS`]. `walk.rs` and `package.rs` hold what several
+//! layouts share.
 
 mod kattis;
+mod package;
 mod pairs;
 mod patterns;
 mod polygon;
@@ -8,63 +13,96 @@ mod walk;
 
 use std::path::{Path, PathBuf};
 
-use super::settings::{Layer, Layers, Settings};
+use super::settings::{Layer, Layers};
 use super::{Authoring, Case, Checking, Included, Timing};
-use crate::error::{Error, Result};
-use crate::language::{LanguageTable, Languages};
+use crate::error::Result;
 use crate::score::Group;
 
-pub const PAIRS: &str = "pairs of files";
+/// The first that recognises a folder reads it. What none recognises is read as pairs of files.
+const LAYOUTS: &[&dyn Layout] = &[&patterns::Patterns, &kattis::Kattis, &polygon::Polygon];
 
+/// One way to arrange a problem's files, with all that gradekit knows about it.
+///
+/// A layout only reads: it changes no file and runs no program. Where its format has a feature that
+/// could change a verdict and that we lack, it must fail with [`package::unsupported`].
+pub trait Layout {
+    /// The names of the files in which the format keeps its settings. Any of them marks its folder
+    /// as a problem, and stands for that folder on the command line.
+    fn settings_files(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// Whether the problem at `root` is in this layout. `layers` are the user's settings.
+    fn recognises(&self, root: &Path, _layers: &Layers) -> bool {
+        let names = self.settings_files();
+        names.iter().any(|name| root.join(name).is_file())
+    }
+
+    /// What a folder that it recognises holds. The caller lays the user's settings over that.
+    fn read(&self, root: &Path, layers: &Layers) -> Result<Contents>;
+
+    /// Whether it is a judge's own format, whose rules a course's settings do not overrule.
+    fn is_package(&self) -> bool;
+
+    /// Whether a new `NAME.in` with `NAME.out` would be found as a case.
+    fn takes_new_cases(&self) -> bool {
+        false
+    }
+
+    /// Completes "PROBLEM has no cases; …", if the format has a place of its own for them.
+    fn advice_without_cases(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// If `folder` is a contest in this format, the folder that its problems lie in.
+    fn contest_problems(&self, _folder: &Path) -> Option<PathBuf> {
+        None
+    }
+}
+
+/// What a layout finds in a problem's folder. It leaves what its format lacks at the default.
 #[derive(Default)]
 pub struct Contents {
-    pub layout: &'static str,
-    pub is_package: bool,
+    /// The layout's name for people, with the version of its format if it has several.
+    pub layout_name: &'static str,
     /// In report order.
     pub cases: Vec<Case>,
+    /// What the format's own files set.
     pub settings: Option<Layer>,
+    /// `None` where the format gives no points.
     pub scoring: Option<Group>,
+    /// Set where the time limit is to be inferred.
     pub timing: Option<Timing>,
     pub checking: Checking,
     pub included: Vec<Included>,
     pub largest_source: Option<u64>,
     pub authoring: Authoring,
+    /// Where the links among the cases lead, so that those places are hidden from programs too.
     pub linked: Vec<PathBuf>,
     pub warnings: Vec<String>,
 }
 
-pub fn read(root: &Path, layers: &Layers) -> Result<Contents> {
-    if let Some((_, layer)) = layers.find(|it| it.cases.input.as_ref()) {
-        patterns::read(root, layer)
-    } else if kattis::is_package(root) {
-        kattis::read(root)
-    } else if root.join(polygon::FILE).is_file() {
-        polygon::read(root)
-    } else {
-        pairs::read(root)
+/// The layout of the problem at `root`.
+pub fn recognise(root: &Path, layers: &Layers) -> &'static dyn Layout {
+    for &layout in LAYOUTS {
+        if layout.recognises(root, layers) {
+            return layout;
+        }
     }
+    &pairs::Pairs
 }
 
-/// Grading a package in some other way than its format says would be a wrong verdict.
-fn unsupported(file: &Path, feature: &str) -> Error {
-    Error::usage(format!(
-        "{} uses {feature}, which gradekit does not support",
-        file.display()
-    ))
+/// The names of the settings files of all layouts.
+pub fn settings_files() -> impl Iterator<Item = &'static str> {
+    LAYOUTS
+        .iter()
+        .flat_map(|layout| layout.settings_files())
+        .copied()
 }
 
-/// Packages have one limit for all languages, and may use a newer C++ than BOJ's default.
-fn package_settings() -> Settings {
-    let mut settings = Settings::default();
-    for name in Languages::built_in().names() {
-        let fallback = (name == "cpp").then(|| "cpp20".to_owned());
-        settings.language.insert(
-            name.to_owned(),
-            LanguageTable {
-                fallback,
-                ..LanguageTable::without_allowances()
-            },
-        );
-    }
-    settings
+/// If `folder` is a contest in any layout, the folder that its problems lie in.
+pub fn contest_problems(folder: &Path) -> Option<PathBuf> {
+    LAYOUTS
+        .iter()
+        .find_map(|layout| layout.contest_problems(folder))
 }

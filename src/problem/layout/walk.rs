@@ -1,107 +1,132 @@
-//! The files under a problem's folder, and cases from those of them that belong together.
+//! The files under a problem's folder, for the layouts that find cases by their names.
 
 use std::path::{Path, PathBuf};
 
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
-use super::Contents;
 use crate::error::{Context, Result, refuse};
-use crate::files::{Blob, is_litter};
-use crate::problem::{Case, CaseFile, solution};
+use crate::files::{file_name, is_litter};
+use crate::problem::{Case, solution};
 use crate::text;
 
+// A folder beyond these bounds is no problem but, say, a home folder that was named by mistake.
 const MOST_FILES: usize = 2_000_000;
 const DEEPEST: usize = 64;
 
-/// A file and its `/`-separated path from the problem's folder.
+/// Enough answers without an input to show what went wrong.
+const ORPHANS_SHOWN: usize = 10;
+
+/// A file that may be part of a case.
 pub struct Entry {
+    /// Its `/`-separated path from the problem's folder.
     pub name: String,
     pub path: PathBuf,
 }
 
-/// Links are followed, and noted in `found` so that their targets can be hidden too.
-pub fn files(root: &Path, contents: &mut Contents) -> Result<Vec<Entry>> {
-    let wanted = |entry: &walkdir::DirEntry| {
-        let name = entry.file_name().to_string_lossy();
-        entry.depth() == 0
-            || !(is_litter(&name) || (entry.depth() == 1 && name == solution::FOLDER))
-    };
-    let mut entries = Vec::new();
-    for (count, entry) in WalkDir::new(root)
-        .follow_links(true)
-        .into_iter()
-        .filter_entry(wanted)
-        .enumerate()
-    {
-        let path = match entry {
-            Ok(entry) if entry.depth() > DEEPEST || count > MOST_FILES => {
-                refuse!(
-                    "{} has more than {MOST_FILES} files or {DEEPEST} levels of folders; is it a problem?",
-                    root.display()
-                )
-            }
-            Ok(entry) => {
-                if entry.path_is_symlink() && entry.depth() > 0 {
-                    contents.linked.extend(std::fs::canonicalize(entry.path()));
-                }
-                if entry.file_type().is_dir() {
-                    continue;
-                }
-                entry.into_path()
-            }
-            Err(error) if error.loop_ancestor().is_some() => continue,
-            Err(error) => match error.path() {
-                Some(path) if is_litter(&crate::files::file_name(path)) => continue,
-                // A broken link is a fault only if it turns out to be part of a case.
-                Some(path) if path.is_symlink() && !path.is_dir() => path.to_owned(),
-                path => {
-                    return Err(error
-                        .io_error()
-                        .map_or(error.to_string(), ToString::to_string))
-                    .reading(path.unwrap_or(root));
-                }
-            },
-        };
-        entries.push(Entry {
-            name: text::name_of(path.strip_prefix(root).unwrap_or(&path)),
-            path,
-        });
-    }
-    Ok(entries)
+/// What a walk finds, in no particular order.
+#[derive(Default)]
+pub struct Listing {
+    pub files: Vec<Entry>,
+    /// The targets of the links that it followed.
+    pub linked: Vec<PathBuf>,
 }
 
-/// Gives `case` an expected output. It may have several, if they all say the same.
-pub fn add_expected(case: &mut Case, path: PathBuf) -> Result<()> {
-    let file = CaseFile::find(path)?;
-    if let Some(first) = case.expected.first() {
-        let digest = |file: &CaseFile| {
-            file.read()?
-                .cleaned()
-                .and_then(|text: Blob| text.digest())
-                .reading(&file.path)
+impl Listing {
+    fn add(&mut self, root: &Path, path: PathBuf) {
+        let name = text::name_of(path.strip_prefix(root).unwrap_or(&path));
+        self.files.push(Entry { name, path });
+    }
+}
+
+/// All files under `root`, through links, apart from litter and the solutions.
+pub fn list(root: &Path) -> Result<Listing> {
+    let mut listing = Listing::default();
+    let walk = WalkDir::new(root).follow_links(true).into_iter();
+    for (count, entry) in walk.filter_entry(may_hold_cases).enumerate() {
+        let entry = match entry {
+            Ok(entry) => entry,
+            Err(error) => {
+                if let Some(link) = broken_link(&error, root)? {
+                    listing.add(root, link);
+                }
+                continue;
+            }
         };
-        if digest(first)? != digest(&file)? {
-            let (first, second) = (first.path.display(), file.path.display());
+        if entry.depth() > DEEPEST || count > MOST_FILES {
             refuse!(
-                "{first} and {second} differ, and both are the expected output of {}; remove one",
-                case.name
+                "{} has more than {MOST_FILES} files or {DEEPEST} levels of folders; is it a problem?",
+                root.display()
             );
         }
+        if entry.depth() > 0
+            && entry.path_is_symlink()
+            && let Ok(target) = std::fs::canonicalize(entry.path())
+        {
+            listing.linked.push(target);
+        }
+        if !entry.file_type().is_dir() {
+            listing.add(root, entry.into_path());
+        }
     }
-    case.expected.push(file);
-    Ok(())
+    Ok(listing)
 }
 
-pub fn orphan_warning(orphans: &[&Entry]) -> Option<String> {
-    let names = orphans.iter().map(|entry| entry.path.to_string_lossy());
-    (!orphans.is_empty()).then(|| format!("no input belongs to {}", text::some_of(names, 10)))
+fn may_hold_cases(entry: &DirEntry) -> bool {
+    let name = entry.file_name().to_string_lossy();
+    match entry.depth() {
+        0 => true,
+        1 if name == solution::FOLDER => false,
+        _ => !is_litter(&name),
+    }
 }
 
-/// Samples first, then natural order.
+/// The broken link that caused `error`. It is a fault only if it turns out to be part of a case.
+/// A loop of links and litter give `None`, and anything else is a fault at once.
+fn broken_link(error: &walkdir::Error, root: &Path) -> Result<Option<PathBuf>> {
+    if error.loop_ancestor().is_some() {
+        return Ok(None);
+    }
+    if let Some(path) = error.path() {
+        if is_litter(&file_name(path)) {
+            return Ok(None);
+        }
+        if path.is_symlink() && !path.is_dir() {
+            return Ok(Some(path.to_owned()));
+        }
+    }
+    // The error underneath does not say the path a second time.
+    let cause = match error.io_error() {
+        Some(cause) => cause.to_string(),
+        None => error.to_string(),
+    };
+    Err(cause).reading(error.path().unwrap_or(root))
+}
+
+/// One warning about the expected outputs that have no input, or none if there are no such.
+pub fn orphan_warnings(orphans: &[&Entry]) -> Vec<String> {
+    if orphans.is_empty() {
+        return Vec::new();
+    }
+    let paths = orphans.iter().map(|entry| entry.path.to_string_lossy());
+    let paths = text::some_of(paths, ORPHANS_SHOWN);
+    vec![format!("no input belongs to {paths}")]
+}
+
+/// Puts cases in report order: samples first, then natural order.
 pub fn sort(cases: &mut [Case]) {
     cases.sort_unstable_by(|a, b| {
         b.sample
             .cmp(&a.sample)
             .then_with(|| text::natural_order(&a.name, &b.name))
     });
+}
+
+/// Entries for files that need not exist, from their names with spaces between.
+#[cfg(test)]
+pub fn entries_named(names: &str) -> Vec<Entry> {
+    let entries = names.split_whitespace().map(|name| Entry {
+        name: name.to_owned(),
+        path: name.into(),
+    });
+    entries.collect()
 }

@@ -3,32 +3,56 @@
 mod check;
 mod file;
 mod schema;
+#[cfg(test)]
+mod tests;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-pub use schema::*;
-
+pub use self::schema::{GenerateTable, GroupTable, Scoring, Settings};
 use super::Source;
 use crate::builtin::Role;
 use crate::error::{Result, refuse_all};
 use crate::language::Languages;
 use crate::model::{Comparison, Limits, MB, Presentation};
+// SHIM: import it from `protocol`.
+pub use crate::protocol::Protocol;
 
+/// A problem's own settings, in any layout.
+pub const PROBLEM_FILE: &str = "problem.toml";
+/// The settings for all problems at or under its folder.
 pub const COURSE_FILE: &str = "gradekit.toml";
 
+// The limits where no layer sets one. The comments in `schema.rs` promise these.
+const USUAL_TIME: Duration = Duration::from_secs(2);
+const USUAL_MEMORY: u64 = 512 * MB;
+const USUAL_OUTPUT: u64 = 64 * MB;
+const USUAL_TOOL_TIME: Duration = Duration::from_secs(10);
+
+// A checker or generator is not held to a submission's limits, which may be tight on purpose.
+const TOOL_MEMORY: u64 = 2048 * MB;
+const TOOL_OUTPUT: u64 = 64 * MB;
+
+/// The settings from one place.
 #[derive(Debug, Clone, Default)]
 pub struct Layer {
     /// Where it came from, in words.
     pub origin: String,
     pub settings: Settings,
-    /// Its file and that file's text, where it has one.
-    file: Option<(PathBuf, String)>,
+    file: Option<SettingsFile>,
     /// What was wrong in the file, and left out of `settings`.
     faults: Vec<String>,
 }
 
+/// A layer's file. Its text is kept so that a later fault can be pointed at.
+#[derive(Debug, Clone)]
+struct SettingsFile {
+    path: PathBuf,
+    text: String,
+}
+
 impl Layer {
+    /// A layer that has no TOML file.
     pub fn new(origin: &str, settings: Settings) -> Self {
         Self {
             origin: origin.to_owned(),
@@ -39,39 +63,47 @@ impl Layer {
 
     /// The course's settings: the `chosen` file, else the nearest one at or above `folder`.
     pub fn of_course(chosen: Option<&Path>, folder: &Path) -> Result<Option<Self>> {
+        if let Some(file) = chosen {
+            return Self::read(file).map(Some);
+        }
         let folder = std::fs::canonicalize(folder).unwrap_or_default();
-        let nearest = || {
-            folder
-                .ancestors()
-                .map(|folder| folder.join(COURSE_FILE))
-                .find(|file| file.is_file())
-        };
-        chosen
-            .map(Path::to_owned)
-            .or_else(nearest)
-            .map(|file| Self::read(&file))
-            .transpose()
+        for ancestor in folder.ancestors() {
+            let file = ancestor.join(COURSE_FILE);
+            if file.is_file() {
+                return Self::read(&file).map(Some);
+            }
+        }
+        Ok(None)
     }
 
     /// A program that this layer names. Paths are relative to its file.
     pub fn program(&self, name: &str, role: Role) -> Result<Source> {
-        Ok(Source::named(name.as_ref(), self.folder(), role)?.with_headers_from(self.folder()))
+        let source = Source::named(name.as_ref(), self.folder(), role)?;
+        Ok(source.with_headers_from(self.folder()))
     }
 
     pub fn has_file(&self) -> bool {
         self.file.is_some()
     }
 
+    /// The path of its file, where it has one.
     pub fn path(&self) -> Option<&Path> {
-        self.file.as_ref().map(|(path, _)| path.as_path())
+        self.file.as_ref().map(|file| file.path.as_path())
     }
 
     fn folder(&self) -> &Path {
         self.path().and_then(Path::parent).unwrap_or(Path::new(""))
     }
+
+    /// Whether it gives a value to a key such as `limits.time`.
+    fn sets(&self, key: &str) -> bool {
+        let settings = serde_json::to_value(&self.settings).unwrap_or_default();
+        let pointer = format!("/{}", key.replace('.', "/"));
+        settings.pointer(&pointer).is_some_and(|it| !it.is_null())
+    }
 }
 
-/// The uppermost comes first.
+/// Layers with the uppermost first. Each key has the value of the uppermost layer that sets it.
 #[derive(Debug, Clone, Default)]
 pub struct Layers(pub Vec<Layer>);
 
@@ -79,14 +111,15 @@ impl Layers {
     /// Fails with all the faults of all the files.
     pub fn check(&self) -> Result<()> {
         let languages = self.languages();
-        refuse_all(
-            self.0
-                .iter()
-                .flat_map(|layer| [layer.faults.clone(), check::faults(layer, &languages)].concat())
-                .collect(),
-        )
+        let mut faults = Vec::new();
+        for layer in &self.0 {
+            faults.extend_from_slice(&layer.faults);
+            faults.extend(check::faults(layer, &languages));
+        }
+        refuse_all(faults)
     }
 
+    /// The value of `key`, and the layer that it comes from.
     pub fn find<'a, T>(
         &'a self,
         key: impl Fn(&'a Settings) -> Option<T>,
@@ -96,83 +129,79 @@ impl Layers {
             .find_map(|layer| Some((key(&layer.settings)?, layer)))
     }
 
+    /// The value of `key`.
     pub fn get<'a, T>(&'a self, key: impl Fn(&'a Settings) -> Option<T>) -> Option<T> {
         self.find(key).map(|(value, _)| value)
     }
 
+    /// The program that `key` names, found from the file that names it.
     pub fn program<'a>(
         &'a self,
         role: Role,
         key: impl Fn(&'a Settings) -> &'a Option<String>,
     ) -> Result<Option<Source>> {
-        self.find(|settings| key(settings).as_ref())
-            .map(|(name, layer)| layer.program(name, role))
-            .transpose()
-    }
-
-    /// The layer that sets a key such as `limits.time`.
-    pub fn origin(&self, key: &str) -> Option<&str> {
-        let pointer = format!("/{}", key.replace('.', "/"));
-        let sets_it = |layer: &&Layer| {
-            serde_json::to_value(&layer.settings)
-                .is_ok_and(|all| all.pointer(&pointer).is_some_and(|value| !value.is_null()))
+        let Some((name, layer)) = self.find(|settings| key(settings).as_ref()) else {
+            return Ok(None);
         };
-        self.0
-            .iter()
-            .find(sets_it)
-            .map(|layer| layer.origin.as_str())
+        layer.program(name, role).map(Some)
     }
 
+    /// Where the value of a key such as `limits.time` comes from, in words.
+    pub fn origin(&self, key: &str) -> Option<&str> {
+        let layer = self.0.iter().find(|layer| layer.sets(key))?;
+        Some(&layer.origin)
+    }
+
+    /// The limits for a submission.
     pub fn limits(&self) -> Limits {
+        let time = self.get(|it| it.limits.time);
+        let wall = self.get(|it| it.limits.wall);
+        let memory = self.get(|it| it.limits.memory);
+        let output = self.get(|it| it.limits.output);
         Limits {
-            time: self
-                .get(|it| it.limits.time)
-                .map_or(Duration::from_secs(2), |time| time.0),
-            wall: self.get(|it| it.limits.wall).map(|time| time.0),
-            memory: self
-                .get(|it| it.limits.memory)
-                .map_or(512 * MB, |size| size.0),
-            output: self
-                .get(|it| it.limits.output)
-                .map_or(64 * MB, |size| size.0),
+            time: time.map_or(USUAL_TIME, |time| time.0),
+            wall: wall.map(|time| time.0),
+            memory: memory.map_or(USUAL_MEMORY, |size| size.0),
+            output: output.map_or(USUAL_OUTPUT, |size| size.0),
         }
     }
 
+    /// The limits for a checker, interactor, validator or generator.
     pub fn tool_limits(&self) -> Limits {
-        let time = self
-            .get(|it| it.limits.tool_time)
-            .map_or(Duration::from_secs(10), |time| time.0);
+        let time = self.get(|it| it.limits.tool_time);
         Limits {
-            time,
+            time: time.map_or(USUAL_TOOL_TIME, |time| time.0),
             wall: None,
-            memory: 2048 * MB,
-            output: 64 * MB,
+            memory: TOOL_MEMORY,
+            output: TOOL_OUTPUT,
         }
     }
 
     /// `base`, with what these layers say about comparing.
     pub fn comparison(&self, base: Comparison) -> Comparison {
-        let tolerances = self.get(|Settings { compare, .. }| {
-            let either = compare.float_tolerance;
-            let both = (
-                compare.float_absolute_tolerance.or(either),
-                compare.float_relative_tolerance.or(either),
-            );
-            (both != (None, None)).then_some(both)
-        });
-        let (absolute_tolerance, relative_tolerance) =
-            tolerances.unwrap_or((base.absolute_tolerance, base.relative_tolerance));
-        Comparison {
-            mode: self.get(|it| it.compare.mode).unwrap_or(base.mode),
-            ignore_case: self
-                .get(|it| it.compare.ignore_case)
-                .unwrap_or(base.ignore_case),
-            absolute_tolerance,
-            relative_tolerance,
-            ..base
+        let mut rules = base;
+        if let Some(mode) = self.get(|it| it.compare.mode) {
+            rules.mode = mode;
         }
+        if let Some(ignore_case) = self.get(|it| it.compare.ignore_case) {
+            rules.ignore_case = ignore_case;
+        }
+        // Both tolerances come from one layer. A number passes within either, so one that was
+        // left over from below would undo a stricter one from above.
+        for layer in &self.0 {
+            let compare = &layer.settings.compare;
+            let absolute = compare.float_absolute_tolerance.or(compare.float_tolerance);
+            let relative = compare.float_relative_tolerance.or(compare.float_tolerance);
+            if absolute.is_some() || relative.is_some() {
+                rules.absolute_tolerance = absolute;
+                rules.relative_tolerance = relative;
+                break;
+            }
+        }
+        rules
     }
 
+    /// How a report looks.
     pub fn presentation(&self) -> Presentation {
         let usual = Presentation::default();
         Presentation {
@@ -182,6 +211,7 @@ impl Layers {
         }
     }
 
+    /// The built-in languages, as the layers change them and add to them.
     pub fn languages(&self) -> Languages {
         let mut languages = Languages::built_in();
         for layer in self.0.iter().rev() {

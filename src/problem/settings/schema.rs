@@ -1,4 +1,6 @@
-//! The keys of `problem.toml` and `gradekit.toml`. The comments become the JSON Schema's descriptions.
+//! The keys of `problem.toml` and `gradekit.toml`.
+//!
+//! The doc comments here become the JSON Schema's descriptions, so they are written for users.
 
 use std::collections::BTreeMap;
 
@@ -7,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::language::LanguageTable;
 use crate::model::{DiffStyle, Mode, Reveal, Show, Size, Time};
+use crate::protocol::Protocol;
 
 /// The settings of a gradekit problem.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
@@ -62,17 +65,6 @@ pub struct CompareTable {
     /// A program that talks to the submission and judges it.
     pub interactor: Option<String>,
     pub protocol: Option<Protocol>,
-}
-
-/// How a checker or interactor is called, and how it answers.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Protocol {
-    #[default]
-    Testlib,
-    Kattis,
-    Boj,
-    Cms,
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]

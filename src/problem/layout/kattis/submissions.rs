@@ -2,12 +2,18 @@
 
 use serde_json::json;
 
-use super::{Package, Yaml, language_name};
+use super::language_name;
+use super::metadata::Package;
+use super::yaml::Yaml;
 use crate::error::Result;
-use crate::model::Verdict::{self, *};
-use crate::problem::solution::{self, FOLDER};
-use crate::problem::{Expectation, NamePattern, Solution, Source, SourcePath};
+use crate::model::Verdict::{
+    self, Accepted, MemoryLimit, OutputLimit, Partial, RuntimeError, TimeLimit, WrongAnswer,
+};
+use crate::problem::solution::{self, FOLDER, Listed};
+use crate::problem::{Authoring, Expectation, NamePattern, Solution, Source, SourcePath};
 
+/// The keys of a table in `submissions.yaml`. Any other key is a pattern of cases, with a table
+/// for those cases alone.
 const KEYS: [&str; 9] = [
     "language",
     "entrypoint",
@@ -20,80 +26,85 @@ const KEYS: [&str; 9] = [
     "use_for_time_limit",
 ];
 
-/// Our verdicts that one of the format's stands for.
-fn verdicts(code: &str) -> Option<&'static [Verdict]> {
-    match code {
-        "AC" => Some(&[Accepted, Partial]),
-        "WA" => Some(&[WrongAnswer, OutputLimit]),
-        "TLE" => Some(&[TimeLimit]),
-        "RTE" => Some(&[RuntimeError, MemoryLimit, OutputLimit]),
-        _ => None,
-    }
-}
+// Our verdicts that each of the format's four stands for.
+const ACCEPTED: &[Verdict] = &[Accepted, Partial];
+const WRONG_ANSWER: &[Verdict] = &[WrongAnswer, OutputLimit];
+const TIME_LIMIT: &[Verdict] = &[TimeLimit];
+const RUN_TIME_ERROR: &[Verdict] = &[RuntimeError, MemoryLimit, OutputLimit];
 
-pub fn read(package: &Package<'_>) -> Result<Vec<Solution>> {
+/// Adds the package's solutions, and makes the first right one the reference.
+pub fn add_solutions(package: &Package<'_>, authoring: &mut Authoring) -> Result<()> {
     let rules = Yaml::read(&package.root.join(FOLDER).join("submissions.yaml"))?;
     let mut solutions = Vec::new();
-    for (folder, name, path) in solution::listed(package.root)? {
-        let mut solution = Solution {
-            name,
-            source: Source::at(path.clone()),
-            expectations: Vec::new(),
-            bounds_time: false,
-            bounds_time_in: Vec::new(),
-        };
-        if package.is_legacy {
-            solution.bounds_time = folder == "accepted";
-            solution.expectations.extend(legacy(&folder));
+    for listed in solution::listed(package.root)? {
+        solutions.push(if package.is_legacy {
+            legacy_solution(listed)
         } else {
-            let mut source = SourcePath {
-                path,
-                ..SourcePath::default()
-            };
-            for table in tables_for(&rules, &folder, &solution.name)? {
-                source.language = table
-                    .text("language")
-                    .map(|code| language_name(&code).to_owned())
-                    .or(source.language);
-                source.entry = table.text("entrypoint").or(source.entry);
-                apply(&table, None, &mut solution)?;
-                for scope in table.map.keys().filter(|key| !KEYS.contains(&key.as_str())) {
-                    apply(&table.table(scope)?, Some(scope), &mut solution)?;
-                }
-            }
-            solution.source = Source::Path(source);
-        }
-        solutions.push(solution);
+            modern_solution(listed, &rules)?
+        });
     }
-    Ok(solutions)
+    match solutions.iter().find(|solution| solution.is_right()) {
+        Some(right) => authoring.reference = Some(right.source.clone()),
+        None => authoring
+            .faults
+            .push("submissions/accepted has no solution".into()),
+    }
+    authoring.solutions = Some(solutions);
+    Ok(())
 }
 
-fn legacy(folder: &str) -> Option<Expectation> {
-    let codes: &[&str] = match folder {
-        "accepted" | "partially_accepted" => &["AC"],
-        "wrong_answer" => &["WA"],
-        "time_limit_exceeded" => &["TLE"],
-        "run_time_error" => &["RTE"],
-        "rejected" => &["WA", "TLE", "RTE"],
-        "brute_force" => &["TLE", "RTE"],
+/// Its folder alone says what is expected of it.
+fn legacy_solution(listed: Listed) -> Solution {
+    let mut solution = Solution::new(listed.name, Source::at(listed.path));
+    solution.bounds_time = listed.folder == "accepted";
+    if let Some(verdicts) = legacy_verdicts(&listed.folder) {
+        solution.expectations.push(Expectation::Graded(verdicts));
+    }
+    solution
+}
+
+/// Here OLE is a verdict of its own, which only `rejected` takes.
+fn legacy_verdicts(folder: &str) -> Option<Vec<Verdict>> {
+    Some(match folder {
+        "accepted" | "partially_accepted" => vec![Accepted, Partial],
+        "wrong_answer" => vec![WrongAnswer],
+        "time_limit_exceeded" => vec![TimeLimit],
+        "run_time_error" => vec![RuntimeError, MemoryLimit],
+        "brute_force" => vec![TimeLimit, RuntimeError, MemoryLimit],
+        "rejected" => [WRONG_ANSWER, TIME_LIMIT, RUN_TIME_ERROR].concat(),
         _ => return None,
-    };
-    // Here OLE is a verdict of its own.
-    let wanted = codes
-        .iter()
-        .filter_map(|code| verdicts(code))
-        .flatten()
-        .copied();
-    Some(Expectation::Graded(
-        wanted
-            .filter(|verdict| *verdict != OutputLimit || folder == "rejected")
-            .collect(),
-    ))
+    })
 }
 
-/// The folder's default, as `submissions.yaml` changes it, and then every other pattern that matches.
-fn tables_for(rules: &Yaml, folder: &str, name: &str) -> Result<Vec<Yaml>> {
-    let usual = match folder {
+/// Every table of `submissions.yaml` that is about it adds to what is expected of it.
+fn modern_solution(listed: Listed, rules: &Yaml) -> Result<Solution> {
+    let tables = tables_for(&listed, rules)?;
+    let mut source = SourcePath {
+        path: listed.path,
+        ..SourcePath::default()
+    };
+    for table in &tables {
+        if let Some(code) = table.text("language") {
+            source.language = Some(language_name(&code).to_owned());
+        }
+        if let Some(entry) = table.text("entrypoint") {
+            source.entry = Some(entry);
+        }
+    }
+    let mut solution = Solution::new(listed.name, Source::Path(source));
+    for table in &tables {
+        add_expectations(&mut solution, table, None)?;
+        for cases in table.keys().filter(|key| !KEYS.contains(key)) {
+            add_expectations(&mut solution, &table.table(cases)?, Some(cases))?;
+        }
+    }
+    Ok(solution)
+}
+
+/// The folder's default as `submissions.yaml` changes it, and then each other table that matches.
+fn tables_for(listed: &Listed, rules: &Yaml) -> Result<Vec<Yaml>> {
+    let folder = listed.folder.as_str();
+    let default = match folder {
         "accepted" => json!({ "permitted": ["AC"] }),
         "rejected" => json!({ "required": ["RTE", "TLE", "WA"] }),
         "wrong_answer" => json!({ "permitted": ["AC", "WA"], "required": ["WA"] }),
@@ -102,38 +113,27 @@ fn tables_for(rules: &Yaml, folder: &str, name: &str) -> Result<Vec<Yaml>> {
         "brute_force" => json!({ "permitted": ["AC", "RTE", "TLE"], "required": ["RTE", "TLE"] }),
         _ => json!({}),
     };
-    let mut tables = vec![rules.table(folder)?.over(&rules.inner(folder, &usual)?)];
-    for pattern in rules
-        .map
-        .keys()
-        .filter(|pattern| *pattern != folder && NamePattern::within_folders(pattern).matches(name))
-    {
-        tables.push(rules.table(pattern)?);
+    let default = rules.as_table(folder, &default)?;
+    let mut tables = vec![rules.table(folder)?.over(&default)];
+    for pattern in rules.keys() {
+        if pattern != folder && NamePattern::within_folders(pattern).matches(&listed.name) {
+            tables.push(rules.table(pattern)?);
+        }
     }
     Ok(tables)
 }
 
-fn apply(table: &Yaml, group: Option<&str>, solution: &mut Solution) -> Result<()> {
-    let listed = |key: &str| -> Result<Option<Vec<Verdict>>> {
-        let codes = table.words(key)?;
-        let each = codes.iter().map(|code| {
-            verdicts(code).ok_or_else(|| table.fault(key, "a list of AC, WA, TLE and RTE"))
-        });
-        Ok(Some(each.collect::<Result<Vec<_>>>()?.concat()).filter(|_| !codes.is_empty()))
-    };
-    let (permitted, required) = (listed("permitted")?, listed("required")?);
-    let scope = group.map(NamePattern::within_folders);
-    let bounds_time = match table.text("use_for_time_limit").as_deref() {
-        Some("false" | "upper") => false,
-        Some("lower") => true,
-        _ => permitted
-            .as_ref()
-            .is_some_and(|permitted| !permitted.contains(&TimeLimit)),
-    };
-    solution.bounds_time |= bounds_time && group.is_none();
-    solution
-        .bounds_time_in
-        .extend(group.filter(|_| bounds_time).map(Into::into));
+/// Adds what `table` expects on the cases that match `cases`, or else on all.
+fn add_expectations(solution: &mut Solution, table: &Yaml, cases: Option<&str>) -> Result<()> {
+    let permitted = listed_verdicts(table, "permitted")?;
+    let required = listed_verdicts(table, "required")?;
+    if bounds_time(table, permitted.as_deref()) {
+        match cases {
+            Some(cases) => solution.bounds_time_in.push(cases.to_owned()),
+            None => solution.bounds_time = true,
+        }
+    }
+    let scope = cases.map(NamePattern::within_folders);
     if permitted.is_some() || required.is_some() {
         solution.expectations.push(Expectation::Cases {
             scope: scope.clone(),
@@ -141,27 +141,52 @@ fn apply(table: &Yaml, group: Option<&str>, solution: &mut Solution) -> Result<(
             required,
         });
     }
-    let bounds = table
-        .words("score")?
-        .iter()
-        .map(|bound| bound.parse())
-        .collect::<Result<Vec<f64>, _>>();
-    match bounds.as_deref() {
-        Ok([]) => {}
-        Ok(bounds @ ([_] | [_, _])) => {
-            let group = group.filter(|group| *group != "secret").map(Into::into);
-            solution.expectations.push(Expectation::Score {
-                group,
-                least: bounds[0],
-                most: bounds[bounds.len() - 1],
-            });
-        }
-        _ => return Err(table.fault("score", "a number or a list of two")),
+    if let Some(score) = expected_score(table, cases)? {
+        solution.expectations.push(score);
     }
-    solution.expectations.extend(
-        table
-            .text("message")
-            .map(|text| Expectation::Message { scope, text }),
-    );
+    if let Some(text) = table.text("message") {
+        solution
+            .expectations
+            .push(Expectation::Message { scope, text });
+    }
     Ok(())
+}
+
+/// Unless the table says, the time limit must leave room for a solution that may not exceed it.
+fn bounds_time(table: &Yaml, permitted: Option<&[Verdict]>) -> bool {
+    match table.text("use_for_time_limit").as_deref() {
+        Some("false" | "upper") => false,
+        Some("lower") => true,
+        _ => permitted.is_some_and(|permitted| !permitted.contains(&TimeLimit)),
+    }
+}
+
+/// Our verdicts for the format's that `key` lists, or `None` if it lists none.
+fn listed_verdicts(table: &Yaml, key: &str) -> Result<Option<Vec<Verdict>>> {
+    let mut verdicts = Vec::new();
+    for code in table.words(key)? {
+        verdicts.extend_from_slice(match code.as_str() {
+            "AC" => ACCEPTED,
+            "WA" => WRONG_ANSWER,
+            "TLE" => TIME_LIMIT,
+            "RTE" => RUN_TIME_ERROR,
+            _ => return Err(table.fault(key, "a list of AC, WA, TLE and RTE")),
+        });
+    }
+    Ok((!verdicts.is_empty()).then_some(verdicts))
+}
+
+/// `score` is one number, or the least and the most.
+fn expected_score(table: &Yaml, group: Option<&str>) -> Result<Option<Expectation>> {
+    let words = table.words("score")?;
+    let numbers: Result<Vec<f64>, _> = words.iter().map(|word| word.parse()).collect();
+    let (least, most) = match numbers.as_deref() {
+        Ok([]) => return Ok(None),
+        Ok(&[exactly]) => (exactly, exactly),
+        Ok(&[least, most]) => (least, most),
+        _ => return Err(table.fault("score", "a number or a list of two")),
+    };
+    // The score of `secret` is that of the whole.
+    let group = group.filter(|name| *name != "secret").map(String::from);
+    Ok(Some(Expectation::Score { group, least, most }))
 }

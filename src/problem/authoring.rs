@@ -1,0 +1,126 @@
+//! The programs and facts that only a problem's setter needs.
+
+use super::settings::GenerateTable;
+use super::{Case, Problem, Solution, Source, solution};
+use crate::error::{Result, refuse};
+use crate::score::Group;
+
+/// What a setter makes and checks the cases with. No mark depends on it.
+#[derive(Debug, Clone, Default)]
+pub struct Authoring {
+    pub reference: Option<Source>,
+    pub validators: Vec<Validator>,
+    pub visualizer: Option<Source>,
+    pub batches: Vec<Batch>,
+    pub stress: Option<Generator>,
+    /// `None` where they are found by the names of their folders.
+    pub solutions: Option<Vec<Solution>>,
+    /// Inputs that the validators must reject.
+    pub invalid_inputs: Vec<Case>,
+    /// What `verify` cannot check, though no verdict depends on it.
+    pub unchecked: Vec<String>,
+    /// What breaks the format's rules, though it can be graded.
+    pub faults: Vec<String>,
+    /// The checker must accept a sample's answer as an output.
+    pub samples_show_output: bool,
+    /// The groups that decide a solution's one verdict, where the format has such.
+    pub grading: Option<Group>,
+}
+
+impl Problem {
+    /// The solutions that come with the problem.
+    pub fn solutions(&self) -> Result<Vec<Solution>> {
+        match &self.authoring.solutions {
+            Some(declared) => Ok(declared.clone()),
+            None => solution::by_folder(self.root()),
+        }
+    }
+
+    /// The reference solution, or an error that says how to name one.
+    pub fn require_reference(&self) -> Result<&Source> {
+        match &self.authoring.reference {
+            Some(reference) => Ok(reference),
+            None => refuse!(
+                "{} has no reference solution; name one in its problem.toml: reference = \"FILE\"",
+                self.location.argument
+            ),
+        }
+    }
+}
+
+/// A program that says whether an input keeps to the problem's constraints.
+#[derive(Debug, Clone)]
+pub struct Validator {
+    pub name: String,
+    pub source: Source,
+    /// It reads a file as it was saved, and not with its line endings mended.
+    pub reads_raw_input: bool,
+    /// The exit codes by which it calls an input valid.
+    pub valid_codes: &'static [i32],
+}
+
+impl Validator {
+    /// testlib calls an input valid with 0, and a validator written for Kattis with 42.
+    const USUAL_VALID_CODES: &[i32] = &[0, 42];
+
+    /// A validator of which no format asks anything special.
+    pub(super) fn new(source: Source) -> Self {
+        Self {
+            name: source.label(),
+            source,
+            reads_raw_input: false,
+            valid_codes: Self::USUAL_VALID_CODES,
+        }
+    }
+}
+
+/// A program that prints an input, called as `generator SEED SIZE ARGS…`.
+#[derive(Debug, Clone)]
+pub struct Generator {
+    pub source: Source,
+    pub size: u64,
+    pub args: Vec<String>,
+}
+
+impl Generator {
+    /// The size where the settings give none.
+    pub(super) const USUAL_SIZE: u64 = 100;
+}
+
+/// The cases that one `[[generate]]` asks for.
+#[derive(Debug, Clone)]
+pub struct Batch {
+    pub generator: Generator,
+    /// Each case's name and seed.
+    pub cases: Vec<(String, u32)>,
+}
+
+impl Batch {
+    /// `source` is the generator that `table` names.
+    pub(super) fn new(table: &GenerateTable, source: Source) -> Self {
+        let first_seed = table.seed.unwrap_or_else(|| seed_for(&table.name));
+        let cases = match table.count {
+            None => vec![(table.name.clone(), first_seed)],
+            Some(count) => (0..count)
+                .map(|index| {
+                    let name = format!("{}-{}", table.name, index + 1);
+                    (name, first_seed.wrapping_add(index as u32))
+                })
+                .collect(),
+        };
+        let generator = Generator {
+            source,
+            size: table.size.unwrap_or(Generator::USUAL_SIZE),
+            args: table.args.clone(),
+        };
+        Self { generator, cases }
+    }
+}
+
+/// A seed that depends on the table's name alone, so that adding or moving a table changes no other
+/// table's cases. Stored cases depend on this never changing.
+fn seed_for(name: &str) -> u32 {
+    let [a, b, c, d, ..] = *blake3::hash(name.as_bytes()).as_bytes();
+    // The seeds that count up from it stay below 2^31, which any language reads as an int.
+    u32::from_le_bytes([a, b, c, d]) >> 2
+}

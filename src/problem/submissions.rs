@@ -1,0 +1,23 @@
+//! What a problem lays down for the submissions to it.
+
+use std::path::PathBuf;
+
+use crate::language::Languages;
+
+/// What may be handed in, and what is added to it.
+#[derive(Debug, Clone)]
+pub struct SubmissionRules {
+    pub languages: Languages,
+    /// Files that are added to every submission.
+    pub included: Vec<Included>,
+    /// The most bytes of source, where the problem sets a limit.
+    pub largest_source: Option<u64>,
+}
+
+/// A folder of files that are added to the submissions in one language.
+#[derive(Debug, Clone)]
+pub struct Included {
+    /// `None` is for the languages that have no folder of their own.
+    pub language: Option<String>,
+    pub folder: PathBuf,
+}
