@@ -9,6 +9,8 @@ mod tests;
 
 use serde::Serialize;
 
+pub use self::marks::Marks;
+
 /// Scores are kept to six decimal places, so that thirds add up to a whole mark.
 const STEPS_PER_POINT: f64 = 1e6;
 /// Two totals that are no further apart than this differ only by rounding.
