@@ -113,7 +113,7 @@ fn setting_rows(problem: &Problem) -> Vec<[String; 3]> {
 fn settings(problem: &Problem) -> Vec<(&'static str, Option<String>)> {
     let rules = &problem.rules;
     let authoring = &problem.authoring;
-    let comparison = problem.comparison_for(&problem.usual_options());
+    let comparison = problem.rules.comparison_for(&problem.usual_options());
     let program = |source: Option<&Source>| Some(program_name(problem, source?));
     let time = |time| match rules.timing {
         Some(_) => Some("inferred when first graded".to_owned()),

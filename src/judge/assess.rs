@@ -24,7 +24,7 @@ const BOM: &[u8] = "\u{feff}".as_bytes();
 
 impl Judge<'_> {
     /// Whether an output that is already there would pass.
-    pub fn passes(&self, trial: &Trial<'_>, output: &Blob) -> Result<bool> {
+    pub fn accepts(&self, trial: &Trial<'_>, output: &Blob) -> Result<bool> {
         let assessment = self.assess(trial, output, &[])?;
         Ok(assessment.ruling.verdict == Verdict::Accepted)
     }
@@ -53,7 +53,7 @@ impl Judge<'_> {
     }
 
     fn compare_output(&self, trial: &Trial<'_>, output: &Blob) -> io::Result<Ruling> {
-        let rules = self.problem.comparison_for(&trial.options);
+        let rules = self.problem.rules.comparison_for(&trial.options);
         let expected = with_bom_if_printed(&trial.expected, output)?;
         let Some(mismatch) = compare::compare(&rules, &expected, output)? else {
             return Ok(Ruling::accepted());

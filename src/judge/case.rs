@@ -31,7 +31,7 @@ impl Judge<'_> {
         limits: Limits,
         trial: &Trial<'_>,
     ) -> Result<Judged> {
-        let concluded = self.conclude(program, &limits, trial, || {
+        let concluded = self.run_with_retry(program, &limits, trial, || {
             let mut attempt = self.run_passes(program, limits, trial)?;
             if attempt.ruling.verdict == Verdict::WrongAnswer {
                 let trace = program.trace(&attempt.execution);
@@ -46,7 +46,7 @@ impl Judge<'_> {
     /// Runs `program` for its output. Any output is accepted, unless one of its threads died.
     pub fn produce(&self, program: &Program, trial: &Trial<'_>) -> Result<Judged> {
         let limits = program.limits(self.problem.rules.limits);
-        let concluded = self.conclude(program, &limits, trial, || {
+        let concluded = self.run_with_retry(program, &limits, trial, || {
             let mut attempt = self.execute(program, limits, trial)?;
             if attempt.ruling.verdict == Verdict::Accepted {
                 let trace = program.trace(&attempt.execution);
@@ -60,7 +60,7 @@ impl Judge<'_> {
     }
 
     /// Makes the attempt that counts, and its result. No other place runs a case a second time.
-    fn conclude(
+    fn run_with_retry(
         &self,
         program: &Program,
         limits: &Limits,

@@ -46,7 +46,7 @@ impl NextPass {
 
 impl Judge<'_> {
     fn convention(&self) -> &'static dyn Convention {
-        super::shim::protocol(self.problem.rules.checking.protocol).convention()
+        self.problem.rules.checking.protocol.convention()
     }
 
     /// The arguments of a checker or interactor that has input, answer and output attached, in
@@ -122,7 +122,7 @@ impl Judge<'_> {
         }
 
         let stakes = Stakes {
-            unit: super::shim::unit(self.problem.rules.checking.score_unit),
+            unit: self.problem.rules.checking.score_unit,
             max_points: trial.options.max_points,
             is_pass_fail: trial.options.is_pass_fail,
         };

@@ -3,12 +3,15 @@
 //! `grade.rs` builds a submission, has its cases judged in the order of `schedule.rs` on the
 //! threads of `engine.rs`, and adds `hints/`. This is what happens to one case:
 //!
-//! 1. `trial.rs` reads its files into a [`Trial`].
-//! 2. `passes.rs` takes it through steps 3 to 5: once, or again if the checker asks for that.
-//! 3. `attempt.rs` runs the program on the input, or `dialogue/` lets it talk to an interactor.
-//! 4. `verdict.rs` looks for a broken limit or a crash.
-//! 5. If there is none, `assess.rs` compares the output, or has `checker.rs` ask the checker.
-//! 6. `case.rs` repeats all this alone if a busy machine may have spoilt it, and makes the result.
+//! 1. `trial` in `trial.rs` reads its files into a [`Trial`].
+//! 2. `run_passes` in `passes.rs` takes it through steps 3 to 5: once, or again if the checker asks.
+//! 3. `execute` in `attempt.rs` runs the program on the input, or `converse` in `dialogue/` lets it
+//!    talk to an interactor.
+//! 4. `verdict.rs` looks for a broken limit or a crash. Without one, the ruling is "accepted so far".
+//! 5. `assess` in `assess.rs` then compares the output, or has `checker.rs` ask the checker.
+//! 6. `run_with_retry` in `case.rs` repeats all this alone if a busy machine may have spoilt it.
+//!
+//! Callers use `judge` for all six steps, and `produce` where they want only a program's output.
 //!
 //! Steps 4 and 5 each give a `Ruling` (`ruling.rs`). `tools.rs` builds the problem's own programs,
 //! `authoring.rs` runs those that do not judge, and `describe.rs` describes the problem for a report.
@@ -26,7 +29,6 @@ mod hints;
 mod passes;
 mod ruling;
 mod schedule;
-mod shim; // SHIM
 
 mod tools;
 mod trial;

@@ -50,7 +50,7 @@ impl Judge<'_> {
     }
 
     /// For the problem's owner, about the inputs that were read.
-    pub fn warning(&self) -> Option<Warning> {
+    pub fn untidy_inputs_warning(&self) -> Option<Warning> {
         let untidy = self.untidy_inputs.lock();
         if untidy.is_empty() {
             return None;
@@ -73,7 +73,7 @@ impl Judge<'_> {
     }
 
     fn is_exact(&self, options: &CaseOptions) -> bool {
-        self.problem.comparison_for(options).mode == Mode::Exact
+        self.problem.rules.comparison_for(options).mode == Mode::Exact
     }
 }
 

@@ -33,9 +33,7 @@ pub use self::source::{Source, SourcePath};
 pub use self::submissions::{Included, SubmissionRules};
 use crate::error::{Result, refuse, refuse_all};
 use crate::model::results::{CaseInfo, ProblemInfo};
-use crate::model::{Comparison, Presentation, Reveal};
-// SHIM: import it from `protocol`.
-pub use crate::protocol::ScoreUnit;
+use crate::model::{Presentation, Reveal};
 use crate::text;
 
 /// Its cases, its rules for judging and for submissions, and the tools that its setter uses.
@@ -125,24 +123,5 @@ impl Problem {
     /// What no judged program may see.
     pub fn private_paths(&self) -> impl Iterator<Item = PathBuf> {
         std::iter::once(self.root().to_owned()).chain(self.origin.linked.iter().cloned())
-    }
-}
-
-// SHIM: call these on `rules` and `origin`.
-impl Problem {
-    pub fn takes_new_cases(&self) -> bool {
-        self.origin.takes_new_cases
-    }
-
-    pub fn allow_any_time(&mut self) -> Option<Timing> {
-        self.rules.allow_any_time()
-    }
-
-    pub fn comparison_for(&self, options: &CaseOptions) -> Comparison {
-        self.rules.comparison_for(options)
-    }
-
-    pub fn needs_answers(&self) -> bool {
-        self.rules.needs_answers()
     }
 }

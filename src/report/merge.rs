@@ -41,7 +41,7 @@ pub fn merge(parts: Vec<Part>) -> Result<Report> {
     }
     if let Some(class) = &mut whole.class {
         if class.shard.take().is_some() {
-            class.students_digest.clear();
+            class.split_digest.clear();
         }
         class.unassigned.sort_by(|a, b| a.path.cmp(&b.path));
         class.unassigned.dedup();
@@ -124,7 +124,7 @@ fn is_same_version(a: &ProblemInfo, b: &ProblemInfo) -> bool {
 struct ShardFile<'a> {
     file: &'a str,
     shard: Shard,
-    students_digest: &'a str,
+    split_digest: &'a str,
 }
 
 fn check_shards(parts: &[Part]) -> Result<()> {
@@ -137,7 +137,7 @@ fn check_shards(parts: &[Part]) -> Result<()> {
         let Some(class) = &report.class else { continue };
         let Some(shard) = class.shard else { continue };
         if let Some(first) = shards.first()
-            && (shard.count != first.shard.count || class.students_digest != first.students_digest)
+            && (shard.count != first.shard.count || class.split_digest != first.split_digest)
         {
             refuse!(
                 "{} and {file} are not parts of one split: they differ in the number of shards, \
@@ -156,7 +156,7 @@ fn check_shards(parts: &[Part]) -> Result<()> {
         shards.push(ShardFile {
             file,
             shard,
-            students_digest: &class.students_digest,
+            split_digest: &class.split_digest,
         });
     }
     let count = shards.first().map_or(0, |first| first.shard.count);

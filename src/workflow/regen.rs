@@ -102,8 +102,8 @@ impl Job<'_> {
     fn add_missing(&self, case: &Case, trial: &Trial<'_>, answer: &Blob) -> Result<()> {
         // A checker may do without an answer, which a check then does not miss.
         if self.only_check
-            && !self.judge.problem.needs_answers()
-            && let Ok(true) = self.judge.passes(trial, answer)
+            && !self.judge.problem.rules.needs_answers()
+            && let Ok(true) = self.judge.accepts(trial, answer)
         {
             return Ok(());
         }
@@ -112,7 +112,7 @@ impl Job<'_> {
 
     /// A file that differs only in how it was saved is left alone.
     fn replace(&self, case: &Case, old: &Blob, new: &Blob) -> Result<()> {
-        let mode = match self.judge.problem.comparison_for(&case.options).mode {
+        let mode = match self.judge.problem.rules.comparison_for(&case.options).mode {
             Mode::Exact => Mode::Exact,
             Mode::Lines | Mode::Tokens => Mode::Lines,
         };
@@ -138,7 +138,7 @@ impl Job<'_> {
 pub fn checked_answer(judge: &Judge<'_>, solution: &Tool, trial: &Trial<'_>) -> Result<Blob> {
     let answer = judge.answer(solution, trial)?;
     let has_checker = !judge.problem.rules.checking.compares();
-    if has_checker && !judge.passes(&with_answer(trial, &answer), &answer)? {
+    if has_checker && !judge.accepts(&with_answer(trial, &answer), &answer)? {
         let what = format!("gave an answer to {} that the checker rejects", trial.name);
         return Err(solution.fault(&what, ""));
     }
@@ -148,10 +148,10 @@ pub fn checked_answer(judge: &Judge<'_>, solution: &Tool, trial: &Trial<'_>) -> 
 /// Whether the stored answer and a right solution's `answer` accept each other.
 pub fn is_current(judge: &Judge<'_>, trial: &Trial<'_>, answer: &Blob) -> Result<bool> {
     if judge.problem.rules.checking.compares() {
-        return judge.passes(trial, answer);
+        return judge.accepts(trial, answer);
     }
     // A checker may well fail on an answer file that is stale.
-    let accepts = |trial: &Trial<'_>, output| match judge.passes(trial, output) {
+    let accepts = |trial: &Trial<'_>, output| match judge.accepts(trial, output) {
         Err(Error::Internal(_)) => Ok(false),
         other => other,
     };

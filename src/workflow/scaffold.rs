@@ -69,7 +69,7 @@ pub struct NewCase {
 /// free number.
 pub fn place_for(problem: &Problem, name: Option<&str>) -> Result<NewCase> {
     problem.location.require_writable()?;
-    if !problem.takes_new_cases() {
+    if !problem.origin.takes_new_cases {
         refuse!(
             "{} is {}; add cases in its own layout",
             problem.location.argument,

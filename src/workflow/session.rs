@@ -178,7 +178,7 @@ impl<'a> Session<'a> {
 
     /// Passes on what a judge has noticed about the inputs that it read.
     pub fn warn_of_inputs(&self, judge: &Judge<'_>) {
-        if let Some(warning) = judge.warning() {
+        if let Some(warning) = judge.untidy_inputs_warning() {
             self.events.warn(warning);
         }
     }

@@ -28,7 +28,7 @@ struct Measurement {
 /// Sets the problem's time limit, where it has none yet. The solutions are timed once for each
 /// version of them and of the cases on this machine.
 pub fn infer_time_limit(engine: &Engine, problem: &mut Problem) -> Result<Option<Warning>> {
-    let Some(timing) = problem.allow_any_time() else {
+    let Some(timing) = problem.rules.allow_any_time() else {
         return Ok(None);
     };
     problem.require_cases()?;

@@ -24,7 +24,7 @@ pub fn answers(
     }
     // Timing the solutions would need the very answers that are about to be written.
     for problem in &mut session.problems {
-        problem.allow_any_time();
+        problem.rules.allow_any_time();
     }
     if session.is_set {
         session.problems.retain(|it| it.rules.checking.is_batch());

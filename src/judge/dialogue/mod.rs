@@ -88,16 +88,16 @@ impl Judge<'_> {
 
         // A student who is accepted must still end well. One who is rejected may well crash for
         // lack of an answer, so then only a broken limit overrules the interactor.
-        let is_accepted = matches!(
+        let earns_points = matches!(
             assessment.ruling.verdict,
             Verdict::Accepted | Verdict::Partial
         );
-        let execution = if is_accepted {
+        let execution = if earns_points {
             student.await_end(&limits, &mut transcript, cancel)?
         } else {
             student.dismiss(cancel)?
         };
-        let overruling = if is_accepted {
+        let overruling = if earns_points {
             failure(program, &execution, &limits)
         } else {
             broken_limit(&execution, &limits)

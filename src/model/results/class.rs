@@ -7,7 +7,7 @@ pub struct ClassInfo {
     /// The kind of download that was recognised, in words.
     pub layout: String,
     /// In a shard: a digest of the hand-ins, problems and flags, which all shards of one run share.
-    pub students_digest: String,
+    pub split_digest: String,
     pub shard: Option<Shard>,
     pub unassigned: Vec<Unassigned>,
     pub worksheet: Option<Worksheet>,

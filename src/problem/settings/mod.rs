@@ -15,8 +15,6 @@ use crate::builtin::Role;
 use crate::error::{Result, refuse_all};
 use crate::language::Languages;
 use crate::model::{Comparison, Limits, MB, Presentation};
-// SHIM: import it from `protocol`.
-pub use crate::protocol::Protocol;
 
 /// A problem's own settings, in any layout.
 pub const PROBLEM_FILE: &str = "problem.toml";

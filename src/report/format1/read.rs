@@ -260,7 +260,7 @@ fn source(source: json::SourceText) -> model::SourceText {
 fn class(class: json::ClassInfo) -> model::ClassInfo {
     model::ClassInfo {
         layout: class.layout,
-        students_digest: class.students_digest,
+        split_digest: class.students_digest,
         shard: class.shard.map(shard),
         unassigned: class.unassigned.into_iter().map(unassigned).collect(),
         worksheet: class.worksheet.map(worksheet),

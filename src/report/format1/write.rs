@@ -219,7 +219,7 @@ fn source(source: &model::SourceText) -> json::SourceText {
 fn class(class: &model::ClassInfo) -> json::ClassInfo {
     json::ClassInfo {
         layout: class.layout.clone(),
-        students_digest: class.students_digest.clone(),
+        students_digest: class.split_digest.clone(),
         shard: class.shard.as_ref().map(shard),
         unassigned: class.unassigned.iter().map(unassigned).collect(),
         worksheet: class.worksheet.as_ref().map(worksheet),

@@ -59,12 +59,14 @@ impl Class<'_> {
         let mut shared_inputs: Vec<String> = Vec::new();
         self.session.events.begin(Stage::Explaining, failing.len());
         for graded in failing {
-            let (Some(program), Ok(submission)) =
+            let (Some(program_key), Ok(submission)) =
                 (graded.work.fingerprint, &graded.work.submission)
             else {
                 continue;
             };
-            let key = Fingerprint::of("counterexample").part(program).part(setup);
+            let key = Fingerprint::of("counterexample")
+                .part(program_key)
+                .part(setup);
             let key = key.finish();
             if let Some(known) = journal.recall::<Option<Counterexample>>(key) {
                 graded.counterexample = known;
@@ -78,6 +80,7 @@ impl Class<'_> {
                 let counterexample = search.found.map(|found| found.counterexample);
                 graded.counterexample = counterexample.filter(|found| !found.secret);
                 journal.record(key, &graded.counterexample);
+                journal.check()?;
             }
             if let Some(Counterexample { input, .. }) = &graded.counterexample
                 && input.len() <= LONGEST_SHARED
@@ -97,7 +100,8 @@ fn can_be_explained(graded: &GradedWork<'_>) -> bool {
     grade.verdict() != Verdict::JudgeError && grade.failures().next().is_some()
 }
 
-/// Covers all that a search depends on, except the program that it is for.
+/// Covers the problem, its tools and the options. The inputs that other students lend are left
+/// out, as any counterexample stays true without them.
 fn setup_fingerprint(
     problem: &Problem,
     keys: &ProblemKeys,

@@ -134,7 +134,7 @@ fn distinct_jobs<'a>(
         }
         let observer = JournalObserver {
             journal,
-            program: work.fingerprint,
+            program_key: work.fingerprint,
             keys: &keys[work.problem_index],
             events,
             cases_run: AtomicUsize::new(0),
@@ -154,7 +154,7 @@ fn distinct_jobs<'a>(
 struct JournalObserver<'a> {
     journal: &'a Journal,
     /// Also the key of its build. Without one, nothing is recalled or recorded.
-    program: Option<Fingerprint>,
+    program_key: Option<Fingerprint>,
     keys: &'a ProblemKeys,
     events: &'a dyn Events,
     cases_run: AtomicUsize,
@@ -162,7 +162,7 @@ struct JournalObserver<'a> {
 
 impl JournalObserver<'_> {
     fn case_key(&self, index: usize) -> Option<Fingerprint> {
-        let key = Fingerprint::of("result").part(self.program?);
+        let key = Fingerprint::of("result").part(self.program_key?);
         Some(key.part(self.keys.cases[index]).finish())
     }
 
@@ -174,7 +174,7 @@ impl JournalObserver<'_> {
 
 impl Observer for JournalObserver<'_> {
     fn recall_build(&self) -> Option<BuildResult> {
-        self.journal.recall(self.program?)
+        self.journal.recall(self.program_key?)
     }
 
     fn recall_case(&self, index: usize) -> Option<CaseResult> {
@@ -182,7 +182,7 @@ impl Observer for JournalObserver<'_> {
     }
 
     fn build_done(&self, result: &BuildResult) {
-        if let Some(key) = self.program {
+        if let Some(key) = self.program_key {
             self.journal.record(key, result);
         }
     }

@@ -77,9 +77,9 @@ fn of_case(judge: &Judge<'_>, rules: Fingerprint, case: &Case) -> Result<Fingerp
 }
 
 /// The text of one of a problem's own programs, without the toolchain that builds it. One that
-/// cannot be read counts as none: it gives only JEs, which are never stored.
+/// cannot be read has no text: it gives only JEs, which are never stored.
 pub fn of_tool(problem: &Problem, source: Option<&Source>) -> Fingerprint {
-    let mut key = Fingerprint::of("tool");
+    let mut key = Fingerprint::of("tool").value(&source.is_some());
     match source.map(|source| Reader::for_tools(problem).read(source)) {
         Some(Ok(Submission::Sources(sources))) => {
             for file in &sources.files {

@@ -166,7 +166,7 @@ impl Class<'_> {
         sort_class(&mut results, &problems);
         unassigned.sort_by(|a, b| a.path.cmp(&b.path));
         unassigned.dedup();
-        let students_digest = match self.options.shard {
+        let split_digest = match self.options.shard {
             Some(_) => keys::of_split(self.session, &intake.hand_ins).to_string(),
             None => String::new(),
         };
@@ -179,7 +179,7 @@ impl Class<'_> {
             results,
             class: Some(ClassInfo {
                 layout: intake.layout.title().into(),
-                students_digest,
+                split_digest,
                 shard: self.options.shard,
                 unassigned,
                 worksheet,

@@ -146,17 +146,10 @@ impl Search<'_> {
         }
         let effort = self.effort(&best)?;
         let sizes = &self.sizes[..self.sizes.len().min(SMALL_SIZES)];
-        let hides_secrets = !self.secrets.is_empty();
         let mut tried = 0;
-        for restart in 0.. {
-            // A larger input is also better where it can be shown and the best one cannot.
-            let takes_larger =
-                restart < effort.restarts || (hides_secrets && best.is_from_secret_case());
-            let bound = if takes_larger && self.shrinker.is_some() {
-                best.size() * RESTART_GROWTH
-            } else {
-                best.size()
-            };
+        let mut restarts_left = effort.restarts;
+        loop {
+            let bound = self.size_bound(&best, restarts_left > 0);
             let hit = self.first(effort.inputs - tried, |index| {
                 let number = tried + index;
                 let size = sizes[number % sizes.len()];
@@ -164,14 +157,29 @@ impl Search<'_> {
                     self.try_generated(FIRST_NUMBER_OF_SECOND_SEARCH + number, size, bound)?;
                 Ok(failure.filter(|it| it.result.verdict == best.result.verdict))
             })?;
-            let Some((index, other)) = hit else { break };
+            let Some((index, other)) = hit else {
+                return Ok(best);
+            };
             tried += index + 1;
+            restarts_left = restarts_left.saturating_sub(1);
             let other = self.shrink(other)?;
-            if other.size() < best.size() || (hides_secrets && self.gives_away_a_case(&best)) {
+            // Even a larger input beats one that may not be shown.
+            let must_be_withheld = self.hides_secrets() && self.gives_away_a_case(&best);
+            if other.size() < best.size() || must_be_withheld {
                 best = other;
             }
         }
-        Ok(best)
+    }
+
+    /// Only inputs with fewer bytes than this are run. Those larger than `best` are worth it while
+    /// they can be shrunk, and either restarts are left or `best` stems from a secret case.
+    fn size_bound(&self, best: &Failure, may_restart: bool) -> u64 {
+        let wants_other_origin = self.hides_secrets() && best.is_from_secret_case();
+        if self.shrinker.is_some() && (may_restart || wants_other_origin) {
+            best.size() * RESTART_GROWTH
+        } else {
+            best.size()
+        }
     }
 }
 

@@ -184,8 +184,12 @@ impl<'a> Search<'a> {
         }
     }
 
+    pub fn hides_secrets(&self) -> bool {
+        !self.secrets.is_empty()
+    }
+
     pub fn is_secret(&self, input: &Blob) -> bool {
-        !self.secrets.is_empty() && input.digest().is_ok_and(|it| self.secrets.contains(&it))
+        self.hides_secrets() && input.digest().is_ok_and(|it| self.secrets.contains(&it))
     }
 
     /// Whether the input is a secret case, or one that is still more than a quarter of one.

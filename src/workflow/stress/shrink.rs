@@ -37,7 +37,8 @@ impl Search<'_> {
         if failure.is_timeout() {
             return self.shrink_timeout(shrinker, failure);
         }
-        Ok(self.descend(shrinker, failure, self.limits)?.swap_remove(0))
+        let mut steps = self.descend(shrinker, &failure, self.limits)?;
+        Ok(steps.pop().unwrap_or(failure))
     }
 
     /// Each step would cost the whole limit. So steps are judged by a much shorter one, and the
@@ -54,45 +55,50 @@ impl Search<'_> {
             wall: Some(time * 3),
             ..self.limits
         };
-        let mut best = failure.clone();
-        let steps = self.descend(shrinker, failure, brief_limits)?;
+        let steps = self.descend(shrinker, &failure, brief_limits)?;
 
-        // The steps before `open` are quick enough, and the one at its end is too slow.
-        let mut open = 0..steps.len() - 1;
+        // The later a step, the smaller it is. Those before `undecided` are too slow for the real
+        // limit, and those after it are not.
+        let mut best = failure;
+        let mut undecided = 0..steps.len();
         for round in 0..MOST_CONFIRMATIONS {
-            if open.is_empty() {
+            if undecided.is_empty() {
                 break;
             }
             // An endless loop is too slow even on the smallest, so that is tried first.
+            let last = undecided.end - 1;
             let index = if round == 0 {
-                0
+                last
             } else {
-                open.start.midpoint(open.end)
+                undecided.start.midpoint(last)
             };
             match self.try_variant(steps[index].trial.clone(), self.limits, &best)? {
                 Some(confirmed) if confirmed.is_timeout() => {
                     best = confirmed;
-                    open.end = index;
+                    undecided.start = index + 1;
                 }
-                _ => open.start = index + 1,
+                _ => undecided.end = index,
             }
         }
         Ok(best)
     }
 
-    /// Takes the first edit that still fails alike, again and again, until none does. Returns every
-    /// step that was kept: the smallest first, and `start` last.
+    /// Takes the first edit that still fails alike, again and again, until none does. Returns the
+    /// failure after each of those steps, so the smallest is the last.
     fn descend(
         &self,
         shrinker: &dyn Shrinker,
-        start: Failure,
+        start: &Failure,
         limits: Limits,
     ) -> Result<Vec<Failure>> {
+        if start.size() > LARGEST_INPUT {
+            return Ok(Vec::new());
+        }
         let refused = Mutex::new(HashSet::new());
-        let mut steps = vec![start];
+        let mut steps: Vec<Failure> = Vec::new();
         let mut first_edit = 0;
-        while steps[0].size() <= LARGEST_INPUT {
-            let current = &steps[0];
+        loop {
+            let current = steps.last().unwrap_or(start);
             let input = current
                 .trial
                 .input
@@ -118,7 +124,7 @@ impl Search<'_> {
             // an eighth of the input has gone, the largest cuts deserve another try.
             let is_large_step = smaller.size() < current.size() * 7 / 8;
             first_edit = if is_large_step { 0 } else { edit_at(turn) };
-            steps.insert(0, smaller);
+            steps.push(smaller);
         }
         Ok(steps)
     }

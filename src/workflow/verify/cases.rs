@@ -74,7 +74,7 @@ impl Verifier<'_> {
         let problem = self.judge.problem;
         let lacking = problem.cases.iter().filter(|case| case.expected.is_empty());
         let lacking: Vec<_> = lacking.map(|case| &case.name).collect();
-        if lacking.is_empty() || !problem.needs_answers() {
+        if lacking.is_empty() || !problem.rules.needs_answers() {
             return true;
         }
         let names = text::some_of(lacking, MOST_NAMED);
@@ -92,7 +92,7 @@ impl Verifier<'_> {
         }
         for sample in judge.problem.cases.iter().filter(|case| case.sample) {
             let trial = judge.trial(sample)?;
-            if let Ok(false) = judge.passes(&trial, &trial.expected) {
+            if let Ok(false) = judge.accepts(&trial, &trial.expected) {
                 let text = format!("the output validator rejects the answer of {}", sample.name);
                 self.say(Severity::Fault, text);
             }

@@ -58,6 +58,10 @@ impl Document {
         }
     }
 
+    pub fn places(&self) -> impl Iterator<Item = Place> {
+        (0..self.lines.len()).flat_map(|line| self.places_in(line))
+    }
+
     pub fn places_in(&self, line: usize) -> impl Iterator<Item = Place> + use<> {
         (0..self.lines[line].len()).map(move |token| Place { line, token })
     }

@@ -103,6 +103,13 @@ mod tests {
     }
 
     #[test]
+    fn no_edit_leaves_the_input_as_it_is() {
+        let input = b"2 4\n0101\n0101\n";
+        let edits = GuessingShrinker.edits(input);
+        assert!((0..edits.count()).all(|index| edits.apply(index) != input));
+    }
+
+    #[test]
     fn an_input_that_is_empty_or_no_text_gets_no_edits() {
         assert_eq!(GuessingShrinker.edits(b"").count(), 0);
         assert_eq!(GuessingShrinker.edits(b"1\n\xff\n").count(), 0);

@@ -11,8 +11,8 @@ const LABELS: std::ops::Range<i64> = 1..100;
 /// For each number that stands more than once, and so may be a label.
 pub fn renumberings(document: &Document) -> Vec<Edit> {
     let mut uses = BTreeMap::<i64, usize>::new();
-    for token in document.lines.iter().flatten() {
-        if let Ok(number) = token.parse() {
+    for place in document.places() {
+        if let Some(number) = document.number(place) {
             *uses.entry(number).or_default() += 1;
         }
     }
@@ -34,7 +34,7 @@ pub fn renumberings(document: &Document) -> Vec<Edit> {
 /// Each new token is shorter, or as long and sorts before the old one. So these edits come to an end.
 pub fn simplifications(document: &Document) -> Vec<Edit> {
     let mut edits = Vec::new();
-    for place in (0..document.lines.len()).flat_map(|line| document.places_in(line)) {
+    for place in document.places() {
         let token = &document.lines[place.line][place.token];
         for new in simpler_tokens(document, place, token) {
             if (new.len(), &new) < (token.len(), token) {
