@@ -7,7 +7,6 @@ mod marks;
 #[cfg(test)]
 mod tests;
 
-pub use self::marks::Marks;
 use serde::Serialize;
 
 pub use self::marks::Marks;
