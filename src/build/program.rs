@@ -13,16 +13,12 @@ use super::names::Names;
 use crate::builtin::{self, Role};
 use crate::error::{Context, Error, Result};
 use crate::files::{self, Blob};
-use crate::language::{Language, Trace};
+use crate::language::{self, Language, Trace};
 use crate::model::{Limits, MB, Repair};
 use crate::sandbox::{Cell, Execution, Folder, Sandbox, Status, View};
 use crate::{os, text};
+use std::collections::HashMap;
 
-/// A runtime keeps a quarter of the memory limit for itself, up to this many megabytes, so that a
-/// full heap is collected before the limit is met.
-const MOST_MB_BESIDE_HEAP: u64 = 64;
-/// With a smaller heap, a runtime does not start.
-const LEAST_HEAP_MB: u64 = 16;
 /// A built-in program takes its input in memory, and no valid one is larger.
 const LARGEST_BUILTIN_INPUT: u64 = 16 * MB;
 
@@ -39,8 +35,9 @@ pub struct Program {
     pub(super) command: Vec<OsString>,
     pub(super) view: View,
     pub(super) names: Names,
-    /// Cells that are ready for another case. They go before the files that they show.
-    pub(super) idle: Mutex<Vec<Cell>>,
+    /// Cells that are ready for another case, by the memory limit that their environment names.
+    /// They go before the files that they show.
+    pub(super) idle: Mutex<HashMap<u64, Vec<Cell>>>,
     pub(super) _folder: Option<Folder>,
 }
 
@@ -140,24 +137,40 @@ impl Program {
         let mut command = self.command.clone();
         if self.language.is_some() {
             for word in &mut command {
-                fill_in_memory(word, limits.memory / MB);
+                if let Some(text) = word.to_str() {
+                    *word = language::fill_in_memory(text, limits.memory).into();
+                }
             }
         }
         command.extend(args.iter().map(OsString::from));
         command
     }
 
-    /// A cell with a fresh working folder that holds `placed`.
-    pub fn lease(&self, sandbox: &Sandbox, placed: &[(PathBuf, Blob)]) -> Result<Lease<'_>> {
+    /// What it sees, with the memory limit filled into its environment.
+    fn view_within(&self, limits: &Limits) -> View {
+        let mut view = self.view.clone();
+        for (_, value) in &mut view.env {
+            *value = language::fill_in_memory(value, limits.memory);
+        }
+        view
+    }
+
+    /// A cell for a run under `limits`, with a fresh working folder that holds `placed`.
+    pub fn lease(
+        &self,
+        sandbox: &Sandbox,
+        limits: &Limits,
+        placed: &[(PathBuf, Blob)],
+    ) -> Result<Lease<'_>> {
         if self.is_builtin() {
             return Err(Error::internal(
                 "a built-in program cannot take part in a dialogue",
             ));
         }
-        let idle = self.idle.lock().pop();
+        let idle = self.idle.lock().get_mut(&limits.memory).and_then(Vec::pop);
         let mut cell = match idle {
             Some(cell) => cell,
-            None => sandbox.open(&self.view)?,
+            None => sandbox.open(&self.view_within(limits))?,
         };
         if self.is_sandboxed() {
             for (name, content) in placed {
@@ -167,6 +180,7 @@ impl Program {
         }
         Ok(Lease {
             cell: Some(cell),
+            memory_limit: limits.memory,
             program: self,
         })
     }
@@ -178,7 +192,7 @@ impl Program {
             return run_builtin(role, &call);
         }
         let sandbox = &builder.sandbox;
-        let mut cell = self.lease(sandbox, call.placed)?;
+        let mut cell = self.lease(sandbox, &limits, call.placed)?;
         let stdin = sandbox.input_file(&call.stdin)?;
         let stdout = sandbox.output_file(limits.output)?;
         let files = [&[&stdin, &stdout], call.attached].concat();
@@ -193,19 +207,6 @@ impl Program {
             cell: Some(cell),
         })
     }
-}
-
-/// Fills in `{memory}` and `{heap}` for a limit of `megabytes`.
-fn fill_in_memory(word: &mut OsString, megabytes: u64) {
-    let Some(text) = word.to_str() else {
-        return;
-    };
-    let beside_heap = (megabytes / 4).min(MOST_MB_BESIDE_HEAP);
-    let heap = (megabytes - beside_heap).max(LEAST_HEAP_MB);
-    *word = text
-        .replace("{memory}", &megabytes.to_string())
-        .replace("{heap}", &heap.to_string())
-        .into();
 }
 
 /// A built-in program runs on the calling thread, and is measured like any other.
@@ -246,6 +247,7 @@ fn run_builtin<'a>(role: Role, call: &Call<'_>) -> Result<Run<'a>> {
 /// A cell on loan. It goes back to its program if the case left nothing in it.
 pub struct Lease<'a> {
     cell: Option<Cell>,
+    memory_limit: u64,
     program: &'a Program,
 }
 
@@ -272,7 +274,8 @@ impl Drop for Lease<'_> {
         if let Some(cell) = self.cell.take()
             && cell.is_clean()
         {
-            self.program.idle.lock().push(cell);
+            let mut idle = self.program.idle.lock();
+            idle.entry(self.memory_limit).or_default().push(cell);
         }
     }
 }

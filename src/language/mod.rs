@@ -5,6 +5,7 @@
 //! files here put questions to a language's family, so that no layer above need know the answers.
 
 pub mod family;
+mod memory;
 mod mistakes;
 mod parts;
 mod paths;
@@ -24,6 +25,7 @@ use serde::Serialize;
 
 use self::family::Family;
 pub use self::family::jvm::NoMainClass;
+pub use self::memory::fill_in_memory;
 pub use self::mistakes::{MISTAKES, Mistake};
 pub use self::parts::{is_aside, is_generated, is_marked_as_entry};
 pub use self::registry::Languages;

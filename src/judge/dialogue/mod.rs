@@ -44,7 +44,9 @@ impl Judge<'_> {
         let arguments = self.checker_arguments(trial);
         let interactor_side = Party::start(
             Speaker::Interactor,
-            interactor.program.lease(sandbox, checker_files)?,
+            interactor
+                .program
+                .lease(sandbox, &interactor.limits, checker_files)?,
             interactor.program.command(&interactor.limits, &arguments),
             Limits {
                 wall: Some(both_walls),
@@ -54,7 +56,7 @@ impl Judge<'_> {
         )?;
         let student_side = Party::start(
             Speaker::Student,
-            program.lease(sandbox, &working_files(program, &trial.options)?)?,
+            program.lease(sandbox, &limits, &working_files(program, &trial.options)?)?,
             program.command(&limits, &trial.options.args),
             Limits {
                 wall: Some(both_walls * 2),
