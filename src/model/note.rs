@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Verdict;
+
 #[derive(Debug, Clone, PartialEq)]
 pub enum Note {
     /// The LMS marks the hand-in as late.
@@ -31,8 +33,31 @@ pub enum Note {
         cases: usize,
         timeouts: usize,
     },
+    /// Failed cases on which a second run printed something else.
+    Unstable {
+        cases: Vec<String>,
+    },
     /// A sentence from a saved file that this release does not know.
     Saved(String),
+}
+
+impl Note {
+    /// Whether it could change the mark of a result with this verdict, so that a person should
+    /// decide. The other notes are only for the record.
+    pub fn needs_a_look(&self, verdict: Verdict) -> bool {
+        match self {
+            Self::Late
+            | Self::EarlierFilesReplaced { .. }
+            | Self::NotOnRoster
+            | Self::MatchedByLogin { .. }
+            | Self::AmbiguousOnRoster
+            | Self::SkippedAfterTimeouts { .. }
+            | Self::Unstable { .. }
+            | Self::Saved(_) => true,
+            Self::PassedOver { .. } => verdict != Verdict::Accepted,
+            Self::NotGraded { .. } | Self::Repaired(_) => false,
+        }
+    }
 }
 
 /// A second chance for sources that do not compile here, though they did for their author.
@@ -44,6 +69,8 @@ pub enum Repair {
     IncludeCase,
     /// Sources that nothing leads to were left out.
     WithoutDrafts { files: Vec<String> },
+    /// It was built to another standard of its language than the first, such as `C++20`.
+    OtherStandard { standard: String },
     /// It was built as its language's `fallback`. Both are the languages' titles.
     OtherLanguage {
         written_in: String,

@@ -25,6 +25,7 @@ use crate::error::Error;
 use crate::files::Blob;
 use crate::language::Language;
 pub use crate::language::SourceFile;
+use crate::model::Note;
 use crate::text;
 
 /// Anything that can be built into a program.
@@ -49,6 +50,8 @@ pub struct Sources {
     pub data: Vec<DataFile>,
     /// All that was handed in. No result depends on it except through `files` and `data`.
     pub tree: Tree,
+    /// What had to be guessed in reading them.
+    pub notes: Vec<Note>,
 }
 
 impl Sources {
@@ -59,6 +62,7 @@ impl Sources {
             files,
             data: Vec::new(),
             tree: Tree::default(),
+            notes: Vec::new(),
         }
     }
 
@@ -75,6 +79,11 @@ impl Sources {
 }
 
 impl Submission {
+    /// What had to be guessed in reading it. Two hand-ins with one grade can differ in this.
+    pub fn notes(&self) -> &[Note] {
+        self.sources().map_or(&[], |sources| &sources.notes)
+    }
+
     pub fn sources(&self) -> Option<&Sources> {
         match self {
             Self::Sources(sources) => Some(sources),

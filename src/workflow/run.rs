@@ -72,7 +72,10 @@ pub fn grade(
         let problem = judge.problem.name();
         let stage = Stage::Grading { problem };
         session.events.begin(stage, judge.problem.cases.len());
-        let grade = judge.grade(&entry.submission, schedule, &CaseCounter(session.events))?;
+        let mut grade = judge.grade(&entry.submission, schedule, &CaseCounter(session.events))?;
+        if let Ok(submission) = &entry.submission {
+            grade.notes.extend_from_slice(submission.notes());
+        }
         session.warn_of_inputs(judge);
         report.problems.push(judge.describe([&grade]));
         let result = SubmissionResult::new(problem, &entry.label, grade);

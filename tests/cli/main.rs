@@ -1,6 +1,7 @@
 //! Tests that drive the real binary, with real compilers and real processes.
 
 mod architecture;
+mod archives;
 mod bad_input;
 mod browser;
 mod building;
@@ -9,7 +10,10 @@ mod checkers;
 mod class;
 mod comparing;
 mod documents;
+mod encodings;
 mod exports;
+mod gradebooks;
+mod gradescope;
 mod hand_in_files;
 mod hints;
 mod intake;
@@ -18,6 +22,8 @@ mod interactive;
 mod isolation;
 mod kattis;
 mod languages;
+#[cfg(target_os = "linux")]
+mod machine;
 mod polygon;
 #[cfg(target_os = "linux")]
 mod probe;
@@ -25,13 +31,16 @@ mod problems;
 mod released;
 #[cfg(target_os = "linux")]
 mod running;
+mod runtimes;
 mod scoring;
 mod setter;
 mod settings;
 mod small_bugs;
 mod snapshots;
 mod solve;
+mod standards;
 mod stress;
 mod support;
 mod terminal;
+mod trust;
 mod watch;

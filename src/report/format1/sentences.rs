@@ -62,6 +62,13 @@ fn note_with_fields(sentence: &str) -> Option<Note> {
     if let Some([list]) = gaps(sentence, "compiled without {}, which nothing uses") {
         return Some(Note::Repaired(Repair::WithoutDrafts { files: files(list) }));
     }
+    if let Some([standard]) = gaps(sentence, "compiled as {}") {
+        let standard = standard.to_owned();
+        return Some(Note::Repaired(Repair::OtherStandard { standard }));
+    }
+    if let Some([list]) = gaps(sentence, "unstable: two runs print different things on {}") {
+        return Some(Note::Unstable { cases: files(list) });
+    }
     if let Some([written_in, built_as]) =
         gaps(sentence, "does not compile as {}, so it was built as {}")
     {

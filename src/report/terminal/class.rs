@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{BOLD, Page, paint, style_of};
 use crate::model::results::{Advice, CaseResult, Report, SubmissionResult};
-use crate::model::{Note, Time, Verdict};
+use crate::model::{Time, Verdict};
 use crate::report::analysis::{Difficulty, by_problem, grouped, hardest, students, verdict_counts};
 use crate::text;
 
@@ -116,26 +116,11 @@ fn by_reason(results: &Results<'_>, verdict: Verdict) -> Vec<String> {
     by_remark(reasons)
 }
 
-/// Whether a note could change a mark. The others are only in the gradebook.
-fn needs_a_look(note: &Note, verdict: Verdict) -> bool {
-    match note {
-        Note::Late
-        | Note::EarlierFilesReplaced { .. }
-        | Note::NotOnRoster
-        | Note::MatchedByLogin { .. }
-        | Note::AmbiguousOnRoster
-        | Note::SkippedAfterTimeouts { .. }
-        | Note::Saved(_) => true,
-        Note::PassedOver { .. } => verdict != Verdict::Accepted,
-        Note::NotGraded { .. } | Note::Repaired(_) => false,
-    }
-}
-
 fn notes(results: &Results<'_>) -> Vec<String> {
     let mut notes = Vec::new();
     for result in results {
         for note in &result.grade.notes {
-            if needs_a_look(note, result.grade.verdict()) {
+            if note.needs_a_look(result.grade.verdict()) {
                 notes.push((note.to_string(), *result));
             }
         }

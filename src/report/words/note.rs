@@ -36,6 +36,10 @@ impl fmt::Display for Note {
             }
             Self::NotGraded { files } => write!(out, "not graded: {}", some_files(files)),
             Self::Repaired(repair) => repair.fmt(out),
+            Self::Unstable { cases } => {
+                let cases = some_files(cases);
+                write!(out, "unstable: two runs print different things on {cases}")
+            }
             Self::Saved(sentence) => out.write_str(sentence),
             Self::SkippedAfterTimeouts { cases, timeouts } => {
                 let cases = text::count(*cases, "case");
@@ -65,6 +69,7 @@ impl fmt::Display for Repair {
                     some_files(files)
                 )
             }
+            Self::OtherStandard { standard } => write!(out, "compiled as {standard}"),
             Self::OtherLanguage {
                 written_in,
                 built_as,

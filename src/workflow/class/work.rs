@@ -110,7 +110,12 @@ impl GradedWork<'_> {
     /// The grade as this student's, with the notes on their hand-in.
     pub fn into_result(self) -> SubmissionResult {
         let work = self.work;
-        let notes = [&work.hand_in.notes[..], &self.grade.notes, &work.leftovers].concat();
+        let mut notes = work.hand_in.notes.clone();
+        if let Ok(submission) = &work.submission {
+            notes.extend_from_slice(submission.notes());
+        }
+        notes.extend_from_slice(&self.grade.notes);
+        notes.extend_from_slice(&work.leftovers);
         let result = SubmissionResult {
             problem: work.problem.name().to_owned(),
             student: work.hand_in.student_id(),

@@ -1,0 +1,1 @@
+//! Hand-ins that come packed or wrapped.

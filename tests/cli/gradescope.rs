@@ -1,0 +1,1 @@
+//! The Gradescope recipe and its results file.

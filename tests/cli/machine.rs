@@ -1,0 +1,1 @@
+//! Faults of the machine, which never cost a mark.

@@ -1,0 +1,1 @@
+//! Runtimes under a memory limit, and what they refuse by default.

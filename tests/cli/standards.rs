@@ -1,0 +1,1 @@
+//! C and C++ as their authors built them.
