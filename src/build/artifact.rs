@@ -20,16 +20,30 @@ pub struct Artifact {
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub enum Compiled {
-    Built { main_class: String },
-    Rejected { errors: String },
+    Built {
+        main_class: String,
+    },
+    /// It holds only while these `packages` are installed, since another may bring what was missing.
+    Rejected {
+        rejection: Rejection,
+        packages: Fingerprint,
+    },
+}
+
+/// Why a compiler made no program of some sources.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Rejection {
+    pub errors: String,
+    /// It was stopped at a limit, which it would take as long to reach again.
+    pub broke_limit: bool,
 }
 
 /// The table of contents of a cache entry.
 #[derive(Serialize, Deserialize)]
 struct Record {
     outcome: Compiled,
-    /// Each file is kept under its position in this list, and checked against its size.
-    files: Vec<(PathBuf, u64)>,
+    /// Each file is kept under its position in this list.
+    files: Vec<PathBuf>,
 }
 
 impl Artifact {
@@ -47,7 +61,7 @@ impl Artifact {
             {
                 let path = self.folder.path().join(&name);
                 link_or_copy(&path, &entry.join(index.to_string()))?;
-                record.files.push((name, path.metadata()?.len()));
+                record.files.push(name);
             }
             fs::write(entry.join(RECORD), serde_json::to_vec(&record)?)
         });
@@ -58,12 +72,9 @@ impl Artifact {
     pub fn restore(cache: &Cache, key: &Fingerprint, folder: Folder) -> Option<Self> {
         let entry = cache.get(key)?;
         let record: Record = serde_json::from_slice(&fs::read(entry.join(RECORD)).ok()?).ok()?;
-        for (index, (name, size)) in record.files.iter().enumerate() {
+        for (index, name) in record.files.iter().enumerate() {
             let path = files::make_parents(folder.path(), name).ok()?;
             link_or_copy(&entry.join(index.to_string()), &path).ok()?;
-            if path.metadata().ok()?.len() != *size {
-                return None;
-            }
         }
         Some(Self {
             compiled: record.outcome,

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::artifact::{self, Artifact, Compiled};
+use super::artifact::{self, Artifact, Compiled, Rejection};
 use super::complaint::complaint;
 use super::recipe::Recipe;
 use super::{Builder, Call, Program};
@@ -13,7 +13,7 @@ use crate::files::{self, Blob};
 use crate::fingerprint::Fingerprint;
 use crate::language::NoMainClass;
 use crate::model::{Limits, MB};
-use crate::sandbox::View;
+use crate::sandbox::{Folder, View};
 use crate::submission::NoProgram;
 
 /// Far more than an honest program needs. A language's allowances apply on top.
@@ -31,17 +31,28 @@ pub struct CompilerRun {
     pub limits: Limits,
 }
 
+/// What came of a try at which nothing of ours failed.
+pub enum Try {
+    Built(Box<Program>),
+    Rejected(Rejection),
+}
+
+/// How a recipe's program is linked.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Linking {
+    AsWritten,
+    /// Its command asks for static linking, which does not work here.
+    Dynamic,
+}
+
 impl Builder {
-    pub(super) fn compile(&self, recipe: &Recipe) -> Result<Program, NoProgram> {
+    pub(super) fn compile(&self, recipe: &Recipe) -> Result<Try, NoProgram> {
         let artifact = self.cached_or_fresh(recipe)?;
-        let command = match artifact.compiled {
-            Compiled::Built { main_class } => recipe.run_command(&main_class),
-            Compiled::Rejected { errors } => return Err(NoProgram::DoesNotCompile(errors)),
-        };
-        Ok(Program {
-            language: Some(recipe.language.clone()),
-            names: recipe.names.clone(),
-            ..Program::in_folder(artifact.folder, command, recipe.view(None))
+        Ok(match artifact.compiled {
+            Compiled::Built { main_class } => {
+                Try::Built(Box::new(program(recipe, artifact.folder, &main_class)))
+            }
+            Compiled::Rejected { rejection, .. } => Try::Rejected(rejection),
         })
     }
 
@@ -54,39 +65,57 @@ impl Builder {
     }
 
     pub(super) fn is_cached(&self, recipe: &Recipe) -> bool {
-        self.cache.get(&self.cache_key(recipe)).is_some()
+        self.cache.has(&self.cache_key(recipe))
     }
 
     pub(super) fn cached_or_fresh(&self, recipe: &Recipe) -> Result<Artifact, NoProgram> {
         let key = self.cache_key(recipe);
-        if let Some(artifact) = Artifact::restore(&self.cache, &key, self.sandbox.folder()?) {
+        if let Some(artifact) = Artifact::restore(&self.cache, &key, self.sandbox.folder()?)
+            && self.still_holds(&artifact.compiled, recipe)
+        {
             return Ok(artifact);
         }
-        let folder = self.sandbox.folder()?;
-        let compiled = match self.compile_into(recipe, folder.path()) {
-            Ok(main_class) => Compiled::Built { main_class },
-            Err(NoProgram::DoesNotCompile(errors)) => {
-                self.check_compiler(&recipe.language)?;
-                Compiled::Rejected {
-                    errors: recipe.names.restore(&errors),
-                }
+        // Where all compiles, no time goes into trying the toolchain out.
+        let expected = self.expected_linking(recipe);
+        let mut artifact = self.fresh(recipe, expected)?;
+        if let Compiled::Rejected { .. } = artifact.compiled {
+            let working = self.working_linking(&recipe.language)?;
+            if working != expected {
+                artifact = self.fresh(recipe, working)?;
             }
-            Err(other) => return Err(other),
-        };
-        let artifact = Artifact { compiled, folder };
+        }
         artifact.store(&self.cache, &key);
         Ok(artifact)
     }
 
-    /// Fills `folder` with the program, and returns what `{main_class}` stands for.
-    pub(super) fn compile_into(&self, recipe: &Recipe, folder: &Path) -> Result<String, NoProgram> {
-        match self.prepared.take_compiled(recipe) {
-            Some(compiled) => copy_into(folder, &compiled)?,
-            None => self.compile_alone(recipe, folder)?,
+    fn still_holds(&self, compiled: &Compiled, recipe: &Recipe) -> bool {
+        match compiled {
+            Compiled::Built { .. } => true,
+            Compiled::Rejected { packages, .. } => *packages == self.packages_of(recipe),
+        }
+    }
+
+    /// Compiles without the cache, and without asking whose fault a rejection is.
+    pub(super) fn fresh(&self, recipe: &Recipe, linking: Linking) -> Result<Artifact, NoProgram> {
+        let folder = self.sandbox.folder()?;
+        let compiled = self.compile_into(recipe, linking, folder.path())?;
+        Ok(Artifact { compiled, folder })
+    }
+
+    fn compile_into(
+        &self,
+        recipe: &Recipe,
+        linking: Linking,
+        folder: &Path,
+    ) -> Result<Compiled, NoProgram> {
+        if let Some(compiled) = self.prepared.take_compiled(recipe) {
+            copy_into(folder, &compiled)?;
+        } else if let Some(rejection) = self.compile_alone(recipe, linking, folder)? {
+            return Ok(self.rejected(recipe, &rejection.errors, rejection.broke_limit));
         }
         match recipe.language.main_class(&recipe.staged, folder) {
-            Ok(main_class) => Ok(main_class),
-            Err(none @ NoMainClass::None) => Err(NoProgram::DoesNotCompile(none.to_string())),
+            Ok(main_class) => Ok(Compiled::Built { main_class }),
+            Err(none @ NoMainClass::None) => Ok(self.rejected(recipe, &none.to_string(), false)),
             Err(several @ NoMainClass::Several(_)) => Err(NoProgram::Unclear(several.to_string())),
             Err(NoMainClass::Unreadable(cause)) => {
                 Ok(Err(cause).trying_to("read the compiled classes")?)
@@ -94,7 +123,22 @@ impl Builder {
         }
     }
 
-    fn compile_alone(&self, recipe: &Recipe, folder: &Path) -> Result<(), NoProgram> {
+    fn rejected(&self, recipe: &Recipe, errors: &str, broke_limit: bool) -> Compiled {
+        Compiled::Rejected {
+            rejection: Rejection {
+                errors: recipe.names.restore(errors),
+                broke_limit,
+            },
+            packages: self.packages_of(recipe),
+        }
+    }
+
+    fn compile_alone(
+        &self,
+        recipe: &Recipe,
+        linking: Linking,
+        folder: &Path,
+    ) -> Result<Option<Rejection>> {
         let sources: Vec<_> = recipe
             .staged
             .files
@@ -108,7 +152,13 @@ impl Builder {
             .collect();
         let mut command = recipe.compile_command();
         if command.is_empty() {
-            return Ok(copy_into(folder, &sources)?);
+            copy_into(folder, &sources)?;
+            return Ok(None);
+        }
+        if linking == Linking::Dynamic
+            && let Some(flag) = recipe.language.optional_static_flag()
+        {
+            command.retain(|word| word != flag);
         }
         let header = self.precompiled_header(recipe);
         if let Some(header) = &header {
@@ -122,13 +172,13 @@ impl Builder {
         self.run_compiler(compiler, &sources, folder)
     }
 
-    /// Fills `folder` with `sources` and with what `compiler` makes of them.
+    /// Fills `folder` with `sources` and with what `compiler` makes of them, unless it rejects them.
     pub(super) fn run_compiler(
         &self,
         compiler: CompilerRun,
         sources: &[(PathBuf, Blob)],
         folder: &Path,
-    ) -> Result<(), NoProgram> {
+    ) -> Result<Option<Rejection>> {
         let program = Program::new(compiler.command, compiler.view);
         let call = Call {
             placed: sources,
@@ -136,13 +186,25 @@ impl Builder {
         };
         let mut run = program.run(self, compiler.limits, call)?;
         if let Some(errors) = complaint(&run, &compiler.limits)? {
-            return Err(NoProgram::DoesNotCompile(errors));
+            return Ok(Some(Rejection {
+                errors,
+                broke_limit: run.execution.breach.is_some(),
+            }));
         }
         if let Some(cell) = &mut run.cell {
             artifact::harvest(cell.working_folder()?, folder)
                 .trying_to("keep a compiled program")?;
         }
-        Ok(())
+        Ok(None)
+    }
+}
+
+/// The program that `recipe` has left in `folder`.
+pub fn program(recipe: &Recipe, folder: Folder, main_class: &str) -> Program {
+    Program {
+        language: Some(recipe.language.clone()),
+        names: recipe.names.clone(),
+        ..Program::in_folder(folder, recipe.run_command(main_class), recipe.view(None))
     }
 }
 

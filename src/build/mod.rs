@@ -2,7 +2,8 @@
 //!
 //! For sources, `plan` says which languages and repairs are tried in which order. Each try is a
 //! `recipe`: staged files, commands and the `toolchain` that runs them. `compile` carries one out,
-//! or finds its `artifact` in the cache. `ahead` does once what many recipes share.
+//! or finds its `artifact` in the cache. `ahead` does once what many recipes share, and `probe`
+//! tells a toolchain's faults from a program's.
 
 mod ahead;
 mod artifact;
@@ -14,6 +15,8 @@ mod probe;
 mod program;
 mod ready_made;
 mod recipe;
+mod script;
+mod standards;
 mod toolchain;
 
 use std::sync::Arc;
@@ -21,8 +24,8 @@ use std::sync::Arc;
 use self::plan::BuildPlan;
 pub use self::program::{Call, Lease, Program, Run};
 use self::recipe::Recipe;
-use self::toolchain::Toolchains;
 pub use self::toolchain::{MissingTool, Toolchain};
+use self::toolchain::{Packages, Toolchains};
 use crate::cancel::Cancel;
 use crate::error::{Context, Result};
 use crate::files::{Blob, Cache};
@@ -39,6 +42,7 @@ pub struct Builder {
     prepared: Arc<ahead::Prepared>,
     probes: Arc<probe::Probes>,
     toolchains: Arc<Toolchains>,
+    packages: Arc<Packages>,
     cache: Arc<Cache>,
     sandbox: Arc<Sandbox>,
 }
@@ -50,6 +54,7 @@ impl Builder {
             prepared: Arc::default(),
             probes: Arc::default(),
             toolchains: Arc::default(),
+            packages: Arc::default(),
             cache: Arc::new(cache),
             sandbox: Arc::new(sandbox),
         }
@@ -107,7 +112,7 @@ impl Builder {
                     .fold(start, |print, word| print.path(word))
                     .finish()
             }
-            Submission::Executable(content) => content_fingerprint(content)?,
+            Submission::Executable(content) => self.executable_fingerprint(content)?,
             Submission::Scripted(files) => {
                 let mut print = Fingerprint::of("scripts");
                 for (name, content) in files {
@@ -126,6 +131,12 @@ impl Builder {
 
     fn recipe(&self, language: &Language, files: &[SourceFile]) -> Result<Recipe, MissingTool> {
         Ok(Recipe::new(language, files, self.toolchain(language)?))
+    }
+
+    /// Changes when a package that `recipe` could use is installed, upgraded or removed.
+    fn packages_of(&self, recipe: &Recipe) -> Fingerprint {
+        self.packages
+            .fingerprint(recipe.toolchain.tools(), &recipe.named_paths())
     }
 }
 

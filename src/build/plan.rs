@@ -2,12 +2,15 @@
 //!
 //! The sources are first compiled as they are, in their language and then in its fallbacks. Only
 //! if all of those reject them does a repair apply, because a program that compiles means what it
-//! says. Repairs add up, and after each one the languages are tried again.
+//! says. Repairs add up, and after each one the languages are tried again. Other standards come
+//! last, for each of those tries in turn, so that they change nothing that compiles without them.
 
 use std::path::PathBuf;
 
+use super::compile::Try;
+use super::recipe::Recipe;
 use super::{Builder, Program, content_fingerprint};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::files::Blob;
 use crate::fingerprint::Fingerprint;
 use crate::language::{Language, Languages, SourceFile};
@@ -22,10 +25,13 @@ pub struct BuildPlan<'a> {
     repairs: &'static [RepairStep],
 }
 
-/// What came of a try at which nothing of ours failed.
-enum Try {
-    Built(Box<Program>),
-    Rejected { errors: String },
+/// The sources after some repairs, in one language.
+struct Candidate {
+    recipe: Recipe,
+    /// All that sets it apart from what was handed in.
+    repairs: Vec<Repair>,
+    /// Whether its errors help the author more than those of the candidates before it.
+    clarifies_errors: bool,
 }
 
 impl<'a> BuildPlan<'a> {
@@ -45,47 +51,64 @@ impl<'a> BuildPlan<'a> {
     pub fn carry_out(&self, builder: &Builder) -> Result<Program, NoProgram> {
         let mut files = self.sources.files.clone();
         let mut repairs = Vec::new();
-        let mut errors = match self.try_languages(builder, &files)? {
-            Try::Built(program) => return Ok(self.finish(*program, repairs)),
-            Try::Rejected { errors } => errors,
-        };
-        for step in self.repairs {
-            let Some(repair) = step.apply(&mut files, &self.sources.language) else {
-                continue;
-            };
-            repairs.push(repair);
-            match self.try_languages(builder, &files)? {
-                Try::Built(program) => return Ok(self.finish(*program, repairs)),
-                Try::Rejected { errors: clearer } if step.clarifies_errors() => errors = clearer,
-                Try::Rejected { .. } => {}
+        let mut rejected = Vec::new();
+        // The first round is without a repair.
+        for step in std::iter::once(None).chain(self.repairs.iter().map(Some)) {
+            if let Some(step) = step {
+                let Some(repair) = step.apply(&mut files, &self.sources.language) else {
+                    continue;
+                };
+                repairs.push(repair);
+            }
+            let clarifies_errors = step.is_none_or(|step| step.clarifies_errors());
+            for candidate in self.candidates(builder, &files, &repairs, clarifies_errors)? {
+                match builder.compile(&candidate.recipe)? {
+                    Try::Built(program) => return Ok(self.finish(*program, candidate.repairs)),
+                    Try::Rejected(rejection) => rejected.push((candidate, rejection)),
+                }
+            }
+        }
+
+        let mut errors = String::new();
+        for (candidate, rejection) in rejected {
+            match builder.try_other_standards(&candidate.recipe, rejection)? {
+                Try::Built(program) => return Ok(self.finish(*program, candidate.repairs)),
+                Try::Rejected(clearest) if candidate.clarifies_errors => errors = clearest.errors,
+                Try::Rejected(_) => {}
             }
         }
         Err(NoProgram::DoesNotCompile(errors))
     }
 
-    /// Where all reject `files`, the errors of their own language are those that its author can use.
-    fn try_languages(&self, builder: &Builder, files: &[SourceFile]) -> Result<Try, NoProgram> {
+    /// `files` in their own language, whose errors their author can use, and then in the others.
+    fn candidates(
+        &self,
+        builder: &Builder,
+        files: &[SourceFile],
+        repairs: &[Repair],
+        clarifies_errors: bool,
+    ) -> Result<Vec<Candidate>> {
         let own = &self.sources.language;
-        let recipe = builder.recipe(own, files).map_err(Error::from)?;
-        let errors = match builder.compile(&recipe) {
-            Err(NoProgram::DoesNotCompile(errors)) => errors,
-            built => return Ok(Try::Built(Box::new(built?))),
-        };
+        let mut candidates = vec![Candidate {
+            recipe: builder.recipe(own, files)?,
+            repairs: repairs.to_vec(),
+            clarifies_errors,
+        }];
         for fallback in &self.fallbacks {
             let Ok(recipe) = builder.recipe(fallback, files) else {
                 continue;
             };
-            let mut program = match builder.compile(&recipe) {
-                Err(NoProgram::DoesNotCompile(_)) => continue,
-                built => built?,
-            };
-            program.repairs.push(Repair::OtherLanguage {
+            let other_language = Repair::OtherLanguage {
                 written_in: own.title().to_owned(),
                 built_as: fallback.title().to_owned(),
+            };
+            candidates.push(Candidate {
+                recipe,
+                repairs: [repairs, &[other_language]].concat(),
+                clarifies_errors: false,
             });
-            return Ok(Try::Built(Box::new(program)));
         }
-        Ok(Try::Rejected { errors })
+        Ok(candidates)
     }
 
     fn finish(&self, mut program: Program, mut repairs: Vec<Repair>) -> Program {
@@ -120,9 +143,11 @@ impl<'a> BuildPlan<'a> {
             data,
             ..
         } = self.sources;
+        let recipe = builder.recipe(language, files)?;
         let mut print = Fingerprint::of_result("sources")
             .part(language.fingerprint())
-            .part(builder.recipe(language, files)?.fingerprint())
+            .part(recipe.fingerprint())
+            .part(builder.packages_of(&recipe))
             .value(&data.len());
         for file in data {
             print = print
@@ -133,7 +158,8 @@ impl<'a> BuildPlan<'a> {
             if let Ok(recipe) = builder.recipe(fallback, files) {
                 print = print
                     .part(fallback.fingerprint())
-                    .part(recipe.fingerprint());
+                    .part(recipe.fingerprint())
+                    .part(builder.packages_of(&recipe));
             }
         }
         Ok(print.finish())

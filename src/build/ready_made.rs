@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 
 use super::compile::{self, CompilerRun};
 use super::recipe::BINARY;
-use super::{Builder, Program};
-use crate::error::{Context, Result, refuse};
-use crate::files::{self, Blob};
+use super::{Builder, Program, content_fingerprint, script};
+use crate::error::{Result, refuse};
+use crate::files::Blob;
+use crate::fingerprint::Fingerprint;
 use crate::language::tooling;
 use crate::sandbox::{PROGRAM_DIR, View};
 use crate::submission::NoProgram;
@@ -38,15 +39,33 @@ pub fn users_command(words: &[OsString]) -> Result<Program> {
 impl Builder {
     /// A copy is run, so that the original may be private, or be rebuilt meanwhile.
     pub(super) fn executable(&self, content: &Blob) -> Result<Program> {
+        script::interpreter(content)?;
         let folder = self.sandbox.folder()?;
-        files::place(folder.path(), Path::new(BINARY), content.reader())
-            .trying_to("copy a program")?;
+        let content = script::with_plain_line_ends(content)?;
+        compile::copy_into(folder.path(), &[(BINARY.into(), content)])?;
         let command = vec![format!("{PROGRAM_DIR}/{BINARY}").into()];
         Ok(Program::in_folder(folder, command, View::default()))
     }
 
+    /// Covers an executable's content, and a script's interpreter with its packages.
+    pub(super) fn executable_fingerprint(&self, content: &Blob) -> Result<Fingerprint> {
+        let mut print = Fingerprint::of("executable").part(content_fingerprint(content)?);
+        if let Some(interpreter) = script::interpreter(content)? {
+            print = print
+                .part(interpreter.identity)
+                .part(self.packages.fingerprint([&interpreter], &[]));
+        }
+        Ok(print.finish())
+    }
+
     /// Runs `build` if there is one; then `run` is the program.
     pub(super) fn scripted(&self, files: &[(PathBuf, Blob)]) -> Result<Program, NoProgram> {
+        let mut files = files.to_vec();
+        for (name, content) in &mut files {
+            if name == Path::new("build") || name == Path::new("run") {
+                *content = script::with_plain_line_ends(content)?;
+            }
+        }
         let view = self.view_for_scripts();
         let folder = self.sandbox.folder()?;
         if files.iter().any(|(name, _)| name == Path::new("build")) {
@@ -55,9 +74,11 @@ impl Builder {
                 view: view.clone(),
                 limits: compile::LIMITS,
             };
-            self.run_compiler(build, files, folder.path())?;
+            if let Some(rejection) = self.run_compiler(build, &files, folder.path())? {
+                return Err(NoProgram::DoesNotCompile(rejection.errors));
+            }
         } else {
-            compile::copy_into(folder.path(), files)?;
+            compile::copy_into(folder.path(), &files)?;
         }
         if !folder.path().join("run").is_file() {
             return Err(NoProgram::DoesNotCompile(

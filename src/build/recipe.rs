@@ -6,12 +6,13 @@ use std::path::{Path, PathBuf};
 use super::names::Names;
 use super::toolchain::{InstalledTool, Toolchain};
 use crate::fingerprint::Fingerprint;
-use crate::language::{CLASSES, Language, SourceFile, Staged};
+use crate::language::{CLASSES, Language, SourceFile, Staged, Standard};
 use crate::sandbox::{PROGRAM_DIR, View};
 
 /// The file that `{binary}` stands for. No hand-in's file has this name, since it is hidden.
 pub const BINARY: &str = ".program";
 
+#[derive(Clone)]
 pub struct Recipe {
     pub language: Language,
     pub staged: Staged,
@@ -45,12 +46,40 @@ impl Recipe {
         }
     }
 
+    /// The same recipe for another standard of its language.
+    pub fn in_standard(&self, standard: &Standard) -> Self {
+        let mut recipe = self.clone();
+        standard.select_in(&mut recipe.staged.compile);
+        recipe
+    }
+
+    /// The files and folders of this machine that its commands and its environment name.
+    pub fn named_paths(&self) -> Vec<PathBuf> {
+        let variables = self.language.table.env.iter().flatten();
+        let values = variables.map(|(_, value)| value.as_str());
+        let arguments = self.arguments().map(|word| without_short_option(word));
+        values
+            .chain(arguments)
+            .flat_map(std::env::split_paths)
+            .filter(|path| path.is_absolute())
+            .collect()
+    }
+
+    fn arguments(&self) -> impl Iterator<Item = &String> {
+        self.staged
+            .compile
+            .iter()
+            .chain(self.language.run())
+            .skip(1)
+    }
+
     /// Covers all that the compiled files and the compiler's errors depend on.
     pub fn fingerprint(&self) -> Fingerprint {
         let tools = [&self.toolchain.compiler, &self.toolchain.runtime];
         let mut print = Fingerprint::of_result("recipe")
             .value(&self.staged.compile)
             .value(&self.language.table.env)
+            .value(&self.language.table.is_static)
             .value(&self.language.starts_in_class())
             .value(&tools.map(|tool| tool.as_ref().map(|tool| tool.identity)))
             .value(&self.names);
@@ -67,11 +96,7 @@ impl Recipe {
     pub fn view(&self, folder: Option<&Path>) -> View {
         let tools = || self.toolchain.tools();
         let named_files = self
-            .staged
-            .compile
-            .iter()
-            .chain(self.language.run())
-            .skip(1)
+            .arguments()
             .map(PathBuf::from)
             .filter(|path| path.is_absolute() && path.is_file());
         let own_env = self.language.table.env.clone().unwrap_or_default();
@@ -143,5 +168,13 @@ impl Recipe {
             }
         }
         command
+    }
+}
+
+/// Such as "/opt/include" for "-I/opt/include".
+fn without_short_option(word: &str) -> &str {
+    match word.strip_prefix('-') {
+        Some(option) => option.get(1..).unwrap_or_default(),
+        None => word,
     }
 }

@@ -1,5 +1,6 @@
 //! A store of folders by key. An entry appears by one rename and leaves by another, so that
-//! concurrent runs and a kill never see or leave half of one.
+//! concurrent runs and a kill never see or leave half of one. It holds a digest of its content, so
+//! that one which a crash, a disk or another program has damaged is never used.
 
 use std::fs::{self, DirEntry, File};
 use std::io;
@@ -11,7 +12,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tempfile::TempDir;
 
-use super::folders::{readable_entries, remove_tree, size_under};
+use super::blob::Blob;
+use super::folders::{files_under, readable_entries, remove_tree, size_under};
 use super::names::file_name;
 use crate::fingerprint::Fingerprint;
 use crate::model::{MB, Size};
@@ -25,6 +27,10 @@ const ENTRIES: &str = "entries-1";
 const UNFINISHED: &str = ".unfinished-";
 /// No run works on such a folder for this long, so an older one was left by a kill.
 const ABANDONED_AFTER: Duration = Duration::from_secs(3600);
+/// The folder of an entry that holds what was put there.
+const CONTENT: &str = "content";
+/// The file of an entry that holds the digest of its content.
+const DIGEST_FILE: &str = "digest";
 /// The one file of an entry that holds a value.
 const VALUE_FILE: &str = "value.json";
 
@@ -59,13 +65,26 @@ impl Cache {
         Some(self.root()?.join(ENTRIES))
     }
 
-    /// The folder that is kept under `key`.
+    fn entry(&self, key: &Fingerprint) -> Option<PathBuf> {
+        Some(self.entries_folder()?.join(key.to_string()))
+    }
+
+    /// Whether anything is kept under `key`. That is quick to say, since it may yet prove damaged.
+    pub fn has(&self, key: &Fingerprint) -> bool {
+        self.entry(key).is_some_and(|entry| entry.exists())
+    }
+
+    /// The folder that is kept under `key`, if its files are still those that were put there. A
+    /// damaged entry is removed.
     pub fn get(&self, key: &Fingerprint) -> Option<PathBuf> {
-        let path = self.entries_folder()?.join(key.to_string());
-        let entry = File::open(&path).ok()?;
+        let entry = self.entry(key)?;
         // The time of last use decides what is evicted.
-        let _ = entry.set_modified(SystemTime::now());
-        Some(path)
+        let _ = File::open(&entry).ok()?.set_modified(SystemTime::now());
+        if !is_intact(&entry, key) {
+            evict(&entry);
+            return None;
+        }
+        Some(entry.join(CONTENT))
     }
 
     /// Keeps what `fill` puts in a fresh folder, and returns where. After `None`, callers go on
@@ -78,11 +97,18 @@ impl Cache {
         let entries = self.entries_folder()?;
         os::create_private_folder(&entries).ok()?;
         let draft = unfinished_folder(&entries).ok()?;
-        fill(draft.path()).ok()?;
+        let content = draft.path().join(CONTENT);
+        fs::create_dir(&content).ok()?;
+        fill(&content).ok()?;
+        let digest = digest(&content, key).ok()?;
+        fs::write(draft.path().join(DIGEST_FILE), digest.to_string()).ok()?;
         self.has_grown.store(true, Ordering::Relaxed);
-        // Where this fails, another run has just stored the same thing.
-        let _ = fs::rename(draft.path(), entries.join(key.to_string()));
-        self.get(key)
+        let entry = self.entry(key)?;
+        if fs::rename(draft.path(), &entry).is_err() {
+            // Another run has just stored the same thing.
+            return self.get(key);
+        }
+        Some(entry.join(CONTENT))
     }
 
     /// The value that [`Cache::put_value`] kept under `key`, if it still reads as a `T`.
@@ -101,7 +127,9 @@ impl Cache {
 
     /// Forgets what is kept under `key`.
     pub fn remove(&self, key: &Fingerprint) {
-        if let Some(entry) = self.get(key) {
+        if let Some(entry) = self.entry(key)
+            && entry.exists()
+        {
             evict(&entry);
         }
     }
@@ -128,6 +156,23 @@ impl Drop for Cache {
             trim(&entries, configured_capacity());
         }
     }
+}
+
+/// Covers the name and the bytes of each file under `content`, and the key that they belong to.
+fn digest(content: &Path, key: &Fingerprint) -> io::Result<Fingerprint> {
+    let mut print = Fingerprint::of("cache entry").part(*key);
+    for name in files_under(content)? {
+        let bytes = Blob::open(&content.join(&name))?.digest()?;
+        print = print.path(name).bytes(bytes.as_bytes());
+    }
+    Ok(print.finish())
+}
+
+fn is_intact(entry: &Path, key: &Fingerprint) -> bool {
+    let Ok(stored) = fs::read(entry.join(DIGEST_FILE)) else {
+        return false;
+    };
+    digest(&entry.join(CONTENT), key).is_ok_and(|found| Fingerprint::parse(&stored) == Some(found))
 }
 
 fn configured_root() -> Option<PathBuf> {
@@ -210,6 +255,27 @@ mod tests {
         let last_use = SystemTime::now() - Duration::from_secs(60 * minutes);
         File::open(&path).unwrap().set_modified(last_use).unwrap();
         path
+    }
+
+    #[test]
+    fn an_entry_that_was_changed_in_any_way_is_forgotten() {
+        let damages: [fn(&Path) -> io::Result<()>; 5] = [
+            |content| fs::write(content.join("a"), "\0\0"),
+            |content| fs::write(content.join("b"), ""),
+            |content| fs::rename(content.join("a"), content.join("b")),
+            |content| fs::remove_file(content.join("a")),
+            |content| fs::remove_file(content.with_file_name(DIGEST_FILE)),
+        ];
+        let root = tempfile::tempdir().unwrap();
+        let mut cache = Cache::open(true);
+        cache.root = Some(root.path().to_owned());
+        let key = Fingerprint::of("test").finish();
+        for damage in damages {
+            cache.put(&key, |content| fs::write(content.join("a"), "12"));
+            damage(&cache.get(&key).unwrap()).unwrap();
+            assert_eq!(cache.get(&key), None);
+            assert!(!cache.has(&key));
+        }
     }
 
     #[test]

@@ -4,15 +4,18 @@
 //! table cannot say is code in `family/`, which the table names by its `family` key. The other
 //! files here put questions to a language's family, so that no layer above need know the answers.
 
+mod command;
 pub mod family;
 mod memory;
 mod mistakes;
+pub mod packages;
 mod parts;
 mod paths;
 mod registry;
 mod shared;
 mod source;
 mod staging;
+mod standards;
 mod table;
 mod tokens;
 pub mod tooling;
@@ -31,6 +34,7 @@ pub use self::parts::{is_aside, is_generated, is_marked_as_entry};
 pub use self::registry::Languages;
 pub use self::shared::{BatchCompiler, CompiledFiles, SharedHeader, SharedWork};
 pub use self::source::{CLASSES, SourceFile, Staged};
+pub use self::standards::{Standard, Standards};
 pub use self::table::LanguageTable;
 pub use self::tokens::{Token, TokenKind};
 pub use self::trace::{MissingFile, Trace, compiler_errors};
@@ -44,6 +48,8 @@ pub struct Language {
     pub table: LanguageTable,
     /// Its compile command is the built-in one.
     pub has_stock_compiler: bool,
+    /// The run command that its `probe` was written for, where a user has replaced that command.
+    pub probes_own_run: Option<Vec<String>>,
 }
 
 impl Language {
@@ -69,7 +75,8 @@ impl Language {
         self.table.headers.as_deref().unwrap_or_default()
     }
 
-    /// The compile command, with its placeholders. It is empty where there is none.
+    /// The compile command, with its placeholders and without `flags`. It is empty where there is
+    /// none.
     pub fn compile(&self) -> &[String] {
         self.table.compile.as_deref().unwrap_or_default()
     }

@@ -28,6 +28,7 @@ impl Languages {
         }
         for language in &mut languages.0 {
             language.has_stock_compiler = true;
+            language.probes_own_run = None;
         }
         languages.0.sort_by(|a, b| a.name.cmp(&b.name));
         languages
@@ -42,6 +43,7 @@ impl Languages {
                 name: name.to_owned(),
                 table: LanguageTable::default(),
                 has_stock_compiler: false,
+                probes_own_run: None,
             },
         };
         if let Some(model) = upper.like.as_deref().and_then(|like| self.get(like)) {
@@ -50,12 +52,20 @@ impl Languages {
                 extensions: None,
                 ..model.table.clone()
             });
-            language.has_stock_compiler = false;
+            language.has_stock_compiler = model.has_stock_compiler;
+            language.probes_own_run.clone_from(&model.probes_own_run);
         }
         if upper.compile.is_some() {
+            language.has_stock_compiler = false;
+        }
+        if upper.compile.is_some() || upper.flags.is_some() {
             // A course that sets its own flags does not want them sidestepped.
             language.table.fallback = None;
-            language.has_stock_compiler = false;
+        }
+        if upper.probe.is_some() {
+            language.probes_own_run = None;
+        } else if upper.run.is_some() && language.probes_own_run.is_none() {
+            language.probes_own_run.clone_from(&language.table.run);
         }
         language.table.overlay(upper);
         match position {

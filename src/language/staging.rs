@@ -18,7 +18,7 @@ impl Language {
         });
         let mut staged = Staged {
             files: renamed.collect(),
-            compile: self.compile().to_vec(),
+            compile: self.whole_compile_command(),
         };
         self.family().stage(self, compiler, &mut staged);
         staged
@@ -58,7 +58,7 @@ impl Language {
     /// What `staged` can share with other programs of this language.
     pub fn shared_work(&self, staged: &Staged) -> Option<SharedWork> {
         // Only of our own commands do we know that sharing changes nothing.
-        if !self.has_stock_compiler || staged.compile != self.compile() {
+        if !self.has_stock_compiler || !self.flags().is_empty() {
             return None;
         }
         self.family().shared_work(staged)
@@ -153,6 +153,7 @@ mod tests {
         for (language, text, is_shared) in [
             ("cpp", everything, true),
             ("cpp", "#define int long\n#include <bits/stdc++.h>", false),
+            ("cpp", "#include <bits/stdc++.h>\n__int64 a;", false),
             ("c", everything, false),
             ("java", "class A {}", true),
             ("kotlin", "fun main() {}", false),

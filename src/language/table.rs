@@ -24,6 +24,11 @@ pub struct LanguageTable {
     pub headers: Option<Vec<String>>,
     /// The command that compiles or checks the sources, as a list of arguments.
     pub compile: Option<Vec<String>>,
+    /// Arguments that are added to the compile command.
+    pub flags: Option<Vec<String>>,
+    /// Whether C and C++ are linked statically. By default they are, where that works.
+    #[serde(rename = "static")]
+    pub is_static: Option<bool>,
     /// The command that runs the program, as a list of arguments.
     pub run: Option<Vec<String>>,
     /// More environment variables for both commands.
@@ -80,7 +85,7 @@ impl LanguageTable {
         macro_rules! take {
             ($($key:ident)*) => { $(if upper.$key.is_some() { self.$key.clone_from(&upper.$key); })* };
         }
-        take!(title family extensions headers compile run env);
+        take!(title family extensions headers compile flags is_static run env);
         take!(time_factor time_bonus memory_factor memory_bonus);
         take!(main rename fallback install probe out_of_memory exception);
     }

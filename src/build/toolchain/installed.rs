@@ -24,6 +24,8 @@ pub struct InstalledTool {
     pub needs: Vec<PathBuf>,
     /// Changes when the program does.
     pub identity: Fingerprint,
+    /// The folders that it is installed in: its own, and any that it builds on.
+    pub(super) installations: Vec<PathBuf>,
 }
 
 /// Changes when the file at `path` is written, replaced, made or removed.
@@ -33,6 +35,11 @@ pub fn identity(path: &Path) -> Fingerprint {
 }
 
 impl InstalledTool {
+    /// The program that `found` leads to, without asking it anything.
+    pub fn as_it_is(found: &Path) -> Option<Self> {
+        Self::at(found, Vec::new())
+    }
+
     /// The program that `found` leads to. It needs `installations` besides its own.
     pub(super) fn at(found: &Path, mut installations: Vec<PathBuf>) -> Option<Self> {
         let real = fs::canonicalize(found).ok()?;
@@ -55,6 +62,7 @@ impl InstalledTool {
             identity: identity(&path),
             path,
             needs,
+            installations,
         })
     }
 

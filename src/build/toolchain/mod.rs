@@ -1,6 +1,7 @@
 //! Finding compilers and runtimes where users have them.
 
 mod installed;
+mod packages;
 mod shim;
 
 use std::collections::HashMap;
@@ -8,6 +9,7 @@ use std::collections::HashMap;
 use parking_lot::Mutex;
 
 pub use self::installed::InstalledTool;
+pub use self::packages::Packages;
 use crate::error::Error;
 use crate::files::Cache;
 use crate::language::Language;
@@ -71,7 +73,10 @@ pub struct Toolchains(Mutex<HashMap<String, Option<InstalledTool>>>);
 impl Toolchains {
     pub fn of(&self, language: &Language, cache: &Cache) -> Result<Toolchain, MissingTool> {
         let require = |name| {
-            self.find(name, cache)
+            let mut commands =
+                std::iter::once(name).chain(language.stand_ins(name).iter().copied());
+            commands
+                .find_map(|command| self.find(command, cache))
                 .ok_or_else(|| MissingTool::new(language, name))
         };
         let compiler = program_of(language.compile()).map(require).transpose()?;

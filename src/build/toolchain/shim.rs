@@ -21,7 +21,7 @@ pub fn resolve(found: &Path, cache: &Cache) -> Option<InstalledTool> {
         return None;
     }
     let locator = match tooling::locator(&file_name(found)) {
-        Some(locator) if !locator.only_for_scripts || is_script(&real) => locator,
+        Some(locator) if may_be_shim(&real, locator) => locator,
         _ => return InstalledTool::at(found, Vec::new()),
     };
     // A shim takes longer to answer than most programs to run, so its answer is kept.
@@ -34,6 +34,10 @@ pub fn resolve(found: &Path, cache: &Cache) -> Option<InstalledTool> {
     let tool = locate(found, locator)?;
     cache.put_value(&key, &tool);
     Some(tool)
+}
+
+fn may_be_shim(program: &Path, locator: &Locator) -> bool {
+    !locator.only_for_scripts || is_script(program) || !tooling::lies_in_its_installation(program)
 }
 
 fn is_script(path: &Path) -> bool {

@@ -15,7 +15,7 @@ use std::path::Path;
 pub use self::signs::{Locator, ProjectNames, Texts, Tooling, TraceSigns};
 use super::table::FamilyName;
 use super::tokens::Syntax;
-use super::{Language, SharedWork, SourceFile, Staged};
+use super::{Language, SharedWork, SourceFile, Staged, Standards};
 
 /// Languages whose sources, toolchains and stack traces are read in the same way.
 ///
@@ -62,6 +62,44 @@ pub(super) trait Family {
     /// Changes `staged` so that the program at `compiler` takes it as its author's tools did. It
     /// may add files after the author's, and never changes a literal or a line's number.
     fn stage(&self, _language: &Language, _compiler: Option<&Path>, _staged: &mut Staged) {}
+
+    /// Where a course's flags go in the command `compile`: among its options, which end at a
+    /// script or at the sources.
+    fn place_of_flags(&self, compile: &[String]) -> usize {
+        let ends_options = |word: &String| {
+            word == "-c" || word == "-e" || word == "{sources}" || word.contains("{entry}")
+        };
+        compile
+            .iter()
+            .position(ends_options)
+            .unwrap_or(compile.len())
+    }
+
+    /// The flag that makes its compilers link statically.
+    fn static_flag(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// The flag that keeps its compilers from warning, even where warnings are errors.
+    fn quiet_flag(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// Commands that take the arguments of the built-in `command`, the likeliest first.
+    fn stand_ins(&self, _command: &str) -> Texts {
+        &[]
+    }
+
+    /// What else to try for `staged`, which a built-in command has rejected with `errors`. `None`
+    /// where its standard was chosen on purpose, or where no other can help.
+    fn other_standards(
+        &self,
+        _language: &Language,
+        _staged: &Staged,
+        _errors: &str,
+    ) -> Option<Standards> {
+        None
+    }
 
     /// What `staged` can share with other programs. Its command is a built-in one.
     fn shared_work(&self, _staged: &Staged) -> Option<SharedWork> {

@@ -1,7 +1,9 @@
 //! Toolchains, the compilers' sandbox and the compile cache.
 
 mod cache;
+mod commands;
 mod compilers;
+mod mac;
 mod toolchains;
 
 use crate::support::*;

@@ -1,16 +1,18 @@
 //! C and C++.
 
+mod everything;
+mod standards;
 mod visual_studio;
 
 use std::path::Path;
 
-use super::{Family, ProjectNames, Tooling, TraceSigns};
+use super::{Family, ProjectNames, Texts, Tooling, TraceSigns};
 use crate::files::file_name;
 use crate::language::tokens::{self, Syntax};
-use crate::language::{Language, SharedHeader, SharedWork, SourceFile, Staged};
+use crate::language::{Language, SharedWork, SourceFile, Staged, Standards};
 
-/// The header that includes the whole standard library, and takes seconds to compile.
-const EVERYTHING: &str = "bits/stdc++.h";
+/// The folder of the headers that we add. No hand-in has it, since it is hidden.
+const SUPPORT: &str = ".support";
 /// The standard allows a raw string's delimiter this many characters.
 const LONGEST_DELIMITER: usize = 16;
 
@@ -60,19 +62,42 @@ impl Family for C {
             flags.push("-idirafter".into());
             flags.push(format!("./{folder}"));
         }
+        flags.extend(everything::add_stand_in(staged));
         staged.compile.splice(1..1, flags);
     }
 
-    fn shared_work(&self, staged: &Staged) -> Option<SharedWork> {
-        let is_cpp = staged.compile.iter().any(|word| word == "c++");
-        let has_own_copy = staged
-            .files
-            .iter()
-            .any(|file| file.name.ends_with(EVERYTHING));
-        if !is_cpp || has_own_copy || !staged.units().all(starts_with_everything) {
-            return None;
+    /// A later flag overrides an earlier one, and a library must follow the sources that use it.
+    fn place_of_flags(&self, compile: &[String]) -> usize {
+        compile.len()
+    }
+
+    fn static_flag(&self) -> Option<&'static str> {
+        Some("-static")
+    }
+
+    fn quiet_flag(&self) -> Option<&'static str> {
+        Some("-w")
+    }
+
+    fn stand_ins(&self, command: &str) -> Texts {
+        match command {
+            "gcc" => &["clang", "cc"],
+            "g++" => &["clang++", "c++"],
+            _ => &[],
         }
-        Some(SharedWork::Header(precompiled_everything(&staged.compile)))
+    }
+
+    fn other_standards(
+        &self,
+        language: &Language,
+        staged: &Staged,
+        errors: &str,
+    ) -> Option<Standards> {
+        standards::others(language, staged, errors)
+    }
+
+    fn shared_work(&self, staged: &Staged) -> Option<SharedWork> {
+        everything::precompiled(staged).map(SharedWork::Header)
     }
 
     fn project_names(&self) -> ProjectNames {
@@ -98,10 +123,15 @@ impl Family for C {
                 "undefined reference",
                 "multiple definition",
                 "relocation truncated",
+                "Undefined symbols",
             ],
             ..TraceSigns::default()
         }
     }
+}
+
+fn is_ours(file: &SourceFile) -> bool {
+    file.path().starts_with(SUPPORT)
 }
 
 /// What follows the `#` of a line for the preprocessor.
@@ -151,30 +181,4 @@ fn header_folders<'f>(language: &Language, files: &'f [SourceFile]) -> Vec<&'f s
         .collect();
     folders.dedup();
     folders
-}
-
-/// A `#define` or `#pragma` before the header could make it mean something else.
-fn starts_with_everything(file: &SourceFile) -> bool {
-    let code = SYNTAX.without_comments(&file.text);
-    code.trim_start().lines().next().and_then(included_by) == Some(EVERYTHING)
-}
-
-/// The header, compiled with the flags of `compile`. GCC finds it by its name with `.gch` after it.
-fn precompiled_everything(compile: &[String]) -> SharedHeader {
-    let for_header = |word: &String| match word.as_str() {
-        "-static" | "-lm" => None,
-        "c++" => Some("c++-header".to_owned()),
-        "{binary}" => Some(format!("{EVERYTHING}.gch")),
-        other => Some(other.to_owned()),
-    };
-    SharedHeader {
-        staged: Staged {
-            files: vec![SourceFile::unit(
-                "bits/all.h",
-                format!("#include <{EVERYTHING}>\n"),
-            )],
-            compile: compile.iter().filter_map(for_header).collect(),
-        },
-        search_flag: "-I",
-    }
 }

@@ -1,9 +1,8 @@
 //! Headers that let GCC and Clang compile what was written in Visual Studio.
 
-use super::included_by;
+use super::{SUPPORT, included_by};
 use crate::language::SourceFile;
 
-const FOLDER: &str = ".support";
 const OWN_NAMES_HEADER: &str = include_str!("visual_studio.h");
 /// Parts of the names that only Visual Studio has, and that our header defines.
 const OWN_NAMES: [&str; 8] = [
@@ -31,7 +30,7 @@ pub fn add_support(files: &mut Vec<SourceFile>) -> Vec<String> {
 }
 
 fn header(name: &str, text: &str) -> SourceFile {
-    SourceFile::unit(format!("{FOLDER}/{name}"), text).into_part()
+    SourceFile::unit(format!("{SUPPORT}/{name}"), text).into_part()
 }
 
 fn includes(file: &SourceFile, header: &str) -> bool {
