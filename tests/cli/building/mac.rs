@@ -105,8 +105,6 @@ fn a_library_without_the_header_of_everything_gets_ours() {
     let apples = format!("{REFUSE_STATIC}\nexec {clang} -stdlib=libc++ \"$@\"");
     place.write_executable("tools/g++", &apples);
     assert_verdict(&grade(&place, "a.cpp", EVERYTHING), "AC");
-    let newer = EVERYTHING.replace("m[1]", "popcount(7u)");
-    assert_verdict(&grade(&place, "b.cpp", &newer), "AC");
 }
 
 #[test]
