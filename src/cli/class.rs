@@ -35,6 +35,9 @@ pub struct Args {
     /// Put a small failing input into each failing student's feedback
     #[arg(long)]
     explain: bool,
+    /// Exit with 1 where a mark needs a person's decision
+    #[arg(long)]
+    strict: bool,
     #[command(flatten)]
     search: Search,
     #[command(flatten)]
@@ -91,6 +94,10 @@ impl Args {
                 page.out_folder(graded.out.path(), report);
             }
         }
+        let has_failed = self.strict && !graded.undecided.is_empty();
+        if has_failed {
+            page.undecided(&graded.undecided);
+        }
         console.show(&page)?;
         written?;
         if let Some(cause) = &graded.explain_failure {
@@ -98,6 +105,6 @@ impl Args {
                 "the marks are complete, but --explain stopped: {cause}"
             )));
         }
-        Ok(Exit::of(report, false))
+        Ok(Exit::of(report, has_failed))
     }
 }

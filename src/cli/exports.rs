@@ -8,7 +8,7 @@ use super::Exit;
 use super::console::Console;
 use crate::error::{Context, Error, Result, refuse};
 use crate::files;
-use crate::model::results::Report;
+use crate::model::results::{Outcome, Report};
 use crate::report::gradebook::BOM;
 use crate::report::{EXPORTS, Export};
 
@@ -112,13 +112,63 @@ impl Exports {
         Ok(())
     }
 
+    /// The files that are written, without the streams.
+    pub fn files(&self) -> Vec<&Path> {
+        let files = self.0.iter().filter(|it| it.is_file());
+        files.map(|it| it.path.as_path()).collect()
+    }
+
+    /// Whether any is kept up to date while a run goes.
+    pub fn follow_the_run(&self) -> bool {
+        self.0.iter().any(Destination::follows_the_run)
+    }
+
+    /// Gives the marks so far to those that follow the run.
+    pub fn write_interim(&self, report: &Report, console: &Console) {
+        for destination in self.0.iter().filter(|it| it.follows_the_run()) {
+            // The run goes on, and a lasting fault is reported with the final results.
+            let _ = destination.write(report, console);
+        }
+    }
+
+    /// [`Exports::write`], after [`Exports::write_interim`]. An unfinished grade has no score, so
+    /// it does not replace the marks so far.
+    pub fn write_final(&self, report: &Report, console: &Console) -> Result<()> {
+        let mut results = report.results.iter();
+        let is_unfinished = results.any(|it| it.grade.outcome == Outcome::Interrupted);
+        let mut outcome = Ok(());
+        for destination in &self.0 {
+            if !(is_unfinished && destination.follows_the_run()) {
+                outcome = outcome.and(destination.write(report, console));
+            }
+        }
+        outcome
+    }
+
+    /// Passes a job's `outcome` on. Where that is our own failure, the exports first get what
+    /// `report_of` makes of its cause.
+    pub fn write_if_failed<T>(
+        &self,
+        outcome: Result<T>,
+        console: &Console,
+        report_of: impl FnOnce(&str) -> Report,
+    ) -> Result<T> {
+        if let Err(Error::Internal(cause)) = &outcome {
+            let report = report_of(&cause.to_string());
+            // `around` writes those that have a form for a failure.
+            for destination in self.0.iter().filter(|it| it.export.on_failure().is_none()) {
+                // The job's own failure is the one to report.
+                let _ = destination.write(&report, console);
+            }
+        }
+        outcome
+    }
+
     /// One export that fails does not keep the others from being written.
     pub fn write(&self, report: &Report, console: &Console) -> Result<()> {
         let mut outcome = Ok(());
         for destination in &self.0 {
-            let content = destination.export.render(report);
-            let written = content.and_then(|content| destination.deliver(&content, console));
-            outcome = outcome.and(written);
+            outcome = outcome.and(destination.write(report, console));
         }
         outcome
     }
@@ -127,6 +177,20 @@ impl Exports {
 impl Destination {
     fn is_stdout(&self) -> bool {
         self.path == Path::new("-") || self.path == Path::new("/dev/stdout")
+    }
+
+    /// A device or a pipe, such as `/dev/null`, is no file.
+    fn is_file(&self) -> bool {
+        !self.is_stdout() && (self.path.is_file() || !self.path.exists())
+    }
+
+    /// Only a file can be written again.
+    fn follows_the_run(&self) -> bool {
+        self.export.follows_the_run && self.is_file()
+    }
+
+    fn write(&self, report: &Report, console: &Console) -> Result<()> {
+        self.deliver(&self.export.render(report)?, console)
     }
 
     fn deliver(&self, content: &[u8], console: &Console) -> Result<()> {

@@ -74,6 +74,7 @@ impl Args {
 fn page(report: &Report, console: &Console) -> Page {
     let mut page = console.page();
     if report.class.is_none() {
+        page.partial_notice(report);
         let presentation = console.presentation(Presentation::default());
         for result in &report.results {
             let problem = report.problem(&result.problem);

@@ -15,7 +15,7 @@ use crate::problem::Problem;
 use crate::report::terminal::{Commands, Rerun};
 use crate::text::shell_word;
 use crate::workflow::run::{self, Subject};
-use crate::workflow::{Purpose, Session, stress};
+use crate::workflow::{Purpose, Session, secrecy, stress};
 
 /// Grade one submission on every case
 #[derive(clap::Args)]
@@ -36,6 +36,9 @@ pub struct Args {
     /// Grade again on each save, the last failures first
     #[arg(short, long)]
     watch: bool,
+    /// Stop unless the submission is kept from the cases and the exports, by isolation or by permissions
+    #[arg(long, conflicts_with = "command")]
+    require_secrecy: bool,
     #[command(flatten)]
     common: Common,
     #[command(flatten)]
@@ -46,6 +49,12 @@ impl Args {
     pub fn run(&self, console: &mut Console) -> Result<Exit> {
         let options = self.common.options();
         self.exports.around(console, |console| {
+            let nothing_yet = Report {
+                interrupted: true,
+                ..Report::default()
+            };
+            self.exports.write_interim(&nothing_yet, console);
+
             let subject = self
                 .common
                 .subject(self.submission.as_ref(), &self.command)?;
@@ -57,6 +66,9 @@ impl Args {
             if source.path().is_some() || session.is_set {
                 session.warn_of_weak_isolation();
             }
+            if self.require_secrecy {
+                secrecy::require(&session, &self.exports.files())?;
+            }
             if self.watch {
                 let watch = Watch {
                     problem: &self.problem,
@@ -67,8 +79,26 @@ impl Args {
                 };
                 return watch.until_interrupted(&session);
             }
-            let report = run::grade(&mut session, &subject, &options.schedule)?;
+            let report = self.grade(&mut session, &subject, console)?;
             self.present(&session, &subject, &report, console)
+        })
+    }
+
+    fn grade(
+        &self,
+        session: &mut Session<'_>,
+        subject: &Subject,
+        console: &Console,
+    ) -> Result<Report> {
+        let schedule = &session.options.schedule;
+        let graded = if self.exports.follow_the_run() {
+            let save = |report: &Report| self.exports.write_interim(report, console);
+            run::grade_and_save(session, subject, schedule, Some(&save))
+        } else {
+            run::grade(session, subject, schedule)
+        };
+        self.exports.write_if_failed(graded, console, |cause| {
+            run::failure_report(session, subject, cause)
         })
     }
 
@@ -80,7 +110,7 @@ impl Args {
         report: &Report,
         console: &Console,
     ) -> Result<Exit> {
-        let exported = self.exports.write(report, console);
+        let exported = self.exports.write_final(report, console);
         let results = &report.results;
         if let Some(reason) = results[0].grade.why_no_program()
             && results.iter().all(|it| it.grade.why_no_program().is_some())

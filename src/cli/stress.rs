@@ -12,8 +12,8 @@ use crate::model::{Size, Verdict};
 use crate::problem::Problem;
 use crate::report::terminal::{BOLD, Commands, GREEN, Page};
 use crate::text;
-use crate::workflow::Purpose;
 use crate::workflow::stress::{self, SearchResult};
+use crate::workflow::{Purpose, run};
 
 /// Look for an input on which a submission fails, and make it small
 #[derive(clap::Args)]
@@ -52,7 +52,10 @@ impl Args {
             let mut session =
                 start::session(&self.problem, &options, Purpose::Inspect, private, console)?;
             let save_as = self.save.as_deref();
-            let stressed = stress::stress(&mut session, &subject, self.search.options(), save_as)?;
+            let stressed = stress::stress(&mut session, &subject, self.search.options(), save_as);
+            let stressed = self.exports.write_if_failed(stressed, console, |cause| {
+                run::failure_report(&session, &subject, cause)
+            })?;
 
             let problem = &session.problems[0];
             let result = &stressed.report.results[0];

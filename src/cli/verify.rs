@@ -7,9 +7,12 @@ use super::exports::Exports;
 use super::flags::Common;
 use super::{Exit, start};
 use crate::error::Result;
-use crate::model::results::{Report, Severity};
+use crate::model::results::Severity;
 use crate::workflow::Purpose;
 use crate::workflow::verify::{Verification, verify};
+
+/// Stands in the place of a solution's name, where a problem could not be verified at all.
+const FAILURE_LABEL: &str = "verify";
 
 /// Check a problem: valid inputs, current answers, and the declared verdict for each solution
 #[derive(clap::Args)]
@@ -38,13 +41,18 @@ impl Args {
                 console,
             )?;
             let is_set = session.is_set;
-            let mut report = Report::default();
-            verify(&mut session, |verification| {
+            let mut report = session.new_report();
+            let verified = verify(&mut session, |verification| {
                 show(&verification, is_set, console)?;
                 report.problems.push(verification.problem);
                 report.results.extend(verification.results);
                 report.findings.extend(verification.findings);
                 Ok(())
+            });
+            self.exports.write_if_failed(verified, console, |cause| {
+                let mut report = report.clone();
+                session.add_failure(&mut report, FAILURE_LABEL, cause);
+                report
             })?;
             self.exports.write(&report, console)?;
             let has_fault = report

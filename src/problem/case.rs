@@ -16,6 +16,8 @@ use crate::os::{self, Stamp};
 const LARGEST_FILE: u64 = 4096 * MB;
 /// A case is a sample if its name, or that of a folder above it, starts with one of these.
 const SAMPLE_WORDS: [&str; 2] = ["sample", "example"];
+/// But no case is a sample under a folder whose name's first word is one of these.
+const SECRET_WORDS: [&str; 4] = ["secret", "secrets", "hidden", "private"];
 
 /// An input, and what a right program prints for it.
 #[derive(Debug, Clone)]
@@ -35,7 +37,7 @@ impl Case {
     /// A case with no expected output yet. Its name tells whether it is a sample.
     pub fn new(name: String, input: CaseFile, expected_slot: PathBuf) -> Self {
         Self {
-            sample: name.split('/').any(starts_with_sample_word),
+            sample: is_sample_name(&name),
             name,
             input,
             expected: Vec::new(),
@@ -75,6 +77,19 @@ impl Case {
     pub(super) fn options_mut(&mut self) -> &mut CaseOptions {
         Arc::make_mut(&mut self.options)
     }
+}
+
+fn is_sample_name(name: &str) -> bool {
+    let mut folders = name.rsplit('/').skip(1);
+    !folders.any(is_secret_folder) && name.split('/').any(starts_with_sample_word)
+}
+
+fn is_secret_folder(folder: &str) -> bool {
+    let mut words = folder.split(|it: char| !it.is_ascii_alphabetic());
+    let first = words.next().unwrap_or_default();
+    SECRET_WORDS
+        .iter()
+        .any(|word| first.eq_ignore_ascii_case(word))
 }
 
 fn starts_with_sample_word(part: &str) -> bool {
@@ -152,5 +167,28 @@ impl CaseFile {
     fn text_digest(&self) -> Result<blake3::Hash> {
         let text = self.read()?.cleaned().reading(&self.path)?;
         text.digest().reading(&self.path)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_secret_folder_outranks_a_name_like_a_samples() {
+        for (name, is_sample) in [
+            ("sample/1", true),
+            ("tests/Example2", true),
+            ("sample/secret", true),
+            ("secretary/sample-1", true),
+            ("1", false),
+            ("secret/sample-times-1000", false),
+            ("secret/sampled-1", false),
+            ("data/Secret/examples/1", false),
+            ("samples/secret/1", false),
+            ("hidden_tests/sample-1", false),
+        ] {
+            assert_eq!(is_sample_name(name), is_sample, "{name}");
+        }
     }
 }

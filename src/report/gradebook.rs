@@ -41,7 +41,11 @@ fn render(report: &Report) -> Result<Vec<u8>> {
         });
     }
     let mut rows = vec![header];
-    rows.extend(students(report).iter().map(|student| row(student, &parts)));
+    rows.extend(
+        students(report)
+            .iter()
+            .map(|student| row(report, student, &parts)),
+    );
     csv(rows, None)
 }
 
@@ -50,8 +54,11 @@ fn parts(report: &Report) -> Vec<Part<'_>> {
     if problems.len() > 1 {
         return problems.iter().map(|it| Part::Problem(it.name)).collect();
     }
-    // A saved result may lack the groups that its student never reached.
-    let mut names: Vec<&str> = Vec::new();
+    let mut names: Vec<&str> = match &report.class {
+        Some(class) => class.groups.iter().map(String::as_str).collect(),
+        None => Vec::new(),
+    };
+    // Outside a class, and in older saved results, only the grades name the groups.
     for group in report.results.iter().flat_map(|it| it.grade.groups()) {
         if !names.contains(&group.name.as_str()) {
             names.push(&group.name);
@@ -60,7 +67,7 @@ fn parts(report: &Report) -> Vec<Part<'_>> {
     names.into_iter().map(Part::Group).collect()
 }
 
-fn row(student: &Student<'_>, parts: &[Part<'_>]) -> Vec<String> {
+fn row(report: &Report, student: &Student<'_>, parts: &[Part<'_>]) -> Vec<String> {
     let languages: BTreeSet<&str> = student
         .grades()
         .filter_map(|it| it.language.as_deref())
@@ -76,11 +83,20 @@ fn row(student: &Student<'_>, parts: &[Part<'_>]) -> Vec<String> {
         sum(Grade::passed).to_string(),
         sum(Grade::total).to_string(),
         languages.into_iter().collect::<Vec<_>>().join(" "),
-        student.notes(),
+        notes(report, student),
         student.id().lms_id.clone().unwrap_or_default(),
     ];
     cells.extend(parts.iter().map(|part| score_cell(score_in(student, part))));
     cells
+}
+
+fn notes(report: &Report, student: &Student<'_>) -> String {
+    let own = student.notes();
+    match report.partial_notice() {
+        Some(notice) if own.is_empty() => notice.to_owned(),
+        Some(notice) => format!("{notice}; {own}"),
+        None => own,
+    }
 }
 
 fn score_in(student: &Student<'_>, part: &Part<'_>) -> Option<f64> {
@@ -169,7 +185,7 @@ mod tests {
             result("student-03", Outcome::OurFailure { cause: None }, vec![]),
         ]);
         let parts = parts(&report);
-        let cells = |student| row(student, &parts)[COLUMNS.len()..].join(",");
+        let cells = |student| row(&report, student, &parts)[COLUMNS.len()..].join(",");
         let students = students(&report);
         let cells: Vec<_> = students.iter().map(cells).collect();
         assert_eq!(cells, ["30,0", "30,30", ","]);

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::analysis::students;
+use super::analysis::{Student, students};
 use super::redact::for_student;
 use super::words::out_of;
 use super::{Export, plain, pretty_json};
@@ -13,6 +13,7 @@ use crate::text;
 
 pub const GRADESCOPE: Export = Export {
     is_for_one_submission: true,
+    follows_the_run: true,
     render_failure: Some(render_failure),
     ..Export::new(
         "gradescope",
@@ -20,6 +21,10 @@ pub const GRADESCOPE: Export = Export {
         render,
     )
 };
+
+const UNFINISHED: &str = "Grading was stopped before its end, perhaps because its time ran out. \
+    The cases that were not run have earned nothing yet, so this is not a final mark; please tell \
+    the course staff.";
 
 /// A failure of ours must not be recorded as a 0, so this has no score at all.
 fn unscored(output: &str) -> Value {
@@ -35,10 +40,19 @@ fn render_failure() -> Result<Vec<u8>> {
 }
 
 fn render(report: &Report) -> Result<Vec<u8>> {
+    if report.interrupted && report.results.is_empty() {
+        return pretty_json(&unscored(UNFINISHED));
+    }
     let [student] = &students(report)[..] else {
         refuse!("--gradescope describes one submission, and these results hold several")
     };
     let mut output = Vec::new();
+    if report.interrupted {
+        output.push(UNFINISHED.to_owned());
+    }
+    if let Some(notice) = report.partial_notice() {
+        output.push(notice.to_owned());
+    }
     let mut tests = Vec::new();
     for full in &student.results {
         let problem = report.problem(&full.problem);
@@ -51,7 +65,7 @@ fn render(report: &Report) -> Result<Vec<u8>> {
         add_tests(&mut tests, &result.grade, problem, &prefix);
     }
     let output = text::escape_controls(output.join("\n"));
-    let Some(score) = student.score() else {
+    let Some(score) = score_to_record(student) else {
         return pretty_json(&unscored(&output));
     };
     pretty_json(&json!({
@@ -61,6 +75,15 @@ fn render(report: &Report) -> Result<Vec<u8>> {
         "test_output_format": "text",
         "tests": tests,
     }))
+}
+
+/// An unfinished run records the points so far, but a 0 only once the program has failed a case.
+fn score_to_record(student: &Student<'_>) -> Option<f64> {
+    let score = student.score()?;
+    if score <= 0.0 && student.verdict() == Verdict::Skipped {
+        return None;
+    }
+    Some(score)
 }
 
 fn summary_lines(result: &SubmissionResult) -> Vec<String> {

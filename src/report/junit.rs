@@ -13,6 +13,12 @@ pub const JUNIT: Export = Export::new("junit", "JUnit XML, for CI", render);
 fn render(report: &Report) -> Result<Vec<u8>> {
     let mut junit = quick_junit::Report::new("gradekit");
     junit.add_test_suites(report.results.iter().map(suite));
+    if let Some(notice) = report.partial_notice() {
+        let mut suite = TestSuite::new("partial run");
+        let skipped = status(Verdict::Skipped, Some(notice), notice);
+        suite.add_test_case(TestCase::new("the other cases", skipped));
+        junit.add_test_suite(suite);
+    }
     Ok(junit.to_string().trying_to("write JUnit XML")?.into_bytes())
 }
 

@@ -14,7 +14,11 @@ const FAILURES_IN_FULL: usize = 3;
 const MOST_LISTED: usize = 100;
 
 fn render(report: &Report) -> String {
-    let mut page = "| submission | problem | verdict | score | passed |\n".to_owned();
+    let mut page = String::new();
+    if let Some(notice) = report.partial_notice() {
+        page += &format!("**{notice}**\n\n");
+    }
+    page += "| submission | problem | verdict | score | passed |\n";
     page += "|---|---|---|--:|--:|\n";
     for result in &report.results {
         page += &format!(

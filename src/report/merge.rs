@@ -67,6 +67,7 @@ fn add(whole: &mut Report, part: Report) {
     whole.results.extend(part.results);
     whole.findings.extend(part.findings);
     whole.interrupted |= part.interrupted;
+    whole.is_partial |= part.is_partial;
     if let Some(other) = part.class {
         match &mut whole.class {
             Some(class) => class.unassigned.extend(other.unassigned),

@@ -40,6 +40,8 @@ pub struct Export {
     pub help: &'static str,
     /// It cannot describe a whole class.
     pub is_for_one_submission: bool,
+    /// Its reader may end us at any moment, so `run` keeps the marks so far in it.
+    pub follows_the_run: bool,
     render: fn(&Report) -> Result<Vec<u8>>,
     /// For a format whose reader must be told even where there are no results.
     render_failure: Option<fn() -> Result<Vec<u8>>>,
@@ -55,6 +57,7 @@ impl Export {
             flag,
             help,
             is_for_one_submission: false,
+            follows_the_run: false,
             render,
             render_failure: None,
         }

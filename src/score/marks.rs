@@ -1,5 +1,7 @@
 //! The walk through a tree of groups that turns one submission's results into its marks.
 
+use std::collections::HashMap;
+
 use super::{Acceptance, Group, Member, Stop, rounded};
 use crate::model::Verdict;
 use crate::model::results::{CaseResult, Credit, GroupResult};
@@ -9,7 +11,7 @@ pub struct Marks {
     pub score: f64,
     /// By the groups' own rules, which may accept a submission that fails some cases.
     pub verdict: Verdict,
-    /// The named groups that have no groups under them.
+    /// The named groups that have no groups under them. One that was never reached has 0.
     pub groups: Vec<GroupResult>,
     /// For each case, whether its result has a say.
     pub counted: Vec<bool>,
@@ -24,13 +26,22 @@ impl Group {
             results,
             counted: vec![false; results.len()],
             accepted_groups: Vec::new(),
-            group_results: Vec::new(),
+            group_scores: HashMap::new(),
         };
         let root = tally.group(self);
+        let mut groups = Vec::new();
+        for group in self.reported_groups() {
+            let score = tally.group_scores.get(group.name.as_str());
+            groups.push(GroupResult {
+                name: group.name.clone(),
+                score: rounded(score.copied().unwrap_or(0.0)),
+                max_score: group.max_score(),
+            });
+        }
         Marks {
             score: rounded(root.score),
             verdict: root.verdict,
-            groups: tally.group_results,
+            groups,
             counted: tally.counted,
         }
     }
@@ -51,7 +62,8 @@ struct Tally<'a> {
     results: &'a [Option<CaseResult>],
     counted: Vec<bool>,
     accepted_groups: Vec<&'a str>,
-    group_results: Vec<GroupResult>,
+    /// By name, for the groups that were reached.
+    group_scores: HashMap<&'a str, f64>,
 }
 
 impl<'a> Tally<'a> {
@@ -72,12 +84,8 @@ impl<'a> Tally<'a> {
         if is_accepted {
             self.accepted_groups.push(&group.name);
         }
-        if !group.name.is_empty() && group.subgroups().next().is_none() {
-            self.group_results.push(GroupResult {
-                name: group.name.clone(),
-                score: rounded(score),
-                max_score: group.max_score(),
-            });
+        if group.subgroups().next().is_none() {
+            self.group_scores.insert(&group.name, score);
         }
         let verdict = if is_accepted {
             Verdict::Accepted

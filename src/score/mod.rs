@@ -150,6 +150,17 @@ impl Group {
         })
     }
 
+    /// The named groups that have no groups under them, which may be this one itself.
+    pub fn reported_groups(&self) -> Vec<&Group> {
+        if self.subgroups().next().is_some() {
+            self.subgroups().flat_map(Self::reported_groups).collect()
+        } else if self.name.is_empty() {
+            Vec::new()
+        } else {
+            vec![self]
+        }
+    }
+
     /// Whether every scored case lies in a group that declares its `max_score`.
     pub fn is_bounded(&self) -> bool {
         self.max_score.is_some()

@@ -245,6 +245,27 @@ fn only_the_innermost_named_groups_are_reported() {
 }
 
 #[test]
+fn groups_that_were_never_reached_are_reported_with_zero() {
+    let group = |name, case| Member::Group(Group::each(name, &[case], 10.0));
+    let secret = Group::new(
+        "secret",
+        vec![group("b", 1), group("c", 2)],
+        Total::Sum,
+        Stop::OnRejection,
+    );
+    let members = vec![group("a", 0), Member::Group(secret)];
+    let tree = Group::new("", members, Total::Sum, Stop::OnRejection);
+    for (verdicts, scores) in [
+        ("WA AC AC", [0.0, 0.0, 0.0]),
+        ("AC WA AC", [10.0, 0.0, 0.0]),
+    ] {
+        let marks = tree.marks(&results(verdicts));
+        let found: Vec<f64> = marks.groups.iter().map(|group| group.score).collect();
+        assert_eq!(found, scores, "{verdicts}");
+    }
+}
+
+#[test]
 fn only_a_stop_or_a_requirement_can_skip_cases() {
     let mut dependent = Group::each("b", &[0], 1.0);
     dependent.requires = vec!["a".into()];

@@ -65,7 +65,7 @@ pub fn generate(judge: &Judge<'_>, only_check: bool, events: &dyn Events) -> Res
             .map(|it| (it.name.as_str(), it))
             .collect(),
         made_before: parse_lock(&old_lock),
-        changes: Changes::new(judge.engine)?,
+        changes: Changes::new(judge)?,
     };
 
     events.begin(Stage::Generating, orders.len());

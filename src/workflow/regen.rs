@@ -41,7 +41,7 @@ pub fn regenerate(
         judge,
         solution: judge.reference(solution)?,
         only_check,
-        changes: Changes::new(judge.engine)?,
+        changes: Changes::new(judge)?,
     };
     events.begin(Stage::Regenerating, problem.cases.len());
     // The solution's failure on one case does not stop the others, so that all can be named.

@@ -5,8 +5,9 @@ use std::path::PathBuf;
 
 use super::Session;
 use super::events::{CaseCounter, Stage};
+use super::interim::{Interim, Save};
 use crate::error::{Error, Result, refuse};
-use crate::judge::ScheduleOptions;
+use crate::judge::{Observer, ScheduleOptions};
 use crate::model::results::{Report, SubmissionResult};
 use crate::problem::{Problem, Source};
 use crate::submission::intake::{HandIn, shares};
@@ -49,6 +50,15 @@ impl Subject {
     }
 }
 
+/// The report of a job on `subject` that we failed at before it had any result.
+pub fn failure_report(session: &Session<'_>, subject: &Subject, cause: &str) -> Report {
+    let source = subject.source(session, &session.problems[0]);
+    let label = source.map(|it| it.label()).unwrap_or_default();
+    let mut report = session.new_report();
+    session.add_failure(&mut report, &label, cause);
+    report
+}
+
 /// What is to be graded on one problem.
 struct Entry {
     label: String,
@@ -61,10 +71,20 @@ pub fn grade(
     subject: &Subject,
     schedule: &ScheduleOptions,
 ) -> Result<Report> {
+    grade_and_save(session, subject, schedule, None)
+}
+
+/// [`grade`], which gives the marks so far to `save` as the cases end.
+pub fn grade_and_save(
+    session: &mut Session<'_>,
+    subject: &Subject,
+    schedule: &ScheduleOptions,
+    save: Option<Save<'_>>,
+) -> Result<Report> {
     session.infer_time_limits()?;
     // One file is meant for one problem of a set, and is not missing for the others.
     let is_one_file = session.is_set && subject.path().is_some_and(|path| path.is_file());
-    let mut report = Report::default();
+    let mut report = session.new_report();
     for (judge, entry) in session.judges().iter().zip(entries(session, subject)?) {
         if is_one_file && matches!(entry.submission, Err(NoProgram::Missing(_))) {
             continue;
@@ -72,7 +92,21 @@ pub fn grade(
         let problem = judge.problem.name();
         let stage = Stage::Grading { problem };
         session.events.begin(stage, judge.problem.cases.len());
-        let mut grade = judge.grade(&entry.submission, schedule, &CaseCounter(session.events))?;
+        let counter = CaseCounter(session.events);
+        let run = |observer: &dyn Observer| judge.grade(&entry.submission, schedule, observer);
+        let mut grade = match save {
+            // After an interruption, the marks that were saved last must stay.
+            Some(save) if !session.engine.cancel().is_cancelled() => {
+                let interim = Interim {
+                    judge,
+                    label: &entry.label,
+                    finished: &report,
+                    save,
+                };
+                interim.follow(&counter, run)?
+            }
+            _ => run(&counter)?,
+        };
         if let Ok(submission) = &entry.submission {
             grade.notes.extend_from_slice(submission.notes());
         }

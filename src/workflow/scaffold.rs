@@ -140,7 +140,7 @@ pub fn add_case(
             NewInput::Invalid { reason } => return Err(not_added(&reason)),
         }
     };
-    let changes = Changes::new(judge.engine)?;
+    let changes = Changes::new(judge)?;
     changes.write(&place.input, &input, None)?;
     changes.write(&place.answer, &answer, None)?;
     changes.finish(false)?;

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::changes::{self, Recovery};
 use super::events::{Events, Stage};
 use super::timing::infer_time_limit;
 use crate::builtin::Role;
@@ -9,6 +10,7 @@ use crate::cancel::Cancel;
 use crate::error::{Result, refuse};
 use crate::files::Cache;
 use crate::judge::{Engine, EngineOptions, Judge, ScheduleOptions};
+use crate::model::results::{Outcome, Report, SubmissionResult};
 use crate::model::{Isolation, Warning};
 use crate::problem::settings::Settings;
 use crate::problem::{self, LoadOptions, Problem, Source};
@@ -78,6 +80,9 @@ impl ProblemSet {
         };
         let mut problems = Vec::new();
         for location in locations {
+            if let Some(recovery) = changes::recover(&location.root)? {
+                events.warn(recovery_warning(&location.argument, &recovery));
+            }
             let mut problem = problem::load(location, &load_options)?;
             for warning in &problem.origin.warnings {
                 events.warn(Warning::AboutFiles(warning.clone()));
@@ -93,6 +98,16 @@ impl ProblemSet {
         }
         Ok(Self { problems, is_set })
     }
+}
+
+fn recovery_warning(problem: &str, recovery: &Recovery) -> Warning {
+    let fate = match recovery {
+        Recovery::Finished => "finished",
+        Recovery::Undone => "undone",
+    };
+    Warning::AboutFiles(format!(
+        "a command was killed while it changed the files of {problem}; that change has been {fate}"
+    ))
 }
 
 /// Problems that are ready to be worked on.
@@ -162,6 +177,29 @@ impl<'a> Session<'a> {
     pub fn judges(&self) -> Vec<Judge<'_>> {
         let problems = self.problems.iter();
         problems.map(|it| Judge::new(&self.engine, it)).collect()
+    }
+
+    /// A report with no results yet.
+    pub fn new_report(&self) -> Report {
+        Report {
+            is_partial: self.problems.iter().any(|problem| !problem.is_whole),
+            ..Report::default()
+        }
+    }
+
+    /// Completes the report of a job that failed: `label` gets a JE on each problem that it lacks.
+    pub fn add_failure(&self, report: &mut Report, label: &str, cause: &str) {
+        for judge in self.judges() {
+            let name = judge.problem.name();
+            if report.problem(name).is_none() {
+                let cause = Some(cause.to_owned());
+                let grade = judge.grade_without_cases(None, Outcome::OurFailure { cause });
+                report.problems.push(judge.problem.info());
+                report
+                    .results
+                    .push(SubmissionResult::new(name, label, grade));
+            }
+        }
     }
 
     /// For the jobs that take one problem only.

@@ -89,6 +89,16 @@ const LAYOUTS: &[Layout] = &[
         expected: "tests/01.a",
         name: "tests/01",
     },
+    Layout {
+        input: "input1.txt",
+        expected: "output1.txt",
+        name: "input1",
+    },
+    Layout {
+        input: "01/SUM.INP",
+        expected: "01/SUM.OUT",
+        name: "01/SUM",
+    },
 ];
 
 fn problem_in(layout: &Layout) -> Place {
@@ -114,6 +124,24 @@ fn regen_writes_a_missing_answer_where_its_layout_finds_it() {
         place.run("regen p --with right.sh").exits(0);
         assert_eq!(names(&place), layout.name);
     }
+}
+
+#[test]
+fn files_marked_as_input_and_output_are_no_cases_beside_others() {
+    let place = Place::new();
+    place.case("1", "a\n", "a\n");
+    place.write_all(&[("p/input2.txt", "b\n"), ("p/output2.txt", "c\n")]);
+    assert_eq!(names(&place), "1");
+}
+
+#[test]
+fn add_does_not_put_a_case_where_it_would_hide_the_marked_ones() {
+    let place = Place::new();
+    place.write_all(&[("p/input1.txt", "a\n"), ("p/output1.txt", "a\n")]);
+    place
+        .run_with_input("add p --answer b", "b\n")
+        .exits(2)
+        .says("in its own layout");
 }
 
 fn problem_in_another_layout(settings: &str) -> Place {
@@ -177,7 +205,11 @@ fn two_expected_files_must_agree() {
 fn no_cases_is_never_a_pass() {
     let place = Place::new();
     place.write("p/notes.md", "");
-    place.run("run p -- cat").exits(2).says("has no cases");
+    place
+        .run("run p -- cat")
+        .exits(2)
+        .says("has no cases")
+        .says("[cases]");
 }
 
 #[test]

@@ -146,3 +146,42 @@ fn gradescope_is_told_of_our_failure_in_place_of_an_earlier_score() {
         assert_eq!(export.get("score"), None);
     }
 }
+
+/// An echo problem whose tools work, but for the one in the file `broken`.
+fn problem_with_broken(broken: &str) -> Place {
+    let settings = "reference = 'reference.sh'\nstress.generator = 'generator.sh'";
+    let place = Place::new();
+    place.echo_problem().write_all(&[
+        ("p/problem.toml", settings),
+        ("p/reference.sh", &script("cat")),
+        ("p/generator.sh", &script("echo $1")),
+    ]);
+    place.write(broken, script("echo no way >&2; exit 4"));
+    place
+}
+
+#[test]
+fn stress_exports_the_failure_of_a_generator_or_reference() {
+    for broken in ["p/generator.sh", "p/reference.sh"] {
+        let outcome = problem_with_broken(broken).run("stress p right.sh --json -");
+        let result = outcome.exits(3).result();
+        assert_our_failure(&result);
+        assert_eq!(result["submission"], "right.sh");
+        assert_mentions(&result["message"], "no way");
+    }
+}
+
+#[test]
+fn verify_exports_the_failure_of_a_reference() {
+    let place = problem_with_broken("p/reference.sh");
+    let others = "--json a.json --html a.html --csv a.csv --markdown a.md";
+    place
+        .run(&format!("verify p --junit a.xml {others}"))
+        .exits(3);
+    let xml = place.read("a.xml");
+    let junit = roxmltree::Document::parse(&xml).unwrap();
+    assert_eq!(junit.root_element().attribute("errors"), Some("1"));
+    for name in ["a.xml", "a.json", "a.html", "a.csv", "a.md"] {
+        assert_contains(&place.read(name), "reference");
+    }
+}

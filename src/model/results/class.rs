@@ -11,6 +11,8 @@ pub struct ClassInfo {
     pub shard: Option<Shard>,
     pub unassigned: Vec<Unassigned>,
     pub worksheet: Option<Worksheet>,
+    /// The groups of a class's only problem, whether or not anyone reached them.
+    pub groups: Vec<String>,
 }
 
 /// One of the parts that a class is split into, to be graded on several machines.

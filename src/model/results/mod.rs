@@ -27,6 +27,8 @@ pub struct Report {
     pub findings: Vec<Finding>,
     /// The run was stopped before its end.
     pub interrupted: bool,
+    /// `--case` left cases out, so the scores are no marks for the whole problem.
+    pub is_partial: bool,
 }
 
 impl Report {

@@ -5,6 +5,7 @@
 //! layouts share.
 
 mod kattis;
+mod marked;
 mod package;
 mod pairs;
 mod patterns;
@@ -19,7 +20,12 @@ use crate::error::Result;
 use crate::score::Group;
 
 /// The first that recognises a folder reads it. What none recognises is read as pairs of files.
-const LAYOUTS: &[&dyn Layout] = &[&patterns::Patterns, &kattis::Kattis, &polygon::Polygon];
+const LAYOUTS: &[&dyn Layout] = &[
+    &patterns::Patterns,
+    &kattis::Kattis,
+    &polygon::Polygon,
+    &marked::Marked,
+];
 
 /// One way to arrange a problem's files, with all that gradekit knows about it.
 ///
@@ -49,7 +55,7 @@ pub trait Layout {
         false
     }
 
-    /// Completes "PROBLEM has no cases; …", if the format has a place of its own for them.
+    /// Completes "PROBLEM has no cases; …", if the format has advice of its own.
     fn advice_without_cases(&self) -> Option<&'static str> {
         None
     }

@@ -28,6 +28,9 @@ pub struct Report<Results = Vec<SubmissionResult>> {
     /// The run was stopped before its end.
     #[serde(default, skip_serializing_if = "is_default")]
     pub interrupted: bool,
+    /// `--case` left cases out, so the scores are no marks for the whole problem.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub partial: bool,
 }
 
 #[derive(Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -255,6 +258,9 @@ pub struct ClassInfo {
     pub unassigned: Vec<Unassigned>,
     /// The LMS's own export, kept to be filled in.
     pub worksheet: Option<Worksheet>,
+    /// The groups of a class's only problem, whether or not anyone reached them.
+    #[serde(skip_serializing_if = "is_default")]
+    pub groups: Vec<String>,
 }
 
 #[derive(PartialEq, Serialize, Deserialize, JsonSchema)]

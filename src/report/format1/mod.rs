@@ -55,8 +55,8 @@ pub struct Mark {
     pub score: Option<f64>,
 }
 
-/// The marks in saved results, read without their cases. An interrupted run has none. `None` if
-/// these are no results at all.
+/// The marks in saved results, read without their cases. An interrupted or a partial run has none.
+/// `None` if these are no results at all.
 pub fn saved_marks(bytes: &[u8]) -> Option<Vec<Mark>> {
     #[derive(Deserialize)]
     struct Saved {
@@ -64,6 +64,8 @@ pub fn saved_marks(bytes: &[u8]) -> Option<Vec<Mark>> {
         _format: u32,
         #[serde(default)]
         interrupted: bool,
+        #[serde(default)]
+        partial: bool,
         results: Vec<SavedMark>,
     }
 
@@ -77,7 +79,7 @@ pub fn saved_marks(bytes: &[u8]) -> Option<Vec<Mark>> {
     }
 
     let saved: Saved = serde_json::from_slice(bytes).ok()?;
-    if saved.interrupted {
+    if saved.interrupted || saved.partial {
         return Some(Vec::new());
     }
     let marks = saved.results.into_iter().map(|mark| Mark {

@@ -12,6 +12,7 @@ pub fn report(report: json::Report) -> model::Report {
         class: report.class.map(class),
         findings: report.findings.into_iter().map(finding).collect(),
         interrupted: report.interrupted,
+        is_partial: report.partial,
     }
 }
 
@@ -264,6 +265,7 @@ fn class(class: json::ClassInfo) -> model::ClassInfo {
         shard: class.shard.map(shard),
         unassigned: class.unassigned.into_iter().map(unassigned).collect(),
         worksheet: class.worksheet.map(worksheet),
+        groups: class.groups,
     }
 }
 

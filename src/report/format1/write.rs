@@ -22,6 +22,7 @@ pub fn report(report: &model::Report) -> json::Report<OneByOne<'_>> {
         class: report.class.as_ref().map(class),
         findings: report.findings.iter().map(finding).collect(),
         interrupted: report.interrupted,
+        partial: report.is_partial,
     }
 }
 
@@ -223,6 +224,7 @@ fn class(class: &model::ClassInfo) -> json::ClassInfo {
         shard: class.shard.as_ref().map(shard),
         unassigned: class.unassigned.iter().map(unassigned).collect(),
         worksheet: class.worksheet.as_ref().map(worksheet),
+        groups: class.groups.clone(),
     }
 }
 

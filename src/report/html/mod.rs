@@ -37,6 +37,7 @@ pub fn feedback(report: &Report, student: &Student<'_>) -> Result<String> {
 struct Page<'a> {
     style: &'a str,
     name: String,
+    partial_notice: Option<&'static str>,
     parts: Vec<ResultPart<'a>>,
 }
 
@@ -49,6 +50,7 @@ fn page(report: &Report, results: &[&SubmissionResult]) -> Result<String> {
     let page = Page {
         style: STYLE,
         name: results[0].student.to_string(),
+        partial_notice: report.partial_notice(),
         parts: parts.collect(),
     };
     page.render().trying_to("write HTML")

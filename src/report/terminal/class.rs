@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{BOLD, Page, paint, style_of};
+use super::{BOLD, Page, YELLOW, paint, style_of};
 use crate::model::results::{Advice, CaseResult, Report, SubmissionResult};
 use crate::model::{Time, Verdict};
 use crate::report::analysis::{Difficulty, by_problem, grouped, hardest, students, verdict_counts};
@@ -76,6 +76,23 @@ impl Page {
             }
             self.prose(&format!("{label}: "), BOLD, &line);
         }
+        self.partial_notice(report);
+    }
+
+    /// Warns where `--case` left cases out.
+    pub fn partial_notice(&mut self, report: &Report) {
+        if let Some(notice) = report.partial_notice() {
+            self.prose("warning: ", YELLOW.bold(), notice);
+        }
+    }
+
+    /// Names the students and files that make `--strict` fail.
+    pub fn undecided(&mut self, names: &[String]) {
+        let line = format!(
+            "your decision is needed on {}",
+            text::some_of(names, MOST_NAMES)
+        );
+        self.prose("--strict: ", YELLOW.bold(), &line);
     }
 
     fn everyone(&mut self, results: &Results<'_>) {

@@ -18,9 +18,10 @@ fn mark_text(score: Option<f64>, verdict: Verdict) -> String {
 }
 
 impl Page {
-    /// Lists the marks that differ from `earlier`. After a first run, none do.
+    /// Lists the marks that differ from `earlier`. After a first run none do, and the scores
+    /// of a partial run are no marks.
     pub fn moved_marks(&mut self, earlier: &[Mark], report: &Report) {
-        if earlier.is_empty() {
+        if earlier.is_empty() || report.is_partial {
             return;
         }
         let earlier: HashMap<_, _> = earlier

@@ -7,7 +7,7 @@ mod warning;
 use std::fmt;
 
 pub use self::note::MOST_FILES_IN_A_NOTE;
-use crate::model::results::{CaseResult, Grade, InputOrigin, Place, SkipReason, StudentId};
+use crate::model::results::{CaseResult, Grade, InputOrigin, Place, Report, SkipReason, StudentId};
 use crate::text;
 
 /// "name (id)", on one line.
@@ -46,6 +46,15 @@ impl SkipReason {
             Self::FailFast => "skipped by --fail-fast",
             Self::MaxTimeouts => "skipped by --max-timeouts",
         }
+    }
+}
+
+impl Report {
+    /// What every output of a run with `--case` has to say.
+    pub fn partial_notice(&self) -> Option<&'static str> {
+        self.is_partial.then_some(
+            "partial run: only the cases chosen by --case count, so these scores are not final marks",
+        )
     }
 }
 

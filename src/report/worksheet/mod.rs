@@ -11,8 +11,11 @@ use crate::model::Verdict;
 use crate::model::results::{Lms, Report, Worksheet};
 use crate::text;
 
+const CANVAS_FILE: &str = "canvas-import.csv";
+const MOODLE_FILE: &str = "moodle-import.csv";
+
 /// The file to upload to the LMS. There is one where the roster was the LMS's own export, and the
-/// report holds the whole class.
+/// report holds the whole class on every case.
 pub struct Import<'a> {
     report: &'a Report,
     sheet: &'a Worksheet,
@@ -25,9 +28,12 @@ struct Row<'a> {
 }
 
 impl<'a> Import<'a> {
+    /// Every name that [`Import::file_name`] can give.
+    pub const FILE_NAMES: [&'static str; 2] = [CANVAS_FILE, MOODLE_FILE];
+
     pub fn of(report: &'a Report) -> Option<Self> {
         let class = report.class.as_ref()?;
-        if class.shard.is_some() {
+        if class.shard.is_some() || report.is_partial {
             return None;
         }
         let sheet = class.worksheet.as_ref()?;
@@ -36,8 +42,8 @@ impl<'a> Import<'a> {
 
     pub fn file_name(&self) -> &'static str {
         match self.sheet.lms {
-            Lms::Canvas => "canvas-import.csv",
-            Lms::Moodle => "moodle-import.csv",
+            Lms::Canvas => CANVAS_FILE,
+            Lms::Moodle => MOODLE_FILE,
         }
     }
 

@@ -72,6 +72,8 @@ pub struct GradedClass {
     pub earlier_marks: Vec<Mark>,
     /// How many cases were run, and not recalled.
     pub cases_run: usize,
+    /// The students and the stray files that need a person's decision.
+    pub undecided: Vec<String>,
     /// Why `--explain` stopped early. The marks stand all the same.
     pub explain_failure: Option<Error>,
 }
@@ -161,17 +163,30 @@ impl Class<'_> {
         let mut finished = grading.finished;
         let explain_failure = self.explain(&mut finished, &keys, &journal).err();
 
-        let mut results: Vec<_> = finished.into_iter().map(|it| it.into_result()).collect();
+        let mut results = Vec::new();
+        let mut undecided = Vec::new();
+        for graded in finished {
+            let is_passed_over = graded.work.has_files_but_no_program;
+            let result = graded.into_result();
+            if is_passed_over || result.grade.needs_a_decision() {
+                undecided.push(result.student.to_string());
+            }
+            results.push(result);
+        }
+        undecided.dedup();
         let problems = self.describe_problems(&results, &keys);
         sort_class(&mut results, &problems);
         unassigned.sort_by(|a, b| a.path.cmp(&b.path));
         unassigned.dedup();
+        undecided.extend(unassigned.iter().map(|file| file.path.clone()));
         let split_digest = match self.options.shard {
             Some(_) => keys::of_split(self.session, &intake.hand_ins).to_string(),
             None => String::new(),
         };
         let interrupted = engine.cancel().is_cancelled();
-        if !interrupted {
+        let is_partial = self.session.new_report().is_partial;
+        // What a part of the run had no use for, the whole still has.
+        if !interrupted && !is_partial {
             journal.compact()?;
         }
         let report = Report {
@@ -183,17 +198,31 @@ impl Class<'_> {
                 shard: self.options.shard,
                 unassigned,
                 worksheet,
+                groups: self.group_names(),
             }),
             findings: Vec::new(),
             interrupted,
+            is_partial,
         };
         Ok(GradedClass {
             report,
             out,
             earlier_marks,
             cases_run: grading.cases_run,
+            undecided,
             explain_failure,
         })
+    }
+
+    /// The groups that have a column in the gradebook. Several problems have a column each instead.
+    fn group_names(&self) -> Vec<String> {
+        match &self.session.problems[..] {
+            [only] => {
+                let groups = only.rules.scoring.reported_groups();
+                groups.iter().map(|group| group.name.clone()).collect()
+            }
+            _ => Vec::new(),
+        }
     }
 
     fn keys(&self) -> Result<Vec<ProblemKeys>> {

@@ -33,6 +33,8 @@ pub struct OutDir {
     path: PathBuf,
     /// Each file that we wrote, with the digests that it may have: a kill can leave the old or the new.
     ours: HashMap<String, HashSet<String>>,
+    /// It holds our results, but no list of our files.
+    is_adopted: bool,
     _lock: File,
 }
 
@@ -85,6 +87,7 @@ impl OutDir {
         Ok(Self {
             path: path.to_owned(),
             ours,
+            is_adopted,
             _lock: lock,
         })
     }
@@ -116,12 +119,30 @@ impl OutDir {
         if self.is_current(&results) {
             return Ok(());
         }
+        if report.is_partial {
+            self.withdraw_imports(events)?;
+        }
         // The folder could be written when it was opened, so a failure here is not the caller's.
         let written = self
             .write_all(report, &results)
             .map_err(|cause| Error::internal(cause.to_string()))?;
         for copy in written.into_iter().filter_map(|file| file.kept_copy) {
             events.warn(Warning::EditedFileKept { copy });
+        }
+        Ok(())
+    }
+
+    /// Takes the import file of an earlier run away, so that nobody uploads it as this run's.
+    fn withdraw_imports(&self, events: &dyn Events) -> Result<()> {
+        for name in Import::FILE_NAMES {
+            let path = self.path.join(name);
+            if self.is_untouched(name) {
+                fs::remove_file(&path).writing(&path)?;
+            } else if path.exists() && (self.is_adopted || self.ours.contains_key(name)) {
+                let copy = self.free_name_for_copy(name);
+                fs::rename(&path, &copy).writing(&copy)?;
+                events.warn(Warning::EditedFileKept { copy });
+            }
         }
         Ok(())
     }

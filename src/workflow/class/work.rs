@@ -22,6 +22,8 @@ pub struct Work<'a> {
     pub submission: Result<Submission, NoProgram>,
     /// The same for identical programs. `None` where there is no program, or no toolchain for it.
     pub fingerprint: Option<Fingerprint>,
+    /// It scores 0 as missing, though the student may think that they handed it in.
+    pub has_files_but_no_program: bool,
     /// About the hand-in's files that played no part.
     leftovers: Vec<Note>,
     alias: Option<Alias>,
@@ -83,6 +85,7 @@ impl<'a> Class<'a> {
             problem_index: unread.problem_index,
             submission: unread.share.read(problem, language),
             fingerprint: None,
+            has_files_but_no_program: false,
             leftovers: Vec::new(),
             alias: None,
         };
@@ -91,6 +94,10 @@ impl<'a> Class<'a> {
             work.alias = Alias::give(submission);
             work.fingerprint = self.fingerprint(submission, problem);
         }
+        // Among several problems, a student's files may all be meant for the others.
+        let has_files = !self.session.is_set && !unread.hand_in.items.is_empty();
+        work.has_files_but_no_program =
+            has_files && matches!(work.submission, Err(NoProgram::Missing(_)));
         work
     }
 

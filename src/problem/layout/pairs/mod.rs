@@ -25,6 +25,13 @@ impl Layout for Pairs {
         true
     }
 
+    fn advice_without_cases(&self) -> Option<&'static str> {
+        Some(
+            "a case is a pair such as 1.in and 1.out. For other names, give patterns under [cases] \
+         in problem.toml. With a [[generate]] table, `gradekit gen` makes them",
+        )
+    }
+
     fn read(&self, root: &Path, _layers: &Layers) -> Result<Contents> {
         let listing = walk::list(root)?;
         let Pairing {
@@ -50,6 +57,14 @@ impl Layout for Pairs {
             ..Contents::default()
         })
     }
+}
+
+/// Whether this layout finds any case among `files`.
+pub fn has_cases(files: &[Entry]) -> bool {
+    // Nearly always the first input tells, which spares a large problem the pairing.
+    let mut halves = files.iter().filter_map(Half::of);
+    halves.any(|half| half.side == Side::Input && half.is_certain)
+        || !pair_up(files).pairs.is_empty()
 }
 
 /// An input, and the files that hold its expected output.

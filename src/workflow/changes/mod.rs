@@ -1,15 +1,16 @@
-//! Changes to a problem's files that are made all together or not at all.
+//! Changes to a problem's files that are made all together or not at all. `plan.rs` has how.
 
-use std::fs::{self, File};
-use std::io;
+mod plan;
+
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use parking_lot::Mutex;
 
+pub use self::plan::{Recovery, recover};
 use crate::error::{Context, Result};
-use crate::files::{self, Blob, Staged};
-use crate::judge::Engine;
+use crate::files::{self, Blob};
+use crate::judge::Judge;
 use crate::model::results::Difference;
 use crate::sandbox::Folder;
 use crate::text;
@@ -32,15 +33,18 @@ pub struct Change {
 
 /// New contents wait in a scratch folder, so that memory does not grow with them.
 pub struct Changes {
+    /// The problem's folder.
+    root: PathBuf,
     scratch: Folder,
     made: AtomicUsize,
     list: Mutex<Vec<Change>>,
 }
 
 impl Changes {
-    pub fn new(engine: &Engine) -> Result<Self> {
+    pub fn new(judge: &Judge<'_>) -> Result<Self> {
         Ok(Self {
-            scratch: engine.sandbox().folder()?,
+            root: judge.problem.root().to_owned(),
+            scratch: judge.engine.sandbox().folder()?,
             made: AtomicUsize::new(0),
             list: Mutex::default(),
         })
@@ -80,35 +84,8 @@ impl Changes {
             text::natural_order(&a.path.to_string_lossy(), &b.path.to_string_lossy())
         });
         if !only_check {
-            apply(&list)?;
+            plan::carry_out(&self.root, &list)?;
         }
         Ok(list)
     }
-}
-
-fn apply(changes: &[Change]) -> Result<()> {
-    // Whatever can fail, such as a full disk, fails here, before the first file is replaced.
-    let mut staged = Vec::new();
-    for change in changes {
-        if let Some(content) = &change.content {
-            staged.push((
-                stage(content, &change.path).writing(&change.path)?,
-                &change.path,
-            ));
-        }
-    }
-    for (file, path) in staged {
-        file.commit().writing(path)?;
-    }
-    for change in changes.iter().filter(|change| change.kind == Kind::Removed) {
-        fs::remove_file(&change.path).writing(&change.path)?;
-    }
-    Ok(())
-}
-
-fn stage(content: &Path, destination: &Path) -> io::Result<Staged> {
-    if let Some(folder) = destination.parent() {
-        fs::create_dir_all(folder)?;
-    }
-    Staged::new(destination, File::open(content)?)
 }
