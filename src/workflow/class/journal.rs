@@ -74,7 +74,7 @@ impl Journal {
 
     /// A failure to write is kept for [`Journal::check`].
     pub fn record(&self, key: Fingerprint, value: &impl Serialize) {
-        if let Err(failure) = self.append(key, value).writing(&self.path) {
+        if let Err(failure) = self.saving(self.append(key, value)) {
             self.first_failure.get_or_init(|| failure);
         }
     }
@@ -108,9 +108,12 @@ impl Journal {
                 kept.extend(line(key, &json));
             }
         }
-        Staged::new(&self.path, &kept[..])
-            .and_then(Staged::commit)
-            .writing(&self.path)
+        self.saving(Staged::new(&self.path, &kept[..]).and_then(Staged::commit))
+    }
+
+    /// The file could be written when it was opened, so a failure here is not the caller's.
+    fn saving(&self, written: io::Result<()>) -> Result<()> {
+        written.trying_to(&format!("write {}", self.path.display()))
     }
 
     fn was_recalled(&self, key: Fingerprint) -> bool {
