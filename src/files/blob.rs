@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use bstr::ByteSlice;
-use encoding_rs::UTF_8;
+use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::model::MB;
@@ -147,13 +147,41 @@ impl Blob {
         match text::evident_encoding(&self.head(4)?) {
             None => Ok(self),
             Some((encoding, bom)) if encoding == UTF_8 => Ok(self.skip(bom as u64)),
-            Some((encoding, bom)) => self.rewritten(|out| {
-                let mut reader = DecodeReaderBytesBuilder::new()
-                    .encoding(Some(encoding))
-                    .build(self.skip(bom as u64).reader());
-                io::copy(&mut reader, out).map(drop)
-            }),
+            Some((encoding, bom)) => self.skip(bom as u64).transcoded(encoding),
         }
+    }
+
+    /// In UTF-8, from `encoding`.
+    pub fn transcoded(&self, encoding: &'static Encoding) -> io::Result<Self> {
+        self.rewritten(|out| {
+            let mut reader = DecodeReaderBytesBuilder::new()
+                .encoding(Some(encoding))
+                .build(self.reader());
+            io::copy(&mut reader, out).map(drop)
+        })
+    }
+
+    pub fn is_utf8(&self) -> io::Result<bool> {
+        if let Some(bytes) = self.in_memory() {
+            return Ok(bytes.is_utf8());
+        }
+        // What a chunk leaves of a character that the next one ends.
+        let mut pending = Vec::new();
+        let mut reader = self.reader();
+        while reader
+            .by_ref()
+            .take(CHUNK as u64)
+            .read_to_end(&mut pending)?
+            > 0
+        {
+            let whole = match str::from_utf8(&pending) {
+                Ok(text) => text.len(),
+                Err(fault) if fault.error_len().is_none() => fault.valid_up_to(),
+                Err(_) => return Ok(false),
+            };
+            pending.drain(..whole);
+        }
+        Ok(pending.is_empty())
     }
 
     /// [`Blob::decoded`], with every line ending in a plain line feed.
@@ -263,6 +291,19 @@ mod tests {
         ] {
             assert_eq!(cleaned(form), b"1\n2\n", "{form:?}");
         }
+    }
+
+    #[test]
+    fn a_character_may_straddle_two_chunks() {
+        let is_utf8 = |bytes: &[u8]| {
+            let mut file = tempfile::tempfile().unwrap();
+            file.write_all(bytes).unwrap();
+            Blob::from_file(file).unwrap().is_utf8().unwrap()
+        };
+        let text = "미".repeat(400_000).into_bytes();
+        assert!(is_utf8(&text));
+        assert!(!is_utf8(&text[..text.len() - 1]));
+        assert!(!is_utf8(&text[1..]));
     }
 
     #[test]

@@ -11,8 +11,8 @@ use super::trial::{Trial, WorkingFile};
 use crate::compare;
 use crate::error::{Context, Result};
 use crate::files::Blob;
+use crate::model::Verdict;
 use crate::model::results::Clue;
-use crate::model::{Comparison, Mode, Verdict};
 use crate::text;
 
 /// A checker does not say where an output is wrong, so the report shows this much of its start.
@@ -54,13 +54,11 @@ impl Judge<'_> {
 
     fn compare_output(&self, trial: &Trial<'_>, output: &Blob) -> io::Result<Ruling> {
         let rules = self.problem.rules.comparison_for(&trial.options);
-        let expected = with_bom_if_printed(&trial.expected, output)?;
+        let expected = self.answer_as_printed(trial, output)?;
         let Some(mismatch) = compare::compare(&rules, &expected, output)? else {
             return Ok(Ruling::accepted());
         };
-        if agrees_once_decoded(&rules, &expected, output)? {
-            return Ok(Ruling::accepted());
-        }
+
         let context = self.problem.presentation.context;
         let difference = compare::difference(&rules, &expected, output, mismatch, context)?;
         let message = format!(
@@ -72,6 +70,21 @@ impl Judge<'_> {
         ruling.detail.clues = compare::symptoms(&rules, &expected, output)?;
         Ok(ruling)
     }
+
+    /// The answer in the form that the program chose: with its BOM or without, and in its legacy
+    /// encoding or in UTF-8. Sources are made UTF-8, and so their literals are printed in that.
+    fn answer_as_printed(&self, trial: &Trial<'_>, output: &Blob) -> io::Result<Blob> {
+        let answer = &trial.expected;
+        if let Some(encoding) = self.legacy_encoding(answer, &trial.options)?
+            && output.is_utf8()?
+        {
+            return answer.transcoded(encoding);
+        }
+        if output.head(BOM.len() as u64)? == BOM {
+            return Ok(answer.unskipped());
+        }
+        Ok(answer.clone())
+    }
 }
 
 fn show_start(ruling: &mut Ruling, output: &Blob) -> io::Result<()> {
@@ -82,30 +95,4 @@ fn show_start(ruling: &mut Ruling, output: &Blob) -> io::Result<()> {
         ruling.detail.clues.push(Clue::NoOutput);
     }
     Ok(())
-}
-
-/// An answer file is read without its BOM, but a program may print that very BOM.
-fn with_bom_if_printed(expected: &Blob, output: &Blob) -> io::Result<Blob> {
-    if output.head(BOM.len() as u64)? == BOM {
-        Ok(expected.unskipped())
-    } else {
-        Ok(expected.clone())
-    }
-}
-
-/// Sources are made UTF-8, so their literals no longer match an answer in their old encoding.
-fn agrees_once_decoded(rules: &Comparison, expected: &Blob, output: &Blob) -> io::Result<bool> {
-    let compares_bytes = rules.mode == Mode::Exact || rules.reads_like_c;
-    let Some(answer) = expected.in_memory() else {
-        return Ok(false);
-    };
-    if compares_bytes || answer.is_utf8() {
-        return Ok(false);
-    }
-    let decoded = text::decode(answer);
-    if decoded.contains(char::REPLACEMENT_CHARACTER) {
-        return Ok(false);
-    }
-    let decoded = Blob::from(decoded.into_owned().into_bytes());
-    Ok(compare::compare(rules, &decoded, output)?.is_none())
 }

@@ -4,6 +4,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use encoding_rs::Encoding;
+
 use super::Judge;
 use crate::build::Program;
 use crate::error::{Context, Result};
@@ -40,17 +42,60 @@ impl Judge<'_> {
         })
     }
 
-    /// A case's file as programs see it: with plain line endings, unless every byte counts.
+    /// A case's file as programs see it, unless every byte counts: with plain line endings, and in
+    /// UTF-8 where the problem names its encoding. No guess ever changes what a program reads.
     pub fn text_of(&self, file: &CaseFile, options: &CaseOptions) -> Result<Blob> {
         if self.is_exact(options) {
-            file.read()
-        } else {
-            file.read()?.cleaned().reading(&file.path)
+            return file.read();
+        }
+        let text = file.read()?.cleaned().reading(&file.path)?;
+        match self.problem.decoder.legacy_encoding() {
+            Some(encoding) if !text.is_utf8().reading(&file.path)? => {
+                text.transcoded(encoding).reading(&file.path)
+            }
+            _ => Ok(text),
         }
     }
 
-    /// For the problem's owner, about the inputs that were read.
-    pub fn untidy_inputs_warning(&self) -> Option<Warning> {
+    /// The encoding in which a case's answer is read, where that is not Unicode.
+    pub fn answer_encoding(&self, case: &Case) -> Result<Option<&'static Encoding>> {
+        let answer = self.expected_output(case)?;
+        self.legacy_encoding(&answer, &case.options)
+            .trying_to("read an expected output")
+    }
+
+    /// `None` for an answer in Unicode, and for one that is compared only as bytes.
+    pub(super) fn legacy_encoding(
+        &self,
+        answer: &Blob,
+        options: &CaseOptions,
+    ) -> io::Result<Option<&'static Encoding>> {
+        let decoder = self.problem.decoder;
+        if self.is_exact(options) || !self.problem.rules.checking.compares() {
+            return Ok(None);
+        }
+        if let Some(given) = decoder.legacy_encoding() {
+            return Ok(if answer.is_utf8()? { None } else { Some(given) });
+        }
+        // Kattis's own validator compares bytes, and a package gets the verdicts that it has there.
+        if self.problem.rules.comparison_for(options).reads_like_c {
+            return Ok(None);
+        }
+        let Some(bytes) = answer.in_memory() else {
+            return Ok(None);
+        };
+        let decoded = decoder.decode(bytes);
+        let is_legacy_text = decoded.guess.is_some() && !decoded.has_bad_bytes;
+        Ok(is_legacy_text.then_some(decoded.encoding))
+    }
+
+    /// For the problem's owner, about its cases' files.
+    pub fn case_warnings(&self) -> Vec<Warning> {
+        let warnings = [self.untidy_inputs_warning(), self.guessed_answers_warning()];
+        warnings.into_iter().flatten().collect()
+    }
+
+    fn untidy_inputs_warning(&self) -> Option<Warning> {
         let untidy = self.untidy_inputs.lock();
         if untidy.is_empty() {
             return None;
@@ -58,6 +103,27 @@ impl Judge<'_> {
         Some(Warning::UntidyInputs {
             problem: self.problem.name().to_owned(),
             cases: untidy.iter().cloned().collect(),
+        })
+    }
+
+    /// It looks at all cases, and not only at those that were run, since the journal's results rest
+    /// on the same guesses.
+    fn guessed_answers_warning(&self) -> Option<Warning> {
+        if !self.problem.decoder.guesses() || !self.problem.rules.checking.compares() {
+            return None;
+        }
+        let mut guesses = Vec::new();
+        for case in &self.problem.cases {
+            if let Ok(Some(encoding)) = self.answer_encoding(case) {
+                guesses.push((case.name.clone(), encoding.name()));
+            }
+        }
+        if guesses.is_empty() {
+            return None;
+        }
+        Some(Warning::GuessedAnswers {
+            problem: self.problem.name().to_owned(),
+            guesses,
         })
     }
 

@@ -28,6 +28,33 @@ pub enum Note {
     NotGraded {
         files: Vec<String>,
     },
+    /// Links in a hand-in, which could lead to anyone's files.
+    LinksNotFollowed {
+        files: Vec<String>,
+    },
+    /// A notebook, or a file such as `sum.py.txt`, was graded as the source that it stands for.
+    ReadAs {
+        file: String,
+        source: String,
+    },
+    /// A source's encoding was guessed, and matters outside its comments. `line` is the first that
+    /// is not UTF-8.
+    GuessedEncoding {
+        file: String,
+        line: usize,
+        encoding: String,
+    },
+    /// A source has bytes that mean nothing in its encoding, outside its comments.
+    BadBytes {
+        file: String,
+        line: usize,
+        encoding: String,
+    },
+    /// The student's name in `file`, a roster or a download, was read in a guessed encoding.
+    GuessedName {
+        file: String,
+        encoding: String,
+    },
     Repaired(Repair),
     SkippedAfterTimeouts {
         cases: usize,
@@ -54,7 +81,12 @@ impl Note {
             | Self::SkippedAfterTimeouts { .. }
             | Self::Unstable { .. }
             | Self::Saved(_) => true,
-            Self::PassedOver { .. } => verdict != Verdict::Accepted,
+            Self::PassedOver { .. }
+            | Self::LinksNotFollowed { .. }
+            | Self::ReadAs { .. }
+            | Self::GuessedEncoding { .. }
+            | Self::BadBytes { .. } => verdict != Verdict::Accepted,
+            Self::GuessedName { .. } => verdict == Verdict::Missing,
             Self::NotGraded { .. } | Self::Repaired(_) => false,
         }
     }

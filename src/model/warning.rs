@@ -16,6 +16,11 @@ pub enum Warning {
     Untimed { solutions: Vec<String> },
     /// The inputs of these cases have trailing blanks or empty last lines.
     UntidyInputs { problem: String, cases: Vec<String> },
+    /// These cases' answers are not Unicode. Each comes with the encoding that was guessed for it.
+    GuessedAnswers {
+        problem: String,
+        guesses: Vec<(String, &'static str)>,
+    },
     /// `--explain` has nothing to make inputs with.
     CannotExplain { problem: String },
     /// Someone had edited a file in the `--out` folder, and that version was kept as `copy`.

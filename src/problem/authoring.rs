@@ -1,5 +1,7 @@
 //! The programs and facts that only a problem's setter needs.
 
+use std::path::Path;
+
 use super::settings::GenerateTable;
 use super::{Case, Problem, Solution, Source, solution};
 use crate::error::{Result, refuse};
@@ -34,6 +36,19 @@ impl Problem {
             Some(declared) => Ok(declared.clone()),
             None => solution::by_folder(self.root()),
         }
+    }
+
+    /// Whether the program at `path` is the reference, or a solution that comes with the problem.
+    pub fn has_solution_at(&self, path: &Path) -> bool {
+        let Ok(real) = path.canonicalize() else {
+            return false;
+        };
+        let solutions = self.solutions().unwrap_or_default();
+        let sources = solutions.iter().map(|solution| &solution.source);
+        sources
+            .chain(&self.authoring.reference)
+            .filter_map(|source| source.path()?.canonicalize().ok())
+            .any(|theirs| theirs == real)
     }
 
     /// The reference solution, or an error that says how to name one.

@@ -68,6 +68,7 @@ pub fn load(location: Location, options: &LoadOptions) -> Result<Problem> {
         },
         cases: contents.cases,
         is_whole: true,
+        decoder: layers.decoder(),
         presentation: layers.presentation(),
         reveal: layers.get(|it| it.report.reveal).unwrap_or_default(),
         origin: Origin {

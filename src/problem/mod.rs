@@ -34,7 +34,7 @@ pub use self::submissions::{Included, SubmissionRules};
 use crate::error::{Result, refuse, refuse_all};
 use crate::model::results::{CaseInfo, ProblemInfo};
 use crate::model::{Presentation, Reveal};
-use crate::text;
+use crate::text::{self, Decoder};
 
 /// Its cases, its rules for judging and for submissions, and the tools that its setter uses.
 #[derive(Debug, Clone)]
@@ -45,6 +45,8 @@ pub struct Problem {
     pub cases: Vec<Case>,
     /// No case was left out by `--case`.
     pub is_whole: bool,
+    /// For its cases, and for the sources and rosters that go with it.
+    pub decoder: Decoder,
     pub rules: JudgingRules,
     pub submissions: SubmissionRules,
     pub authoring: Authoring,

@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::tree::TreeFile;
+use super::texts::Texts;
+use super::tree::{Links, TreeFile};
 use crate::error::Result;
 use crate::files;
 use crate::language::{Language, Languages, SourceFile};
@@ -13,11 +14,19 @@ pub struct HeaderSearch<'a> {
     pub folders: Vec<&'a Path>,
     pub language: &'a Language,
     pub languages: &'a Languages,
+    pub links: Links,
+    /// The included files that were passed over, since a link leads to them.
+    pub passed_over: Vec<String>,
 }
 
 impl HeaderSearch<'_> {
     /// `entry`, and then what it includes, directly or not: at most `most` files.
-    pub fn with_included(&self, entry: SourceFile, most: usize) -> Result<Vec<SourceFile>> {
+    pub fn with_included(
+        &mut self,
+        entry: SourceFile,
+        texts: &mut Texts<'_>,
+        most: usize,
+    ) -> Result<Vec<SourceFile>> {
         let mut files = vec![entry];
         if self.language.header_extensions().is_empty() {
             return Ok(files);
@@ -31,7 +40,7 @@ impl HeaderSearch<'_> {
                         .iter()
                         .all(|file| file.path() != Path::new(&found.name))
                 {
-                    files.push(found.decode()?.into_part());
+                    files.push(texts.read(&found)?.into_part());
                 }
             }
             next += 1;
@@ -39,7 +48,7 @@ impl HeaderSearch<'_> {
         Ok(files)
     }
 
-    fn find(&self, included: &str, user: &SourceFile) -> Option<TreeFile> {
+    fn find(&mut self, included: &str, user: &SourceFile) -> Option<TreeFile> {
         for name in [
             user.path().with_file_name(included),
             PathBuf::from(included),
@@ -49,12 +58,18 @@ impl HeaderSearch<'_> {
             if !is_code || !files::stays_inside(&name) {
                 continue;
             }
-            let mut places = self.folders.iter().map(|folder| folder.join(&name));
-            if let Some(path) = places.find(|place| place.is_file()) {
-                return Some(TreeFile {
-                    name: text::name_of(&name),
-                    path,
-                });
+            let Some(folder) = self.folders.iter().find(|it| it.join(&name).is_file()) else {
+                continue;
+            };
+            let found = TreeFile {
+                name: text::name_of(&name),
+                path: folder.join(&name),
+            };
+            if self.links == Links::Follow || files::open_left_behind(folder, &name).is_some() {
+                return Some(found);
+            }
+            if !self.passed_over.contains(&found.name) {
+                self.passed_over.push(found.name);
             }
         }
         None

@@ -6,11 +6,15 @@
 
 mod choose;
 mod data;
+mod find;
 mod headers;
 pub mod intake;
+mod notebook;
+mod packed;
 mod read;
 mod repair;
 mod staff;
+mod texts;
 mod tree;
 
 use std::ffi::OsString;
@@ -124,6 +128,13 @@ impl NoProgram {
     pub fn no_source_among<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> Self {
         let names = text::some_of(names, MOST_FILES_NAMED);
         Self::Unclear(format!("no source file in a known language among {names}"))
+    }
+
+    pub fn only_links<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> Self {
+        let names = text::some_of(names, MOST_FILES_NAMED);
+        Self::Unclear(format!(
+            "there is no source file, and links are not followed: {names}"
+        ))
     }
 
     pub fn two_programs<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> Self {

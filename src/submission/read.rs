@@ -2,20 +2,19 @@
 
 use std::path::{Path, PathBuf};
 
-use super::choose::choose;
+use super::find::{self, MOST_SOURCES};
 use super::headers::HeaderSearch;
-use super::tree::{Tree, TreeFile, is_executable, is_foreign};
-use super::{NoProgram, SourceFile, Sources, Submission, data, staff};
+use super::texts::{Texts, is_wrapped};
+use super::tree::{Links, Tree, TreeFile, is_executable};
+use super::{NoProgram, SourceFile, Sources, Submission, data, packed, staff};
 use crate::error::{Context, Error, Result, refuse};
+use crate::files::archive::is_archive;
 use crate::files::{self, Blob};
 use crate::language::Languages;
-use crate::model::{MB, Size};
+use crate::model::{MB, Note, Size};
 use crate::problem::{Problem, Source, SourcePath};
 use crate::text;
 
-/// All sources of a program are held in memory, and compared with each other.
-const LARGEST_PROGRAM: u64 = 32 * MB;
-const MOST_SOURCES: usize = 500;
 /// An executable is copied before it runs.
 const LARGEST_EXECUTABLE: u64 = 1024 * MB;
 /// An error lists this many extensions.
@@ -54,15 +53,38 @@ impl<'a> Reader<'a> {
             Source::Builtin(role) => Ok(Submission::Builtin(*role)),
             Source::Command(words) => Ok(Submission::Command(words.clone())),
             Source::Path(source) if source.path.is_dir() => self.read_folder(source),
+            Source::Path(source) if is_archive(&source.path) => self.read_archive(source),
             Source::Path(source) => self.read_file(source),
         }
     }
 
+    fn links_in(&self, source: &SourcePath) -> Links {
+        if !self.is_solution || self.problem.has_solution_at(&source.path) {
+            Links::Follow
+        } else {
+            Links::PassOver
+        }
+    }
+
     fn read_folder(&self, source: &SourcePath) -> Result<Submission, NoProgram> {
-        let tree = Tree::of_folder(&source.path)?;
+        let tree = Tree::of_folder(&source.path, self.links_in(source))?;
         if !self.is_solution && tree.names().any(|name| name == "build" || name == "run") {
             return Ok(Submission::Scripted(tree.open_all()?));
         }
+        self.read_tree(tree, source)
+    }
+
+    fn read_archive(&self, source: &SourcePath) -> Result<Submission, NoProgram> {
+        let (tree, _folder) = packed::unpack(&source.path, self.problem)?;
+        let mut submission = self.read_tree(tree, source)?;
+        if let Submission::Sources(sources) = &mut submission {
+            // The program has all that it needs in memory, and these files go with their folder.
+            sources.tree = Tree::default();
+        }
+        Ok(submission)
+    }
+
+    fn read_tree(&self, tree: Tree, source: &SourcePath) -> Result<Submission, NoProgram> {
         let found = self.find_program(
             &tree.files,
             source.language.as_deref(),
@@ -70,6 +92,9 @@ impl<'a> Reader<'a> {
         );
         match found {
             Ok(sources) => self.complete(sources, tree),
+            Err(NoProgram::Missing(_)) if !tree.links.is_empty() => {
+                Err(NoProgram::only_links(&tree.links))
+            }
             Err(NoProgram::Missing(_)) if !tree.files.is_empty() => {
                 Err(NoProgram::no_source_among(tree.names()))
             }
@@ -85,22 +110,7 @@ impl<'a> Reader<'a> {
         language: Option<&str>,
         entry: Option<&str>,
     ) -> Result<Sources, NoProgram> {
-        let code: Vec<_> = files
-            .iter()
-            .filter(|file| !is_foreign(&file.name) && self.languages().is_code(file.name.as_ref()))
-            .collect();
-        let size: u64 = code.iter().map(|file| file.size()).sum();
-        if code.len() > MOST_SOURCES || size > LARGEST_PROGRAM {
-            return Err(NoProgram::Unclear(format!(
-                "there are more than {MOST_SOURCES} source files or {} of them",
-                Size(LARGEST_PROGRAM)
-            )));
-        }
-        let decoded = code
-            .into_iter()
-            .map(TreeFile::decode)
-            .collect::<Result<_>>()?;
-        let mut sources = choose(decoded, self.languages(), entry)?;
+        let mut sources = find::program(files, self.problem, entry)?;
         if let Some(name) = language {
             sources.language = self.languages().named(name)?.clone();
         }
@@ -113,29 +123,42 @@ impl<'a> Reader<'a> {
         if !path.metadata().reading(path)?.is_file() {
             return Err(Error::usage(format!("{} is not a plain file", path.display())).into());
         }
-        let language = match &source.language {
-            Some(name) => Some(self.languages().named(name)?),
-            None => self.languages().of(path),
-        };
-        let Some(language) = language else {
-            return Ok(self.read_executable(path)?);
-        };
-        let mut folders = vec![path.parent().unwrap_or(path)];
-        folders.extend(source.header_folders.iter().map(PathBuf::as_path));
-        let search = HeaderSearch {
-            folders,
-            language,
-            languages: self.languages(),
-        };
         let entry = TreeFile {
             name: files::file_name(path),
             path: path.clone(),
         };
-        let files = search.with_included(entry.decode()?, MOST_SOURCES)?;
-        self.complete(
-            Sources::new(language.clone(), files),
-            Tree { files: vec![entry] },
-        )
+        let is_source = source.language.is_some()
+            || self.languages().of(path).is_some()
+            || is_wrapped(&entry.name, self.languages());
+        if !is_source {
+            return Ok(self.read_executable(path)?);
+        }
+        let mut texts = Texts::new(self.problem);
+        let entry_text = texts.read_unwrapped(&entry)?;
+        let language = match &source.language {
+            Some(name) => Some(self.languages().named(name)?),
+            None => self.languages().of(entry_text.path()),
+        };
+        let Some(language) = language else {
+            return Err(NoProgram::no_source_among([entry.name]));
+        };
+        let mut folders = vec![path.parent().unwrap_or(path)];
+        folders.extend(source.header_folders.iter().map(PathBuf::as_path));
+        let mut search = HeaderSearch {
+            folders,
+            language,
+            languages: self.languages(),
+            links: self.links_in(source),
+            passed_over: Vec::new(),
+        };
+        let files = search.with_included(entry_text, &mut texts, MOST_SOURCES)?;
+        let mut sources = Sources::new(language.clone(), files);
+        texts.add_notes_to(&mut sources);
+        let tree = Tree {
+            files: vec![entry],
+            links: search.passed_over,
+        };
+        self.complete(sources, tree)
     }
 
     pub(super) fn read_executable(&self, path: &Path) -> Result<Submission> {
@@ -168,11 +191,15 @@ impl<'a> Reader<'a> {
         mut sources: Sources,
         tree: Tree,
     ) -> Result<Submission, NoProgram> {
+        if !tree.links.is_empty() {
+            let files = tree.links.clone();
+            sources.notes.push(Note::LinksNotFollowed { files });
+        }
         sources.tree = tree;
         if self.is_solution {
             self.check_size(&sources)?;
             sources.data = data::find(&sources, self.problem);
-            staff::lay_over(&mut sources, &self.problem.submissions)?;
+            staff::lay_over(&mut sources, self.problem)?;
         } else {
             sources
                 .files
@@ -204,7 +231,7 @@ impl<'a> Reader<'a> {
             .filter(|file| file.name != entry.name && !self.languages().is_code(file.name.as_ref()))
             .filter(|file| !is_executable(&file.path))
             .take(MOST_SOURCES)
-            .filter_map(|file| file.decode().ok())
+            .filter_map(|file| Texts::new(self.problem).read(file).ok())
             .map(SourceFile::into_part)
             .collect()
     }

@@ -1,27 +1,31 @@
 //! The problem's own files, laid over a hand-in.
 
 use super::Sources;
-use super::tree::Tree;
+use super::texts::Texts;
+use super::tree::{Links, Tree};
 use crate::error::Result;
 use crate::language::{Language, SourceFile};
-use crate::problem::{Included, SubmissionRules};
+use crate::problem::{Included, Problem, SubmissionRules};
 
-/// Adds the files that `rules` include with every solution in this language. Each replaces the
+/// Adds the files that `problem` includes with every solution in this language. Each replaces the
 /// student's file of its name.
-pub fn lay_over(sources: &mut Sources, rules: &SubmissionRules) -> Result<()> {
+pub fn lay_over(sources: &mut Sources, problem: &Problem) -> Result<()> {
+    let rules = &problem.submissions;
     // By extension, so that another compiler or runtime for the same files gets the same ones.
     let by_extension = rules.languages.of(sources.entry().path());
     let language = by_extension.unwrap_or(&sources.language).clone();
     let Some(included) = included_for(&language, rules) else {
         return Ok(());
     };
-    for theirs in Tree::of_folder(&included.folder)?.files {
-        let mut file = theirs.decode()?;
+    let mut texts = Texts::new(problem);
+    for theirs in Tree::of_folder(&included.folder, Links::Follow)?.files {
+        let mut file = texts.read(&theirs)?;
         let its_language = rules.languages.of(file.path());
         file.is_unit = its_language.is_some_and(|its| its.name == language.name);
         sources.data.retain(|own| own.placed_as != file.name);
         add(&mut sources.files, file, &language);
     }
+    texts.add_notes_to(sources);
     Ok(())
 }
 

@@ -6,7 +6,7 @@ use walkdir::WalkDir;
 
 use crate::error::{Context, Result, refuse};
 use crate::files::{self, Blob};
-use crate::language::{self, SourceFile};
+use crate::language;
 use crate::model::MB;
 use crate::text;
 
@@ -20,6 +20,17 @@ const MOST_FILES: usize = 20_000;
 #[derive(Debug, Clone, Default)]
 pub struct Tree {
     pub files: Vec<TreeFile>,
+    /// The names of the links that were not followed.
+    pub links: Vec<String>,
+}
+
+/// What to do with a link to a file.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Links {
+    /// In a problem's own programs, which share files that way.
+    Follow,
+    /// In a hand-in, where it could lead to an expected output.
+    PassOver,
 }
 
 #[derive(Debug, Clone)]
@@ -32,12 +43,15 @@ pub struct TreeFile {
 
 impl Tree {
     /// The files under `folder` in the order of their names, without what tools left there.
-    pub fn of_folder(folder: &Path) -> Result<Self> {
+    pub fn of_folder(folder: &Path, rule: Links) -> Result<Self> {
         let mut files = Vec::new();
+        let mut links = Vec::new();
         let walk = WalkDir::new(folder).sort_by_file_name().into_iter();
         for entry in walk.filter_entry(is_worth_a_look) {
             let entry = entry.reading(folder)?;
-            if entry.path().is_file() {
+            if rule == Links::PassOver && entry.depth() > 0 && entry.path_is_symlink() {
+                links.push(text::name_of(entry.relative_path()));
+            } else if entry.path().is_file() {
                 files.push(TreeFile {
                     name: text::name_of(entry.relative_path()),
                     path: entry.into_path(),
@@ -50,7 +64,7 @@ impl Tree {
                 );
             }
         }
-        Ok(Self { files })
+        Ok(Self { files, links })
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
@@ -68,15 +82,6 @@ impl Tree {
 }
 
 impl TreeFile {
-    /// Its text, with plain line feeds.
-    pub fn decode(&self) -> Result<SourceFile> {
-        let mut text = files::read_text(&self.path, LARGEST_FILE)?.replace("\r\n", "\n");
-        if !text.contains('\n') {
-            text = text.replace('\r', "\n");
-        }
-        Ok(SourceFile::unit(&self.name, text))
-    }
-
     /// 0 for a file that cannot be read, which says so when it is.
     pub fn size(&self) -> u64 {
         self.path.metadata().map_or(0, |found| found.len())

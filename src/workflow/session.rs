@@ -216,7 +216,7 @@ impl<'a> Session<'a> {
 
     /// Passes on what a judge has noticed about the inputs that it read.
     pub fn warn_of_inputs(&self, judge: &Judge<'_>) {
-        if let Some(warning) = judge.untidy_inputs_warning() {
+        for warning in judge.case_warnings() {
             self.events.warn(warning);
         }
     }

@@ -120,3 +120,30 @@ fn plain_spaces_leave_a_literal_as_it_is() {
     let source = c_main("\u{a0}puts(\"a\u{3000}b\");");
     assert_verdict(&place.grade_source("a.c", source), "AC");
 }
+
+/// `folder` has a program that prints its header `k.h`, which is a link to the answer.
+fn with_link_to_the_answer(folder: &str) -> Place {
+    let place = Place::new();
+    let source = c_main("printf(\"%d\",\n#include \"k.h\"\n);");
+    place
+        .case("secret/1", "1 2\n", "3\n")
+        .write(&format!("{folder}/main.c"), source)
+        .link(&format!("{folder}/k.h"), place.path("p/secret/1.out"));
+    place
+}
+
+#[test]
+fn a_hand_ins_link_is_not_followed_for_a_header() {
+    let place = with_link_to_the_answer("s");
+    for submission in ["s", "s/main.c"] {
+        let result = place.grade(submission);
+        assert_verdict(&result, "CE");
+        assert_eq!(result["notes"][0], "links are not followed: k.h");
+    }
+}
+
+#[test]
+fn a_link_in_a_problems_own_solution_is_followed() {
+    let place = with_link_to_the_answer("p/submissions/accepted/linked");
+    assert_verdict(&place.grade("p/submissions/accepted/linked"), "AC");
+}

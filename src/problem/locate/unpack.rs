@@ -8,10 +8,10 @@ use include_dir::{Dir, DirEntry, include_dir};
 use tempfile::TempDir;
 
 use crate::error::{Context, Error, Result, refuse};
-use crate::files::archive::{self, Allowance, LeftOut, UnpackError};
+use crate::files::archive::{self, Allowance, Choice, LeftOut, UnpackError};
 use crate::files::{self, Blob, Cache};
 use crate::fingerprint::{Fingerprint, FingerprintBuilder};
-use crate::text;
+use crate::text::{self, Decoder};
 
 static BUNDLED: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/problems/2178");
 
@@ -54,11 +54,13 @@ pub fn zip(zip: &Path, cache: &Cache) -> Result<Unpacked> {
 /// Fails if any entry cannot be used, since a problem with a file missing could give wrong marks.
 fn unzip(zip: &Path, folder: &Path) -> Result<()> {
     let mut allowance = Allowance::DOWNLOAD;
-    let left_out = match archive::unpack(zip, folder, &mut allowance, |_, _| Ok(true)) {
+    let take_all = |_: &Path, _| Choice::Take;
+    let left_out = match archive::unpack(zip, folder, Decoder::default(), &mut allowance, take_all)
+    {
         Err(cause @ UnpackError::Disk(_)) => {
             return Err(cause).trying_to(&format!("open {}", zip.display()));
         }
-        unpacked => unpacked.reading(zip)?,
+        unpacked => unpacked.reading(zip)?.left_out,
     };
     let real_folder = fs::canonicalize(folder).reading(folder)?;
     for entry in left_out {

@@ -10,7 +10,7 @@ use crate::language::{LanguageTable, Languages};
 use crate::model::{Size, Time};
 use crate::problem::source::BUILTIN_PREFIX;
 use crate::protocol::Protocol;
-use crate::text;
+use crate::text::{self, Decoder};
 
 /// A saved result keeps only a short excerpt around a difference.
 const MOST_CONTEXT: f64 = 20.0;
@@ -33,6 +33,7 @@ pub fn faults(layer: &Layer, languages: &Languages) -> Vec<String> {
     inspection.authoring_programs();
     inspection.judging_programs();
     inspection.paths();
+    inspection.encoding();
     for (name, table) in &layer.settings.language {
         inspection.language_names(name, table, languages);
         inspection.language_values(name, table);
@@ -159,6 +160,15 @@ impl Inspection<'_> {
             && let Err(cause) = self.layer.program(name, Role::Solver)
         {
             self.fault(key, &cause.to_string(), "paths are relative to this file");
+        }
+    }
+
+    fn encoding(&mut self) {
+        if let Some(name) = &self.settings.encoding
+            && Decoder::named(name).is_none()
+        {
+            let help = "write a name such as gbk, big5, shift_jis, cp949, windows-1252 or utf-8";
+            self.fault(&["encoding"], "there is no such encoding", help);
         }
     }
 

@@ -15,6 +15,7 @@ use crate::builtin::Role;
 use crate::error::{Result, refuse_all};
 use crate::language::Languages;
 use crate::model::{Comparison, Limits, MB, Presentation};
+use crate::text::Decoder;
 
 /// A problem's own settings, in any layout.
 pub const PROBLEM_FILE: &str = "problem.toml";
@@ -197,6 +198,12 @@ impl Layers {
             }
         }
         rules
+    }
+
+    /// What reads the text that is not Unicode.
+    pub fn decoder(&self) -> Decoder {
+        let given = self.get(|it| Decoder::named(it.encoding.as_ref()?));
+        given.unwrap_or_default()
     }
 
     /// How a report looks.

@@ -24,6 +24,8 @@ pub struct Settings {
     pub visualizer: Option<String>,
     /// The full score. Default: 100, or the sum of the groups.
     pub points: Option<f64>,
+    /// Of the sources, rosters and cases that are not Unicode, such as `gbk`. Default: guessed.
+    pub encoding: Option<String>,
     pub limits: LimitsTable,
     pub compare: CompareTable,
     pub report: ReportTable,

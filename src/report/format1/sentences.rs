@@ -36,7 +36,10 @@ pub fn note(sentence: String) -> Note {
         Note::Repaired(Repair::PlainSpaces),
         Note::Repaired(Repair::IncludeCase),
     ];
-    let mut readings = fixed.into_iter().chain(note_with_fields(&sentence));
+    let mut readings = fixed
+        .into_iter()
+        .chain(note_with_fields(&sentence))
+        .chain(note_on_reading(&sentence));
     let known = readings.find(|note| note.to_string() == sentence);
     known.unwrap_or(Note::Saved(sentence))
 }
@@ -84,6 +87,40 @@ fn note_with_fields(sentence: &str) -> Option<Note> {
     })
 }
 
+/// The notes on how a hand-in's files were read.
+fn note_on_reading(sentence: &str) -> Option<Note> {
+    if let Some([list]) = gaps(sentence, "links are not followed: {}") {
+        return Some(Note::LinksNotFollowed { files: files(list) });
+    }
+    if let Some([file, source]) = gaps(sentence, "read {} as the source {}") {
+        return Some(Note::ReadAs {
+            file: file.to_owned(),
+            source: source.to_owned(),
+        });
+    }
+    if let Some([file, encoding]) = gaps(sentence, "the name in {} was read as {};") {
+        return Some(Note::GuessedName {
+            file: file.to_owned(),
+            encoding: encoding.to_owned(),
+        });
+    }
+    if let Some([line, file, encoding]) = gaps(sentence, "line {} of {} has bytes that are not {};")
+    {
+        return Some(Note::BadBytes {
+            file: file.to_owned(),
+            line: line.parse().ok()?,
+            encoding: encoding.to_owned(),
+        });
+    }
+    let pattern = "line {} of {} is not UTF-8, so the file was read as {};";
+    let [line, file, encoding] = gaps(sentence, pattern)?;
+    Some(Note::GuessedEncoding {
+        file: file.to_owned(),
+        line: line.parse().ok()?,
+        encoding: encoding.to_owned(),
+    })
+}
+
 /// Only the class's summary looks into a hint, for the file that a program reads.
 pub fn advice(code: String, text: String) -> Advice {
     match reads_file(&text) {
@@ -123,4 +160,40 @@ pub fn skip_reason(message: &str) -> Option<SkipReason> {
         SkipReason::MaxTimeouts,
     ];
     reasons.into_iter().find(|reason| reason.words() == message)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_note_on_reading_comes_back_from_its_sentence() {
+        let file = || "a b.c".to_owned();
+        let encoding = || "EUC-KR".to_owned();
+        for saved in [
+            Note::LinksNotFollowed {
+                files: vec![file()],
+            },
+            Note::ReadAs {
+                file: "a b.c.txt".into(),
+                source: file(),
+            },
+            Note::GuessedName {
+                file: file(),
+                encoding: encoding(),
+            },
+            Note::BadBytes {
+                file: file(),
+                line: 3,
+                encoding: encoding(),
+            },
+            Note::GuessedEncoding {
+                file: file(),
+                line: 3,
+                encoding: encoding(),
+            },
+        ] {
+            assert_eq!(note(saved.to_string()), saved);
+        }
+    }
 }

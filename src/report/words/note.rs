@@ -8,6 +8,9 @@ use crate::text;
 /// A note names this many files, and counts the rest.
 pub const MOST_FILES_IN_A_NOTE: usize = 3;
 
+/// What settles a guessed encoding.
+pub(super) const SET_ENCODING: &str = "if that guess is wrong, set `encoding` in the settings";
+
 fn some_files(files: &[String]) -> String {
     text::one_line(text::some_of(files, MOST_FILES_IN_A_NOTE))
 }
@@ -35,6 +38,42 @@ impl fmt::Display for Note {
                 write!(out, "graded {graded} and passed over {}", some_files(files))
             }
             Self::NotGraded { files } => write!(out, "not graded: {}", some_files(files)),
+            Self::LinksNotFollowed { files } => {
+                write!(out, "links are not followed: {}", some_files(files))
+            }
+            Self::ReadAs { file, source } => {
+                let (file, source) = (text::one_line(file), text::one_line(source));
+                write!(out, "read {file} as the source {source}")
+            }
+            Self::GuessedEncoding {
+                file,
+                line,
+                encoding,
+            } => {
+                let file = text::one_line(file);
+                write!(
+                    out,
+                    "line {line} of {file} is not UTF-8, so the file was read as {encoding}; {SET_ENCODING}"
+                )
+            }
+            Self::BadBytes {
+                file,
+                line,
+                encoding,
+            } => {
+                let file = text::one_line(file);
+                write!(
+                    out,
+                    "line {line} of {file} has bytes that are not {encoding}; check `encoding`"
+                )
+            }
+            Self::GuessedName { file, encoding } => {
+                let file = text::one_line(file);
+                write!(
+                    out,
+                    "the name in {file} was read as {encoding}; {SET_ENCODING}"
+                )
+            }
             Self::Repaired(repair) => repair.fmt(out),
             Self::Unstable { cases } => {
                 let cases = some_files(cases);

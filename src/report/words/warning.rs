@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::note::SET_ENCODING;
 use crate::model::Warning;
 use crate::text;
 
@@ -34,6 +35,16 @@ impl fmt::Display for Warning {
                 text::count(cases.len(), "input"),
                 text::some_of(cases, MOST_CASES)
             ),
+            Self::GuessedAnswers { problem, guesses } => {
+                let readings = guesses
+                    .iter()
+                    .map(|(case, encoding)| format!("{case} as {encoding}"));
+                write!(
+                    out,
+                    "{problem} has answers that are not UTF-8, so gradekit read {}; {SET_ENCODING}",
+                    text::some_of(readings, MOST_CASES)
+                )
+            }
             Self::CannotExplain { problem } => write!(
                 out,
                 "--explain does nothing for {problem}: it needs a reference, and a generator or \

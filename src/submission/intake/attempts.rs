@@ -59,6 +59,7 @@ mod tests {
     use super::super::lms::{self, Download};
     use super::super::matching::ProblemNames;
     use super::*;
+    use crate::language::Languages;
 
     /// The hand-in of the one student whose files have these names in the download.
     fn hand_in(names: &[&str]) -> HandIn {
@@ -67,6 +68,7 @@ mod tests {
             folder: "download",
             items: &items,
             problems: &ProblemNames::of(["sum"]),
+            languages: &Languages::built_in(),
         };
         let layout = lms::recognise(&download);
         let claims = layout.claims(&download).into_iter().map(Option::unwrap);

@@ -2,13 +2,16 @@
 
 use std::path::Path;
 
-const DOCUMENTS: [&str; 14] = [
-    "pdf", "doc", "docx", "hwp", "hwpx", "ppt", "pptx", "xlsx", "csv", "md", "png", "jpg", "jpeg",
-    "mp4",
+use crate::files::archive::is_archive;
+
+const DOCUMENTS: [&str; 10] = [
+    "pdf", "ppt", "pptx", "xlsx", "csv", "md", "png", "jpg", "jpeg", "mp4",
 ];
-const CONTAINERS: [&str; 12] = [
-    "zip", "7z", "rar", "tar", "gz", "tgz", "xz", "bz2", "egg", "alz", "jar", "ipynb",
-];
+/// Beginners do paste their program into these.
+const WORD_FILES: [&str; 4] = ["doc", "docx", "hwp", "hwpx"];
+/// Archives that are not unpacked.
+const CLOSED_ARCHIVES: [&str; 3] = ["rar", "egg", "alz"];
+const OTHER_CONTAINERS: [&str; 5] = ["gz", "xz", "bz2", "jar", "ipynb"];
 /// What a TA's own tools leave in a folder.
 const SETTINGS_AND_LOGS: [&str; 3] = ["toml", "json", "log"];
 /// Reports, slides and videos: large, and made for people. Tables, pictures and sounds are not
@@ -31,12 +34,24 @@ pub fn is_document(name: &str) -> bool {
 
 /// An archive, a notebook or the like, which may well hold a program.
 pub fn is_container(name: &str) -> bool {
-    has_extension(name, &CONTAINERS)
+    is_archive(Path::new(name))
+        || has_extension(name, &CLOSED_ARCHIVES)
+        || has_extension(name, &OTHER_CONTAINERS)
+}
+
+pub fn is_word_file(name: &str) -> bool {
+    has_extension(name, &WORD_FILES)
+}
+
+/// A file that may hold a program, which only a person can take out of it.
+pub fn is_closed(name: &str) -> bool {
+    is_word_file(name) || has_extension(name, &CLOSED_ARCHIVES)
 }
 
 /// What lies beside the hand-ins in a folder that a TA filled.
 pub fn is_clutter(name: &str) -> bool {
     is_document(name)
+        || is_word_file(name)
         || has_extension(name, &SETTINGS_AND_LOGS)
         || name.to_lowercase().starts_with("readme")
 }

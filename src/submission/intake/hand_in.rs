@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::error::Result;
 use crate::model::Note;
 use crate::model::results::StudentId;
+use crate::submission::tree::Links;
 use crate::submission::{NoProgram, Tree};
 use crate::{files, text};
 
@@ -82,8 +83,12 @@ impl HandIn {
     pub fn at(path: &Path) -> Result<Self> {
         let mut items = Vec::new();
         if path.is_dir() {
-            for file in Tree::of_folder(path)?.files {
+            let tree = Tree::of_folder(path, Links::PassOver)?;
+            for file in tree.files {
                 items.push(Item::on_disk(file.name, file.path));
+            }
+            for link in tree.links {
+                items.push(Item::unclear(link, "it is a link"));
             }
         } else {
             items.push(Item::on_disk(files::file_name(path), path.to_owned()));

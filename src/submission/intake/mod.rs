@@ -33,8 +33,12 @@ pub use self::roster::Roster;
 pub use self::share::{Share, shares};
 use crate::error::{Result, refuse};
 use crate::files::archive::is_zip;
+use crate::files::file_name;
+use crate::language::Languages;
+use crate::model::Note;
 use crate::model::results::{Unassigned, Worksheet};
 use crate::problem::Problem;
+use crate::text::Decoder;
 
 /// A download, divided among its students.
 pub struct Intake {
@@ -61,14 +65,18 @@ pub fn receive(
     problems: &[Problem],
     ignored: &[PathBuf],
 ) -> Result<Intake> {
-    let mut gatherer = Gatherer::new(scratch, problems);
+    let mut gatherer = Gatherer::new(scratch, problems, decoder_of(problems));
     let mut items = gatherer.gather(download, ignored)?;
     open_lone_lms_zip(&mut items, &mut gatherer);
     let folder = wrapper::step_into_class_folder(&mut items, download);
+    let languages = problems.first().map_or_else(Languages::built_in, |first| {
+        first.submissions.languages.clone()
+    });
     let listing = Download {
         folder: &folder,
         items: &items,
         problems: &ProblemNames::new(problems),
+        languages: &languages,
     };
     let layout = lms::recognise(&listing);
 
@@ -83,6 +91,14 @@ pub fn receive(
             continue;
         }
         let mut hand_in = attempts::latest(layout, &files);
+        if let Some(encoding) = gatherer.guessed_encoding
+            && !hand_in.student.is_ascii()
+        {
+            hand_in.notes.push(Note::GuessedName {
+                file: file_name(download),
+                encoding: encoding.to_owned(),
+            });
+        }
         gatherer.open_archives(&mut hand_in.items);
         unassigned.extend(troubles(&hand_in));
         hand_ins.push(hand_in);
@@ -100,6 +116,12 @@ pub fn receive(
         hand_ins,
         unassigned,
     })
+}
+
+/// For the names and the roster of a class: that of its first problem that names an encoding.
+fn decoder_of(problems: &[Problem]) -> Decoder {
+    let mut decoders = problems.iter().map(|problem| problem.decoder);
+    decoders.find(|it| !it.guesses()).unwrap_or_default()
 }
 
 /// A folder that holds nothing but the LMS's zip stands for that zip.
@@ -162,6 +184,7 @@ pub fn parse_names(names: &[&str]) {
         folder: &folder,
         items: &items,
         problems: &ProblemNames::of(["2178", "sum"]),
+        languages: &Languages::built_in(),
     };
     let layout = lms::recognise(&listing);
     for files in by_student(layout, &listing, &mut Vec::new()) {

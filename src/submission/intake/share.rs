@@ -1,12 +1,14 @@
 //! Which of a student's files are for which problem, and which of those are the program.
 
+use super::file_kind::is_closed;
 use super::matching::ProblemNames;
 use super::{HandIn, Item, is_container, is_document};
 use crate::error::Error;
-use crate::language::{Language, Languages};
+use crate::language::Language;
 use crate::model::Note;
 use crate::model::results::Unassigned;
 use crate::problem::Problem;
+use crate::submission::texts::{Texts, is_wrapped, without_added_extension};
 use crate::submission::tree::TreeFile;
 use crate::submission::{
     MOST_FILES_NAMED, NoProgram, Reader, SourceFile, Sources, Submission, Tree, is_executable,
@@ -54,9 +56,7 @@ pub fn shares(
     let mut shares: Vec<_> = problems
         .iter()
         .enumerate()
-        .map(|(index, problem)| {
-            share_by_names(hand_in, &named, index, &problem.submissions.languages)
-        })
+        .map(|(index, problem)| share_by_names(hand_in, &named, index, problem))
         .collect();
 
     let has_sources = hand_in.items.iter().any(|item| is_source(item, problems));
@@ -84,21 +84,15 @@ pub fn shares(
 
 fn is_source(item: &Item, problems: &[Problem]) -> bool {
     problems.iter().any(|problem| {
-        problem
-            .submissions
-            .languages
-            .of(item.name.as_ref())
-            .is_some()
+        let languages = &problem.submissions.languages;
+        let name = without_added_extension(&item.name, languages);
+        languages.of(name.as_ref()).is_some()
     })
 }
 
 /// The files that name this problem alone, with what they need from those that name none.
-fn share_by_names(
-    hand_in: &HandIn,
-    named: &[Named<'_>],
-    problem: usize,
-    languages: &Languages,
-) -> Share {
+fn share_by_names(hand_in: &HandIn, named: &[Named<'_>], index: usize, problem: &Problem) -> Share {
+    let languages = &problem.submissions.languages;
     let naming = |problems: &[usize]| -> Vec<&Item> {
         named
             .iter()
@@ -106,10 +100,10 @@ fn share_by_names(
             .map(|it| it.item)
             .collect()
     };
-    let mut own = naming(&[problem]);
+    let mut own = naming(&[index]);
     let unnamed = naming(&[]);
     if !own.is_empty() && !unnamed.is_empty() {
-        own.extend(helpers(&own, &unnamed, languages));
+        own.extend(helpers(&own, &unnamed, problem));
         own.extend(
             unnamed
                 .iter()
@@ -166,12 +160,17 @@ struct Decoded<'a, 'l> {
     file: SourceFile,
 }
 
-fn decode_sources<'a, 'l>(items: &[&'a Item], languages: &'l Languages) -> Vec<Decoded<'a, 'l>> {
+fn decode_sources<'a, 'l>(items: &[&'a Item], problem: &'l Problem) -> Vec<Decoded<'a, 'l>> {
+    let languages = &problem.submissions.languages;
     let decode = |item: &'a Item| {
+        if languages.of(item.name.as_ref()).is_none() && !is_wrapped(&item.name, languages) {
+            return None;
+        }
+        let file = Texts::new(problem).read_unwrapped(&tree_file(item)?).ok()?;
         Some(Decoded {
             item,
-            language: languages.of(item.name.as_ref())?,
-            file: tree_file(item)?.decode().ok()?,
+            language: languages.of(file.path())?,
+            file,
         })
     };
     items
@@ -183,9 +182,9 @@ fn decode_sources<'a, 'l>(items: &[&'a Item], languages: &'l Languages) -> Vec<D
 }
 
 /// The sources among `spare` that those in `own` need, directly or not.
-fn helpers<'a>(own: &[&'a Item], spare: &[&'a Item], languages: &Languages) -> Vec<&'a Item> {
-    let mut spare = decode_sources(spare, languages);
-    let mut users = decode_sources(own, languages);
+fn helpers<'a>(own: &[&'a Item], spare: &[&'a Item], problem: &Problem) -> Vec<&'a Item> {
+    let mut spare = decode_sources(spare, problem);
+    let mut users = decode_sources(own, problem);
     let mut helpers = Vec::new();
     while let Some(user) = users.pop() {
         let is_needed = |it: &mut Decoded<'_, '_>| {
@@ -245,6 +244,7 @@ impl Share {
         let reader = Reader::for_solutions(problem);
         let tree = Tree {
             files: [files, &self.common].concat(),
+            links: Vec::new(),
         };
         match reader.find_program(files, language, None) {
             Ok(sources) => reader.complete(sources, tree),
@@ -296,6 +296,10 @@ impl Share {
         } else if self.names().all(is_document) {
             let names = text::some_of(self.names(), MOST_FILES_NAMED);
             NoProgram::Missing(format!("no program handed in, only {names}"))
+        } else if let Some(name) = self.names().find(|name| is_closed(name)) {
+            NoProgram::Unclear(format!(
+                "{name}: gradekit does not open this kind of file; take the program out of it"
+            ))
         } else {
             NoProgram::no_source_among(self.names())
         }
@@ -311,7 +315,11 @@ impl Share {
             .names()
             .filter(|name| !plays_a_part(name, sources))
             .map(str::to_owned)
-            .partition(|name| languages.of(name.as_ref()).is_some() || is_container(name));
+            .partition(|name| {
+                languages.of(name.as_ref()).is_some()
+                    || is_wrapped(name, languages)
+                    || is_container(name)
+            });
         let mut notes = Vec::new();
         if !programs.is_empty() {
             notes.push(Note::PassedOver {
@@ -326,7 +334,20 @@ impl Share {
     }
 }
 
+/// The name in the program of the hand-in's file `name`, which differs for a notebook or the like.
+fn source_name<'a>(name: &'a str, sources: &'a Sources) -> &'a str {
+    for note in &sources.notes {
+        if let Note::ReadAs { file, source } = note
+            && file == name
+        {
+            return source;
+        }
+    }
+    name
+}
+
 fn plays_a_part(name: &str, sources: &Sources) -> bool {
+    let name = source_name(name, sources);
     let Some(file) = sources.files.iter().find(|file| file.name == name) else {
         return sources.data.iter().any(|data| data.name == name);
     };

@@ -67,6 +67,10 @@ fn of_case(judge: &Judge<'_>, rules: Fingerprint, case: &Case) -> Result<Fingerp
         let text = judge.text_of(file, &case.options)?;
         key = key.bytes(text.digest().reading(&file.path)?.as_bytes());
     }
+    // The `encoding` key or the locale decides this. It reaches inputs and sources through their text.
+    if let Some(encoding) = judge.answer_encoding(case)? {
+        key = key.bytes(encoding.name());
+    }
     if let Some(folder) = &case.options.files {
         for name in files::files_under(folder).reading(folder)? {
             let digest = Blob::open(&folder.join(&name)).and_then(|content| content.digest());

@@ -80,7 +80,8 @@ pub struct GradedClass {
 
 /// An interrupted run saves the students that it finished, and fails with [`Error::Interrupted`].
 pub fn grade(session: &mut Session<'_>, options: &ClassOptions) -> Result<GradedClass> {
-    let roster = options.roster.as_deref().map(Roster::read).transpose()?;
+    let read_roster = |path| Roster::read(path, &session.problems);
+    let roster = options.roster.as_deref().map(read_roster).transpose()?;
     session.engine.sandbox().require_protection()?;
     session.warn_of_weak_isolation();
     session.infer_time_limits()?;

@@ -36,7 +36,7 @@ pub fn verify(
             findings: Vec::new(),
         };
         let graded = verifier.check_all()?;
-        if let Some(warning) = judge.untidy_inputs_warning() {
+        for warning in judge.case_warnings() {
             verifier.say(Severity::Warning, warning.to_string());
         }
         let problem = judge.describe(graded.iter().map(|it| &it.grade));

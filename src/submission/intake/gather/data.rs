@@ -9,10 +9,11 @@ use std::path::{Path, PathBuf};
 
 use super::LARGEST_FILE;
 use crate::files;
-use crate::files::archive::{self, Allowance, UnpackError};
+use crate::files::archive::{self, Allowance, Choice, UnpackError};
 use crate::submission::intake::file_kind::could_be_data;
 use crate::submission::intake::hand_in::{ArchiveEntry, HandIn, Item};
 use crate::submission::is_executable;
+use crate::text::Decoder;
 
 /// A data file that there is room for.
 struct Chosen<'a> {
@@ -22,11 +23,13 @@ struct Chosen<'a> {
 }
 
 /// Unpacks at most `room` bytes of the hand-ins' data files under `folder`.
-pub fn unpack(hand_ins: &mut [HandIn], folder: &Path, room: u64) {
+pub fn unpack(hand_ins: &mut [HandIn], folder: &Path, decoder: Decoder, room: u64) {
     let mut by_archive = choose(hand_ins, room);
     let folder_for = |index: usize| folder.join(index.to_string());
     for (index, (archive, chosen)) in by_archive.iter().enumerate() {
-        if let Err(UnpackError::Disk(_)) = unpack_chosen(archive, chosen, &folder_for(index)) {
+        if let Err(UnpackError::Disk(_)) =
+            unpack_chosen(archive, chosen, &folder_for(index), decoder)
+        {
             // The compilers need what is left of the disk.
             files::remove_tree(folder);
             return;
@@ -72,7 +75,12 @@ fn bytes_on_disk(item: &Item) -> u64 {
     metadata.map_or(0, |metadata| metadata.len())
 }
 
-fn unpack_chosen(zip: &Path, chosen: &[Chosen<'_>], folder: &Path) -> Result<(), UnpackError> {
+fn unpack_chosen(
+    archive: &Path,
+    chosen: &[Chosen<'_>],
+    folder: &Path,
+    decoder: Decoder,
+) -> Result<(), UnpackError> {
     // With the size, because an archive may hold a small and a huge file of one name.
     let wanted: HashSet<(&Path, u64)> = chosen
         .iter()
@@ -83,8 +91,12 @@ fn unpack_chosen(zip: &Path, chosen: &[Chosen<'_>], folder: &Path) -> Result<(),
         // The first round has counted the entries.
         ..Allowance::DOWNLOAD
     };
-    archive::unpack(zip, folder, &mut allowance, |path, size| {
-        Ok(wanted.contains(&(path, size)))
+    archive::unpack(archive, folder, decoder, &mut allowance, |path, size| {
+        if wanted.contains(&(path, size)) {
+            Choice::Take
+        } else {
+            Choice::Ignore
+        }
     })?;
     Ok(())
 }

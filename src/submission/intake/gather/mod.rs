@@ -15,11 +15,11 @@ use super::file_kind::has_extension;
 use super::hand_in::{ArchiveEntry, HandIn, Item};
 use crate::error::{Context, Error, Result, refuse};
 use crate::files;
-use crate::files::archive::{self, Allowance, UnpackError, is_zip};
+use crate::files::archive::{self, Allowance, Choice, UnpackError, is_archive};
 use crate::model::{MB, Size};
 use crate::problem::Problem;
 use crate::submission::tree::is_foreign;
-use crate::text;
+use crate::text::{self, Decoder};
 
 /// Students do zip a zip, but an archive can also hold itself.
 const DEEPEST_NESTING: usize = 3;
@@ -27,13 +27,17 @@ const DEEPEST_NESTING: usize = 3;
 const LARGEST_FILE: u64 = 32 * MB;
 /// An archive in the download may hold a whole project, or a whole class.
 const LARGEST_INNER_ARCHIVE: u64 = 1024 * MB;
-/// Executables have no extension or `.out`, scripts have `.sh`, and receipts have `.txt`.
-const OTHER_PROGRAM_EXTENSIONS: [&str; 4] = ["", "out", "sh", "txt"];
+/// Executables have no extension or `.out`, scripts have `.sh`, receipts have `.txt`, and
+/// notebooks `.ipynb`.
+const OTHER_PROGRAM_EXTENSIONS: [&str; 5] = ["", "out", "sh", "txt", "ipynb"];
 
 /// Unpacks one download, and keeps count of the room that it takes.
 pub struct Gatherer<'a> {
     scratch: &'a Path,
     problems: &'a [Problem],
+    decoder: Decoder,
+    /// The encoding of the download's own names, where it had to be guessed.
+    pub guessed_encoding: Option<&'static str>,
     /// Each archive is unpacked into a folder with its number for a name.
     archives_opened: usize,
     /// What came out of the download's own zip.
@@ -48,23 +52,32 @@ struct Nested {
     depth: usize,
 }
 
+/// What an archive holds.
+struct Contents {
+    items: Vec<Item>,
+    guessed_encoding: Option<&'static str>,
+}
+
 impl<'a> Gatherer<'a> {
-    pub fn new(scratch: &'a Path, problems: &'a [Problem]) -> Self {
+    pub fn new(scratch: &'a Path, problems: &'a [Problem], decoder: Decoder) -> Self {
         Self {
             scratch,
             problems,
+            decoder,
+            guessed_encoding: None,
             archives_opened: 0,
             download_bytes: 0,
             bytes_left: Allowance::DOWNLOAD.bytes,
         }
     }
 
-    /// The files of a folder or zip, without what lies at `ignored`. Archives in it stay closed.
+    /// The files of a folder or archive, without what lies at `ignored`. Archives in it stay closed.
     pub fn gather(&mut self, download: &Path, ignored: &[PathBuf]) -> Result<Vec<Item>> {
         if download.metadata().reading(download)?.is_dir() {
-            return folder::list(download, ignored);
+            self.guessed_encoding = folder::guessed_encoding(download, self.decoder)?;
+            return folder::list(download, ignored, self.decoder);
         }
-        if !is_zip(download) {
+        if !is_archive(download) {
             refuse!(
                 "{} is neither a folder nor a zip file; for one submission, use `gradekit run`",
                 download.display()
@@ -78,7 +91,11 @@ impl<'a> Gatherer<'a> {
             Err(cause @ UnpackError::Disk(_)) => {
                 Err(cause).trying_to(&format!("open {}", download.display()))
             }
-            unpacked => unpacked.reading(download),
+            unpacked => {
+                let contents = unpacked.reading(download)?;
+                self.guessed_encoding = contents.guessed_encoding;
+                Ok(contents.items)
+            }
         }
     }
 
@@ -90,14 +107,14 @@ impl<'a> Gatherer<'a> {
         let outermost = items.drain(..).rev();
         let mut pending: Vec<Nested> = outermost.map(|item| Nested { item, depth: 0 }).collect();
         while let Some(Nested { item, depth }) = pending.pop() {
-            let zip = match &item.path {
-                Some(path) if is_zip(item.name.as_ref()) => path,
+            let archive = match &item.path {
+                Some(path) if is_archive(item.name.as_ref()) => path,
                 _ => {
                     items.push(item);
                     continue;
                 }
             };
-            match self.open_archive(zip, depth, &mut allowance) {
+            match self.open_archive(archive, depth, &mut allowance) {
                 Ok(contents) => {
                     for mut inner in contents.into_iter().rev() {
                         inner.name = format!("{}/{}", item.name, inner.name);
@@ -115,12 +132,12 @@ impl<'a> Gatherer<'a> {
     /// The second round. It comes after every student's archives are open, and cannot fail.
     pub fn unpack_data(self, hand_ins: &mut [HandIn]) {
         let room = self.bytes_left.saturating_sub(self.download_bytes);
-        data::unpack(hand_ins, &self.scratch.join("data"), room);
+        data::unpack(hand_ins, &self.scratch.join("data"), self.decoder, room);
     }
 
     fn open_archive(
         &mut self,
-        zip: &Path,
+        archive: &Path,
         depth: usize,
         allowance: &mut Allowance,
     ) -> Result<Vec<Item>, UnpackError> {
@@ -137,7 +154,7 @@ impl<'a> Gatherer<'a> {
         }
         let bytes_before = allowance.bytes;
         let folder = self.next_folder();
-        let unpacked = self.unpack(zip, &folder, allowance);
+        let unpacked = self.unpack(archive, &folder, allowance);
         if unpacked.is_ok() {
             let taken = bytes_before - allowance.bytes;
             self.bytes_left = self.bytes_left.saturating_sub(taken);
@@ -145,7 +162,7 @@ impl<'a> Gatherer<'a> {
             // What a bomb left behind must not add up.
             files::remove_tree(&folder);
         }
-        unpacked
+        Ok(unpacked?.items)
     }
 
     fn next_folder(&mut self) -> PathBuf {
@@ -153,26 +170,29 @@ impl<'a> Gatherer<'a> {
         self.scratch.join(self.archives_opened.to_string())
     }
 
-    /// Lists the files of `zip`, and unpacks into `folder` those that could be programs.
+    /// Lists the files of `archive`, and unpacks into `folder` those that could be programs.
     fn unpack(
         &self,
-        zip: &Path,
+        archive: &Path,
         folder: &Path,
         allowance: &mut Allowance,
-    ) -> Result<Vec<Item>, UnpackError> {
+    ) -> Result<Contents, UnpackError> {
         let mut items = Vec::new();
-        let left_out = archive::unpack(zip, folder, allowance, |path, size| {
+        let unpacked = archive::unpack(archive, folder, self.decoder, allowance, |path, size| {
             let name = text::name_of(path.strip_prefix(".").unwrap_or(path));
             if is_foreign(&name) {
-                return Ok(false);
+                return Choice::Ignore;
             }
             if self.could_be_program(path) {
-                check_size(path, size)?;
+                let limit = largest_size(path);
+                if size > limit {
+                    return Choice::Refuse(format!("it is larger than {}", Size(limit)));
+                }
                 items.push(Item::on_disk(name, folder.join(path)));
-                return Ok(true);
+                return Choice::Take;
             }
             let entry = ArchiveEntry {
-                archive: zip.to_owned(),
+                archive: archive.to_owned(),
                 path: path.to_owned(),
                 size,
             };
@@ -180,34 +200,33 @@ impl<'a> Gatherer<'a> {
                 entry: Some(entry),
                 ..Item::listed(name)
             });
-            Ok(false)
+            Choice::Leave
         })?;
         // An entry that was wanted and then failed is in `left_out`.
         items.retain(|item| item.path.as_ref().is_none_or(|path| path.is_file()));
-        for entry in left_out {
+        for entry in unpacked.left_out {
             items.push(Item::unclear(entry.name, entry.reason));
         }
-        Ok(items)
+        Ok(Contents {
+            items,
+            guessed_encoding: unpacked.guessed_encoding,
+        })
     }
 
     fn could_be_program(&self, path: &Path) -> bool {
         let is_code_for = |problem: &Problem| problem.submissions.languages.is_code(path);
-        is_zip(path)
+        is_archive(path)
             || has_extension(&path.to_string_lossy(), &OTHER_PROGRAM_EXTENSIONS)
             || self.problems.iter().any(is_code_for)
     }
 }
 
-fn check_size(path: &Path, size: u64) -> Result<(), String> {
-    let limit = if is_zip(path) {
+fn largest_size(path: &Path) -> u64 {
+    if is_archive(path) {
         LARGEST_INNER_ARCHIVE
     } else {
         LARGEST_FILE
-    };
-    if size > limit {
-        return Err(format!("it is larger than {}", Size(limit)));
     }
-    Ok(())
 }
 
 /// An archive that could not be opened. A full disk is our failure, and not the student's.

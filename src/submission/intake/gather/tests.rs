@@ -28,7 +28,7 @@ fn zip(files: &[(&str, &[u8])]) -> Vec<u8> {
 
 /// Takes one zip for each student through both rounds, with `room` bytes for the whole class.
 fn gathered(scratch: &TempDir, zips: &[Vec<u8>], room: u64) -> Vec<HandIn> {
-    let mut gatherer = Gatherer::new(scratch.path(), &[]);
+    let mut gatherer = Gatherer::new(scratch.path(), &[], Decoder::default());
     gatherer.bytes_left = room;
     let mut hand_ins = Vec::new();
     for (index, content) in zips.iter().enumerate() {

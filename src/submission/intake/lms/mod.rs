@@ -14,6 +14,7 @@ use regex_lite::Regex;
 
 use super::hand_in::Item;
 use super::matching::ProblemNames;
+use crate::language::Languages;
 use crate::model::results::Lms;
 
 /// The first that recognises a download reads it, so the most distinctive names come first.
@@ -91,6 +92,7 @@ pub struct Download<'a> {
     /// Their names are relative to that folder.
     pub items: &'a [Item],
     pub problems: &'a ProblemNames,
+    pub languages: &'a Languages,
 }
 
 impl Download<'_> {

@@ -14,6 +14,7 @@ fn with_download<T>(items: &[Item], look: impl FnOnce(&Download<'_>) -> T) -> T 
         folder: "download",
         items,
         problems: &ProblemNames::of(["2178", "sum", "task-1"]),
+        languages: &Languages::built_in(),
     })
 }
 

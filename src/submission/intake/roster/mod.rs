@@ -18,6 +18,8 @@ pub struct Roster {
     header: Vec<String>,
     /// All the rows below the header, with those that are no students.
     rows: Vec<Vec<String>>,
+    /// The note for a name that may be misread, where the encoding had to be guessed.
+    guess: Option<Note>,
 }
 
 impl Roster {
@@ -47,6 +49,10 @@ impl Roster {
                     member: member.name.clone(),
                 });
             }
+            // A hand-in of the same name bears the guess out.
+            if member.name != hand_in.student {
+                self.note_guess(member, hand_in);
+            }
             if hand_in.id.is_none() {
                 hand_in.id = member.ids.first().cloned();
             }
@@ -56,6 +62,7 @@ impl Roster {
         for (index, member) in self.members.iter().enumerate() {
             if matches.may_be_absent(index) {
                 let mut absent = empty_hand_in(member);
+                self.note_guess(member, &mut absent);
                 if !matches.by_member[index].is_empty() {
                     absent.doubt = Some("a hand-in fits this and another row of the roster".into());
                 }
@@ -74,6 +81,14 @@ impl Roster {
             header: self.header.clone(),
             rows,
         })
+    }
+
+    fn note_guess(&self, member: &Member, hand_in: &mut HandIn) {
+        if let Some(note) = &self.guess
+            && !member.name.is_ascii()
+        {
+            hand_in.notes.push(note.clone());
+        }
     }
 }
 

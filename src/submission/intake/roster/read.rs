@@ -8,9 +8,11 @@ use unicode_normalization::UnicodeNormalization;
 use super::Roster;
 use super::identity::{Member, folded};
 use crate::error::{Context, Result, refuse};
-use crate::model::MB;
-use crate::submission::intake::lms;
-use crate::{files, text};
+use crate::files;
+use crate::model::{MB, Note};
+use crate::problem::Problem;
+use crate::submission::intake::{decoder_of, lms};
+use crate::text::{self, Decoder};
 
 type Row = Vec<String>;
 
@@ -66,16 +68,21 @@ const IDS: &[&str] = &[
 
 impl Roster {
     /// Reads a CSV file with any common delimiter, or a plain list of names.
-    pub fn read(path: &Path) -> Result<Self> {
-        Self::parse(&files::read(path, LARGEST_FILE)?, path)
+    pub fn read(path: &Path, problems: &[Problem]) -> Result<Self> {
+        Self::parse(
+            &files::read(path, LARGEST_FILE)?,
+            path,
+            decoder_of(problems),
+        )
     }
 
     /// `path` is for the errors to name.
-    pub(super) fn parse(bytes: &[u8], path: &Path) -> Result<Self> {
+    pub(super) fn parse(bytes: &[u8], path: &Path, decoder: Decoder) -> Result<Self> {
         if SPREADSHEET_MAGIC.iter().any(|it| bytes.starts_with(it)) {
             refuse!("{} is a spreadsheet; save it as CSV", path.display());
         }
-        let mut rows = likeliest_table(&text::decode(bytes)).reading(path)?;
+        let decoded = decoder.decode(bytes);
+        let mut rows = likeliest_table(&decoded.text).reading(path)?;
         let header = if let Some(found) = find_header(&rows) {
             let header = rows[found.row].clone();
             rows.drain(..=found.row);
@@ -103,6 +110,10 @@ impl Roster {
             lms: lms::of_worksheet(&headings),
             header,
             rows,
+            guess: decoded.guess.map(|guess| Note::GuessedName {
+                file: files::file_name(path),
+                encoding: guess.encoding.to_owned(),
+            }),
         })
     }
 }

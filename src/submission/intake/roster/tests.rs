@@ -3,9 +3,10 @@ use std::path::Path;
 use super::*;
 use crate::error::Result;
 use crate::submission::intake::hand_in::Item;
+use crate::text::Decoder;
 
 fn parse(text: &str) -> Result<Roster> {
-    Roster::parse(text.as_bytes(), Path::new("roster.csv"))
+    Roster::parse(text.as_bytes(), Path::new("roster.csv"), Decoder::default())
 }
 
 /// A hand-in with one file, from `name` or `name/id`.
