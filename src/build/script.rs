@@ -45,6 +45,14 @@ pub fn interpreter(content: &Blob) -> Result<Option<InstalledTool>> {
         return Ok(None);
     };
     let line = line.to_str_lossy();
+    if let Some(first) = line.split_whitespace().next()
+        && !Path::new(first).is_absolute()
+    {
+        return Err(Error::internal(format!(
+            "the script's `#!` line names `{}`, where it takes a full path such as /usr/bin/env",
+            text::one_line(first)
+        )));
+    }
     let Some(name) = interpreter_name(&line) else {
         return Ok(None);
     };

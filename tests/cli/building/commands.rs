@@ -64,3 +64,10 @@ fn a_missing_interpreter_is_named_and_costs_no_marks() {
         assert_mentions(&result, "no-such-shell`, which was not found");
     }
 }
+
+#[test]
+fn an_interpreter_without_its_path_is_named() {
+    let result = sum_place("").grade_source("sum", "#!sh\n");
+    assert_our_failure(&result);
+    assert_mentions(&result, "names `sh`");
+}
