@@ -1,8 +1,8 @@
 //! Trying the other standards of a language, on sources that its first has rejected.
 //!
 //! The first standard that takes the sources wins, in the order of their rows. But most rejected
-//! sources have a plain mistake, and each try takes seconds. So the far end of a row is asked
-//! first: a feature that both ends lack is in no standard between them.
+//! sources have a plain mistake, and each try takes seconds. So a row is tried from its far
+//! end: what two standards both reject is in no standard between them.
 
 use super::Builder;
 use super::artifact::Rejection;
@@ -58,46 +58,43 @@ impl Builder {
         Ok(Try::Rejected(rejection))
     }
 
-    /// The standards of `row` that had to be tried, in its order.
+    /// The nearest standard of `row` that takes `recipe`, or else those that had to be tried, in
+    /// the row's order.
     fn try_row(
         &self,
         recipe: &Recipe,
         row: &'static [Standard],
         standards: &Standards,
     ) -> Result<Vec<Tried>, NoProgram> {
-        let Some(far_end) = self.try_far_end(recipe, row, standards)? else {
-            return Ok(Vec::new());
-        };
-        if let Try::Rejected(rejection) = &far_end.outcome
-            && let Some(error) = &standards.lasting_error
-            && rejection.errors.contains(error)
-        {
-            return Ok(vec![far_end]);
-        }
         let mut tried = Vec::new();
-        for standard in row.iter().take_while(|it| *it != far_end.standard) {
+        for (position, standard) in row.iter().enumerate().rev() {
             let outcome = self.compile(&recipe.in_standard(standard))?;
-            let is_built = matches!(outcome, Try::Built(_));
+            let Try::Rejected(Rejection { errors, .. }) = &outcome else {
+                let nearer = self.first_that_takes(recipe, &row[..position])?;
+                return Ok(vec![nearer.unwrap_or(Tried { standard, outcome })]);
+            };
+            if (standards.is_unknown)(standard, errors) {
+                continue;
+            }
+            let lasting_error = standards.lasting_error.as_ref();
+            let rules_out_the_nearer = lasting_error.is_some_and(|error| errors.contains(error));
             tried.push(Tried { standard, outcome });
-            if is_built {
-                return Ok(tried);
+            if rules_out_the_nearer {
+                break;
             }
         }
-        tried.push(far_end);
+        tried.reverse();
         Ok(tried)
     }
 
-    /// Tries the last standard of `row` that the compiler knows. It refuses the others at once.
-    fn try_far_end(
+    fn first_that_takes(
         &self,
         recipe: &Recipe,
         row: &'static [Standard],
-        standards: &Standards,
     ) -> Result<Option<Tried>, NoProgram> {
-        for standard in row.iter().rev() {
-            match self.compile(&recipe.in_standard(standard))? {
-                Try::Rejected(it) if (standards.is_unknown)(standard, &it.errors) => {}
-                outcome => return Ok(Some(Tried { standard, outcome })),
+        for standard in row {
+            if let outcome @ Try::Built(_) = self.compile(&recipe.in_standard(standard))? {
+                return Ok(Some(Tried { standard, outcome }));
             }
         }
         Ok(None)

@@ -28,7 +28,7 @@ pub struct Standards {
     /// The newer ones and then the older ones. Each row leads away from the first standard.
     pub rows: [&'static [Standard]; 2],
     /// The first standard's first error, if it is one that cannot go away and come back along a
-    /// row. Where the end of a row reports it too, no standard of that row takes the sources.
+    /// row. Where another standard reports it too, none between the two takes the sources.
     pub lasting_error: Option<String>,
     /// Whether these errors say that the compiler does not know the standard.
     pub is_unknown: fn(&Standard, errors: &str) -> bool,

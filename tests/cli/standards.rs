@@ -143,6 +143,12 @@ fn a_plain_mistake_is_compiled_only_in_the_first_the_newest_and_the_oldest() {
 }
 
 #[test]
+fn one_that_the_oldest_does_not_get_to_costs_one_more() {
+    let tried = standards_tried_on("int main() { auto a = 1; a + 1 = 2; }");
+    assert_eq!(tried[2..], ["gnu++98", "gnu++11"]);
+}
+
+#[test]
 fn a_missing_header_is_compiled_once() {
     assert_eq!(standards_tried_on("#include <conio.h>"), ["gnu++17"]);
 }
