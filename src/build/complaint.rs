@@ -4,7 +4,7 @@ use super::Run;
 use crate::error::{Context, Error, Result};
 use crate::model::{Limits, Size};
 use crate::sandbox::{Breach, Status};
-use crate::{language, text};
+use crate::{language, os, text};
 
 /// The first errors are the ones that help, and the rest often follow from them.
 const MOST_LINES: usize = 25;
@@ -18,7 +18,7 @@ pub fn complaint(run: &Run<'_>, limits: &Limits) -> Result<Option<String>> {
     let execution = &run.execution;
     let ending = match execution.breach {
         None if execution.status == Status::Exited(0) => return Ok(None),
-        None if execution.status.is_killed() => {
+        None if execution.status.signal_or_childs().is_some_and(os::is_kill) => {
             return Err(Error::internal(
                 "the compiler was killed from outside; is the machine out of memory?",
             ));
@@ -27,11 +27,6 @@ pub fn complaint(run: &Run<'_>, limits: &Limits) -> Result<Option<String>> {
             format!("the compiler {}", execution.status.describe())
         }
         None => String::new(),
-        Some(Breach::Starved) => {
-            return Err(Error::internal(
-                "the machine was too busy to run the compiler",
-            ));
-        }
         Some(Breach::Memory) => {
             format!("compiling took more than {} of memory", Size(limits.memory))
         }

@@ -10,14 +10,16 @@ use parking_lot::Mutex;
 
 use super::Builder;
 use super::names::Names;
+use super::repeat::{Attempted, until_undisturbed};
 use crate::builtin::{self, Role};
 use crate::error::{Context, Error, Result};
 use crate::files::{self, Blob};
 use crate::language::{self, Language, Trace};
 use crate::model::{Limits, MB, Repair};
-use crate::sandbox::{Cell, Execution, Folder, Sandbox, Status, View};
+use crate::sandbox::{Cell, Execution, Folder, Sandbox, Status, Trap, View};
 use crate::{os, text};
 use std::collections::HashMap;
+use std::io::Seek;
 
 /// A built-in program takes its input in memory, and no valid one is larger.
 const LARGEST_BUILTIN_INPUT: u64 = 16 * MB;
@@ -60,6 +62,16 @@ pub struct Run<'a> {
     pub cell: Option<Lease<'a>>,
 }
 
+impl Attempted for Run<'_> {
+    fn execution(&self) -> &Execution {
+        &self.execution
+    }
+
+    fn has_failed(&self) -> bool {
+        self.execution.breach.is_some() || self.execution.status != Status::Exited(0)
+    }
+}
+
 impl Program {
     pub(super) fn new(command: Vec<OsString>, view: View) -> Self {
         Self {
@@ -85,6 +97,20 @@ impl Program {
         Self {
             _folder: Some(folder),
             ..Self::new(command, view)
+        }
+    }
+
+    /// The same program in cells that have `trap`. It must not outlive this one, which keeps its files.
+    pub(super) fn with_trap(&self, trap: Trap) -> Self {
+        let view = View {
+            trap: Some(trap),
+            ..self.view.clone()
+        };
+        Self {
+            language: self.language.clone(),
+            data: self.data.clone(),
+            names: self.names.clone(),
+            ..Self::new(self.command.clone(), view)
         }
     }
 
@@ -185,11 +211,31 @@ impl Program {
         })
     }
 
-    /// Runs it to its end. That it fails or breaks a limit is in the result, and is no error.
+    /// Runs it to its end. That it fails or breaks a limit is in the result, and is no error,
+    /// unless the machine is to blame.
     pub fn run(&self, builder: &Builder, limits: Limits, call: Call<'_>) -> Result<Run<'_>> {
+        let rewind = || -> Result<()> {
+            for mut file in call.attached.iter().copied() {
+                file.rewind().trying_to("read a program's files again")?;
+            }
+            Ok(())
+        };
+        let again = || {
+            rewind()?;
+            self.run_once(builder, limits, &call)
+        };
+        let springs = |trapped: &Program| {
+            rewind()?;
+            Ok(trapped.run_once(builder, limits, &call)?.execution)
+        };
+        until_undisturbed(self, self.run_once(builder, limits, &call)?, again, springs)
+    }
+
+    /// For a caller that alone can tell whether the run failed, and so must repeat a disturbed one.
+    pub fn run_once(&self, builder: &Builder, limits: Limits, call: &Call<'_>) -> Result<Run<'_>> {
         builder.cancel.check()?;
         if let Some(role) = self.builtin {
-            return run_builtin(role, &call);
+            return run_builtin(role, call);
         }
         let sandbox = &builder.sandbox;
         let mut cell = self.lease(sandbox, &limits, call.placed)?;

@@ -115,7 +115,7 @@ impl Recipe {
                 .into_iter()
                 .chain(tools().find_map(InstalledTool::environment))
                 .collect(),
-            users_own: false,
+            ..View::default()
         }
     }
 

@@ -11,7 +11,7 @@ use crate::language::Language;
 use crate::model::Isolation;
 use crate::problem::settings::{Layer, Layers};
 use crate::report::terminal::{BOLD, DIM, Page};
-use crate::sandbox::Protection;
+use crate::sandbox::{self, Protection};
 
 /// Show the isolation and the toolchains that this machine offers
 #[derive(clap::Args)]
@@ -41,7 +41,11 @@ impl Args {
 
         let mut page = console.page();
         describe_isolation(&mut page, engine.sandbox().protection());
-        page.prose("jobs       ", BOLD, &format!("{} by default", engine.jobs));
+        for ceiling in sandbox::ceilings_below(&layers.limits()) {
+            let effect = format!("{ceiling}; a failure that this could cause gets no mark");
+            page.prose("limit      ", BOLD, &effect);
+        }
+        page.prose("jobs        ", BOLD, &format!("{} by default", engine.jobs));
         let cache = engine.cache().root().unwrap_or(Path::new("none"));
         page.prose("cache      ", BOLD, &cache.to_string_lossy());
         let languages = layers.languages();

@@ -6,7 +6,7 @@ use super::Judge;
 use super::ruling::Ruling;
 use super::trial::{Trial, WorkingFile, working_files};
 use super::verdict;
-use crate::build::{Call, Program};
+use crate::build::{Attempted, Call, Program};
 use crate::error::{Context, Result};
 use crate::files::{self, Blob};
 use crate::language::Trace;
@@ -19,6 +19,16 @@ pub(super) struct Attempt {
     pub execution: Execution,
     pub output: Blob,
     pub ruling: Ruling,
+}
+
+impl Attempted for Attempt {
+    fn execution(&self) -> &Execution {
+        &self.execution
+    }
+
+    fn has_failed(&self) -> bool {
+        self.ruling.verdict != Verdict::Accepted
+    }
 }
 
 impl Judge<'_> {
@@ -35,7 +45,7 @@ impl Judge<'_> {
             placed: &self.files_to_place(program, trial)?,
             ..Call::default()
         };
-        let run = program.run(&self.engine.builder, limits, call)?;
+        let run = program.run_once(&self.engine.builder, limits, &call)?;
         let mut attempt = Attempt {
             execution: run.execution,
             output: run.stdout,

@@ -4,13 +4,12 @@ use super::Judge;
 use super::attempt::Attempt;
 use super::trial::Trial;
 use super::verdict;
-use crate::build::Program;
+use crate::build::{Attempted, Program, until_undisturbed};
 use crate::error::{Error, Result};
 use crate::files::Blob;
 use crate::language::Trace;
 use crate::model::results::CaseResult;
 use crate::model::{Limits, Verdict};
-use crate::sandbox::Breach;
 
 /// The result of a trial, and the output that earned it.
 pub struct Judged {
@@ -31,7 +30,7 @@ impl Judge<'_> {
         limits: Limits,
         trial: &Trial<'_>,
     ) -> Result<Judged> {
-        let concluded = self.run_with_retry(program, &limits, trial, || {
+        let concluded = self.run_with_retry(program, &limits, trial, |program| {
             let mut attempt = self.run_passes(program, limits, trial)?;
             if attempt.ruling.verdict == Verdict::WrongAnswer {
                 let trace = program.trace(&attempt.execution);
@@ -46,7 +45,7 @@ impl Judge<'_> {
     /// Runs `program` for its output. Any output is accepted, unless one of its threads died.
     pub fn produce(&self, program: &Program, trial: &Trial<'_>) -> Result<Judged> {
         let limits = program.limits(self.problem.rules.limits);
-        let concluded = self.run_with_retry(program, &limits, trial, || {
+        let concluded = self.run_with_retry(program, &limits, trial, |program| {
             let mut attempt = self.execute(program, limits, trial)?;
             if attempt.ruling.verdict == Verdict::Accepted {
                 let trace = program.trace(&attempt.execution);
@@ -59,19 +58,24 @@ impl Judge<'_> {
         or_judge_error(concluded, trial)
     }
 
-    /// Makes the attempt that counts, and its result. No other place runs a case a second time.
+    /// Makes the attempt that counts, and its result.
     fn run_with_retry(
         &self,
         program: &Program,
         limits: &Limits,
         trial: &Trial<'_>,
-        make_attempt: impl Fn() -> Result<Attempt>,
+        make_attempt: impl Fn(&Program) -> Result<Attempt>,
     ) -> Result<Judged> {
-        let mut attempt = self.engine.among_others(&make_attempt)?;
-        let rerun = self.may_be_disturbed(&attempt);
-        if rerun {
-            attempt = self.engine.alone(&make_attempt)?;
+        let alone = |program: &Program| self.engine.alone(|| make_attempt(program));
+        let mut attempt = self.engine.among_others(|| make_attempt(program))?;
+        let is_narrow = self.is_narrow_timeout(&attempt);
+        let rerun = is_narrow || attempt.excuse().is_some();
+        if is_narrow {
+            attempt = alone(program)?;
         }
+        let again = || alone(program);
+        let run_instead = |other: &Program| Ok(alone(other)?.execution);
+        let attempt = until_undisturbed(program, attempt, again, run_instead)?;
 
         // A runtime that cannot start at all looks like a crash, but is our failure.
         if attempt.ruling.verdict == Verdict::RuntimeError
@@ -96,13 +100,12 @@ impl Judge<'_> {
         })
     }
 
-    /// Whether the load of the machine, and not the program, may have caused the verdict.
-    fn may_be_disturbed(&self, attempt: &Attempt) -> bool {
-        match attempt.execution.breach {
-            Some(breach) => breach == Breach::Starved,
-            // It ended before it had to be stopped, so it missed the time limit only narrowly.
-            None => attempt.ruling.verdict == Verdict::TimeLimit && self.engine.jobs > 1,
-        }
+    /// Whether it missed the time limit so narrowly that it ended by itself, and other programs
+    /// may have slowed it.
+    fn is_narrow_timeout(&self, attempt: &Attempt) -> bool {
+        attempt.ruling.verdict == Verdict::TimeLimit
+            && attempt.execution.breach.is_none()
+            && self.engine.jobs > 1
     }
 }
 

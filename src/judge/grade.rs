@@ -1,12 +1,15 @@
 //! One submission on all cases: build it, run the cases that the schedule wants, add up the
 //! points, and draw the hints.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
 use super::Judge;
 use super::hints::{IoFiles, hints};
 use super::schedule::{Schedule, ScheduleOptions};
+use super::stability::can_be_compared;
 use crate::build::Program;
 use crate::error::{Error, Result};
 use crate::model::results::{CaseResult, Grade, Outcome, SkipReason};
@@ -80,6 +83,10 @@ impl Judge<'_> {
         let mut notes: Vec<Note> = built_as.repairs.into_iter().map(Note::Repaired).collect();
         if let Some(note) = note_on_timeouts(&cases, options) {
             notes.push(note);
+        }
+        if let Some(case) = cases.iter().find(|case| case.is_unstable) {
+            let case = case.name.clone();
+            notes.push(Note::Unstable { cases: vec![case] });
         }
         let submission = submission.as_ref().ok();
         let sources = submission.and_then(Submission::sources);
@@ -196,6 +203,7 @@ impl Judge<'_> {
         schedule: &Mutex<Schedule<'_>>,
         observer: &dyn Observer,
     ) -> Result<()> {
+        let has_repeated = AtomicBool::new(false);
         // One round is not always enough. A failure can bring a skipped case back, by making the
         // timeout that it was skipped for needless.
         loop {
@@ -208,7 +216,14 @@ impl Judge<'_> {
                     return Ok(());
                 }
                 let trial = self.trial(&self.problem.cases[index])?;
-                let result = self.judge(program, &trial)?.result;
+                let mut judged = self.judge(program, &trial)?;
+                // One failure is enough to tell, and keeps the cost low.
+                if can_be_compared(judged.result.verdict)
+                    && !has_repeated.swap(true, Ordering::Relaxed)
+                {
+                    judged.result.is_unstable = self.is_unstable(program, &trial, &judged)?;
+                }
+                let result = judged.result;
                 observer.case_done(index, &result);
                 schedule.lock().record(index, result);
                 Ok(())

@@ -30,6 +30,7 @@ mod passes;
 mod ruling;
 mod schedule;
 
+mod stability;
 mod tools;
 mod trial;
 mod verdict;

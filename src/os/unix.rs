@@ -12,6 +12,11 @@ use rustix::time::{ClockId, clock_gettime};
 
 use super::Stamp;
 
+/// The signals by which a person or the kernel ends a process.
+pub const KILLS: [i32; 4] = [libc::SIGKILL, libc::SIGTERM, libc::SIGINT, libc::SIGHUP];
+/// Where temporary files can go if the user's own folder for them is of no use.
+pub const SPARE_TEMPORARY_FOLDERS: [&str; 2] = ["/var/tmp", "/tmp"];
+
 /// What will tell later whether this file has changed.
 pub fn stamp(file: &Metadata) -> Stamp {
     let nanoseconds =
@@ -67,6 +72,29 @@ pub fn raise_on_interrupt(flag: &Arc<AtomicBool>, exit_code: i32) -> io::Result<
     Ok(())
 }
 
+/// Makes the closing of the terminal raise `flag`. That can be announced twice, so a second time
+/// changes nothing.
+pub fn raise_on_hang_up(flag: &Arc<AtomicBool>) -> io::Result<()> {
+    signal_hook::flag::register(libc::SIGHUP, flag.clone())?;
+    Ok(())
+}
+
+/// Makes a write past `ulimit -f` an error to report. Otherwise it ends the process.
+pub fn survive_large_files() -> io::Result<()> {
+    signal_hook::flag::register(libc::SIGXFSZ, Arc::default())?;
+    Ok(())
+}
+
+/// Whether a program in `folder`, which must be ours alone, can be started. On a `noexec` mount
+/// none can.
+pub fn can_run_programs_in(folder: &Path) -> io::Result<bool> {
+    let path = folder.join("probe");
+    create_new(&path, 0o700)?.set_permissions(permissions(0o700))?;
+    let can_run = rustix::fs::access(&path, rustix::fs::Access::EXEC_OK).is_ok();
+    fs::remove_file(path)?;
+    Ok(can_run)
+}
+
 /// Links to whatever our own standard output and error are redirected to, where there are such.
 pub fn own_output_paths() -> [&'static Path; 2] {
     ["/proc/self/fd/1", "/proc/self/fd/2"].map(Path::new)
@@ -79,7 +107,12 @@ pub fn is_bad_memory_access(signal: i32) -> bool {
 
 /// Whether `signal` is one by which a person or the kernel ends a process.
 pub fn is_kill(signal: i32) -> bool {
-    matches!(signal, libc::SIGKILL | libc::SIGTERM)
+    KILLS.contains(&signal)
+}
+
+/// Whether `signal` ends a process that made a forbidden system call.
+pub fn is_trap(signal: i32) -> bool {
+    signal == libc::SIGSYS
 }
 
 /// A name such as `SIGSEGV`, or else the signal's number.
@@ -106,6 +139,6 @@ pub fn usual_cause(signal: i32) -> &'static str {
         }
         libc::SIGPIPE => "it wrote to a pipe that nobody reads",
         libc::SIGXFSZ => "it wrote a file that is too large",
-        _ => "the signal came from the program itself or from outside the grader",
+        _ => "the program sent that signal itself, or set a timer that did",
     }
 }

@@ -11,6 +11,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::disturbance::Ceiling;
 use super::execution::{Breach, Execution};
 use super::protection::PartialIsolation;
 use super::scratch::Scratch;
@@ -54,6 +55,9 @@ pub trait Backend: Sized + Send + Sync {
 
     /// The bytes that can still be written under `folder`.
     fn free_disk(folder: &Path) -> Option<u64>;
+
+    /// The limits that the grader was started under and that leave less than `limits` promise.
+    fn ceilings_below(limits: &Limits) -> Vec<Ceiling>;
 
     /// The bytes of memory that programs can still take.
     fn available_memory() -> Option<u64>;

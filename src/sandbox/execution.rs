@@ -4,7 +4,11 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::disturbance::Disturbance;
 use crate::os;
+
+/// A shell exits with this plus the number of the signal that ended its child.
+const SIGNAL_EXIT_BASE: i32 = 128;
 
 /// How a program's first process ended.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -28,6 +32,19 @@ impl Status {
     /// It got one of the signals by which a person or the kernel ends a process.
     pub fn is_killed(self) -> bool {
         matches!(self, Self::Signaled(signal) if os::is_kill(signal))
+    }
+
+    /// The signal that ended it, or else the one that its exit code reports of a child.
+    pub fn signal_or_childs(self) -> Option<i32> {
+        match self {
+            Self::Signaled(signal) => Some(signal),
+            Self::Exited(code) => (code > SIGNAL_EXIT_BASE).then(|| code - SIGNAL_EXIT_BASE),
+        }
+    }
+
+    /// It made a system call that its cell has a trap for.
+    pub fn is_trapped(self) -> bool {
+        self.signal_or_childs().is_some_and(os::is_trap)
     }
 
     /// What happened, in words.
@@ -69,6 +86,8 @@ pub struct Execution {
     pub status: Status,
     /// `None` where the program ended by itself.
     pub breach: Option<Breach>,
+    /// What may have made it fail, if it did, through no fault of its own.
+    pub disturbance: Option<Disturbance>,
     /// Of all its processes together.
     pub cpu: Duration,
     pub wall: Duration,

@@ -21,7 +21,9 @@
 
 mod backend;
 mod cell;
+mod disturbance;
 mod execution;
+mod pause;
 mod piped;
 mod protection;
 mod scratch;
@@ -33,19 +35,22 @@ mod view;
 
 use std::fs::File;
 use std::io::{self, Seek, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 pub use cell::Cell;
+pub use disturbance::{Ceiling, Disturbance, Resource, Trap};
 pub use execution::{Breach, Execution, Status};
+pub use pause::PauseClock;
 pub use piped::Pipes;
 pub use protection::{Policy, Protection};
 pub use scratch::Folder;
+pub use sys::ignores_hang_up;
 pub use view::{PROGRAM_DIR, View};
 
 use self::backend::Backend;
 use self::scratch::Scratch;
-use crate::error::{Context, Result, refuse};
+use crate::error::{Context, Error, Result, refuse};
 use crate::files::Blob;
 use crate::model::{Isolation, Limits, MB};
 
@@ -70,6 +75,11 @@ pub fn physical_cores() -> Option<usize> {
     Native::physical_cores()
 }
 
+/// The user's own limits that leave programs less than `limits` promise.
+pub fn ceilings_below(limits: &Limits) -> Vec<Ceiling> {
+    Native::ceilings_below(limits)
+}
+
 /// Hands out cells, folders and streams. Nothing is set up until the first program needs it.
 #[derive(Debug)]
 pub struct Sandbox {
@@ -88,8 +98,8 @@ struct Resources {
 }
 
 impl Resources {
-    fn create() -> io::Result<Self> {
-        let scratch = Scratch::create()?;
+    fn create(parent: &Path) -> io::Result<Self> {
+        let scratch = Scratch::create(parent)?;
         let backend = Native::start(&scratch)?;
         Ok(Self { scratch, backend })
     }
@@ -113,7 +123,8 @@ impl Sandbox {
     fn resources(&self) -> Result<&Resources> {
         let created = self.resources.get_or_init(|| {
             let parent = std::env::temp_dir();
-            Resources::create().trying_to(&format!("make a scratch folder in {}", parent.display()))
+            Resources::create(&parent)
+                .trying_to(&format!("make a scratch folder in {}", parent.display()))
         });
         created.as_ref().map_err(Clone::clone)
     }
@@ -183,8 +194,14 @@ impl Sandbox {
         fill_and_seal(file, content).trying_to("copy a program's input")
     }
 
-    /// Fails where a full disk may have cut a program's output or files short.
+    /// Fails where a program's output or files may have been cut short, even if it ended well.
     pub fn check_room(&self, execution: &Execution, limits: &Limits) -> Result<()> {
+        if let Some(cut @ Disturbance::Ceiling(ceiling)) = execution.disturbance
+            && ceiling.on == Resource::FileSize
+            && execution.output_bytes >= ceiling.amount
+        {
+            return Err(Error::internal(cut.to_string()));
+        }
         let root = self.resources()?.scratch.root();
         let used_disk = execution.used_disk || !Native::keeps_stream_in_memory(limits.output);
         if used_disk && Native::free_disk(root).is_some_and(|free| free < LEAST_FREE_DISK) {

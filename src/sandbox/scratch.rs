@@ -15,11 +15,29 @@ pub struct Scratch {
 }
 
 impl Scratch {
-    pub fn create() -> io::Result<Self> {
+    /// Under `parent`, unless no program can be started from there.
+    pub fn create(parent: &Path) -> io::Result<Self> {
+        let scratch = Self::under(parent)?;
+        if os::can_run_programs_in(scratch.root())? {
+            return Ok(scratch);
+        }
+        for spare in os::SPARE_TEMPORARY_FOLDERS {
+            if let Ok(scratch) = Self::under(Path::new(spare))
+                && os::can_run_programs_in(scratch.root())?
+            {
+                return Ok(scratch);
+            }
+        }
+        Err(io::Error::other(
+            "it is mounted `noexec`; set TMPDIR to a folder from which programs can be started",
+        ))
+    }
+
+    fn under(parent: &Path) -> io::Result<Self> {
         let folder = tempfile::Builder::new()
             .prefix("gradekit-")
             .permissions(os::permissions(0o700))
-            .tempdir()?;
+            .tempdir_in(parent)?;
         let root = Folder(fs::canonicalize(folder.path())?);
         // `Folder` removes it, as it also can where a program has taken permissions away.
         let _ = folder.keep();

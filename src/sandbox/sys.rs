@@ -137,6 +137,16 @@ pub fn ignore_termination() {
     }
 }
 
+/// Whether this process is meant to outlive its terminal, as under `nohup`.
+pub fn ignores_hang_up() -> bool {
+    // SAFETY: all zeros is a valid `sigaction`, and without a new action the call only reads.
+    unsafe {
+        let mut current: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(libc::SIGHUP, std::ptr::null(), &mut current);
+        current.sa_sigaction == libc::SIG_IGN
+    }
+}
+
 /// Returns the child's id in the parent, and `None` in the child.
 pub fn fork() -> io::Result<Option<Pid>> {
     // SAFETY: the process has one thread, so no lock is held in the child.
@@ -319,6 +329,18 @@ pub mod linux {
                 own.sched_runtime = SHORTEST_SLICE_NS;
                 own.sched_flags = libc::SCHED_FLAG_RESET_ON_FORK as u64;
                 libc::syscall(libc::SYS_sched_setattr, 0, &raw const own, 0);
+            }
+        }
+    }
+
+    /// Gives every program that we start the same addresses on each run, so that one that depends
+    /// on them always gets the same verdict. Containers may refuse it.
+    pub fn fix_address_layout() {
+        const ONLY_ASK: libc::c_ulong = 0xffff_ffff;
+        // SAFETY: the calls take no pointers, and take effect at the next `execve`.
+        unsafe {
+            if let Ok(current) = check(libc::personality(ONLY_ASK)) {
+                libc::personality((current | libc::ADDR_NO_RANDOMIZE) as libc::c_ulong);
             }
         }
     }

@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use super::disturbance::Trap;
+
 /// The program's own files, as seen from its working folder.
 pub const PROGRAM_DIR: &str = "../program";
 
@@ -18,4 +20,6 @@ pub struct View {
     pub env: Vec<(String, String)>,
     /// A command of the user's own: their folder, their environment and no isolation.
     pub users_own: bool,
+    /// Calls that end the program. Where the system cannot trap them, the cell fails to open.
+    pub trap: Option<Trap>,
 }

@@ -15,11 +15,12 @@ use self::transcript::Speaker;
 use super::Judge;
 use super::attempt::{Attempt, failure};
 use super::checker::{Assessment, NextPass};
+use super::ruling::Ruling;
 use super::tools::Tool;
 use super::trial::{Trial, WorkingFile, working_files};
 use super::verdict::broken_limit;
 use crate::build::{Program, Run};
-use crate::error::{Context, Result};
+use crate::error::{Context, Error, Result};
 use crate::files::Blob;
 use crate::model::results::Clue;
 use crate::model::{Limits, Verdict};
@@ -71,6 +72,7 @@ impl Judge<'_> {
             ending,
             student,
             mut transcript,
+            disturbance,
         } = relay.run(|execution| failure(program, execution, &limits))?;
 
         let assessment = match ending {
@@ -84,7 +86,14 @@ impl Judge<'_> {
                     stdout: Blob::default(),
                     cell: Some(cell),
                 };
-                self.read_reply(interactor, run, trial)?
+                match self.read_reply(interactor, run, trial) {
+                    // As a failed attempt and not an error, the dialogue is held again.
+                    Err(Error::Internal(cause)) if disturbance.is_some() => Assessment {
+                        ruling: Ruling::new(Verdict::JudgeError, cause.to_string()),
+                        next_pass: None,
+                    },
+                    reply => reply?,
+                }
             }
         };
 
@@ -94,11 +103,12 @@ impl Judge<'_> {
             assessment.ruling.verdict,
             Verdict::Accepted | Verdict::Partial
         );
-        let execution = if earns_points {
+        let mut execution = if earns_points {
             student.await_end(&limits, &mut transcript, cancel)?
         } else {
             student.dismiss(cancel)?
         };
+        execution.disturbance = disturbance.or(execution.disturbance);
         let overruling = if earns_points {
             failure(program, &execution, &limits)
         } else {

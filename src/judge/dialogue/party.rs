@@ -9,7 +9,7 @@ use crate::build::Lease;
 use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::model::Limits;
-use crate::sandbox::{Breach, Cell, Execution, Pipes};
+use crate::sandbox::{Breach, Cell, Execution, PauseClock, Pipes};
 
 /// A program on pipes, which may still run or have ended.
 pub struct Party<'a> {
@@ -81,17 +81,21 @@ impl<'a> Party<'a> {
         cancel: &Cancel,
     ) -> Result<Execution> {
         let started = Instant::now();
+        let mut pauses = PauseClock::since(started);
         while self.is_running() && !self.cell.has_ended() {
             cancel.check()?;
             self.send(&[]);
             self.pipes.close_input_if_sent();
             Pipes::wait_for_any(&[self.watched()]);
+            pauses.tick();
             self.receive(transcript);
             if self.printed_bytes > limits.output {
                 return self.stop(Breach::Output, cancel);
             }
             if started.elapsed() > limits.wall() {
-                return self.stop(Breach::Wall, cancel);
+                let mut execution = self.stop(Breach::Wall, cancel)?;
+                execution.disturbance = pauses.disturbance().or(execution.disturbance);
+                return Ok(execution);
             }
         }
         self.finish(cancel)

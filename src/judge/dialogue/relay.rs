@@ -9,7 +9,7 @@ use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::judge::ruling::Ruling;
 use crate::model::{Limits, Verdict};
-use crate::sandbox::{Breach, Execution, Pipes};
+use crate::sandbox::{Breach, Disturbance, Execution, PauseClock, Pipes};
 
 /// One look at a process can fall between two of its steps. So a student is out of time only after
 /// seeming so for this long.
@@ -28,6 +28,8 @@ pub struct Relay<'a> {
     limits: Limits,
     cancel: &'a Cancel,
     started: Instant,
+    pauses: PauseClock,
+
     /// Since when the interactor owes an answer.
     asked_at: Option<Instant>,
     /// The time that it took for its answers, which is not the student's.
@@ -42,6 +44,8 @@ pub struct Aftermath<'a> {
     /// It may still be running.
     pub student: Party<'a>,
     pub transcript: Transcript,
+    /// What disturbed us or the interactor, while the student had to wait for both.
+    pub disturbance: Option<Disturbance>,
 }
 
 /// Which side decides the case.
@@ -70,6 +74,7 @@ impl<'a> Relay<'a> {
             limits,
             cancel,
             started,
+            pauses: PauseClock::since(started),
             // The interactor may be the one to speak first.
             asked_at: Some(started),
             answering_time: Duration::ZERO,
@@ -80,7 +85,7 @@ impl<'a> Relay<'a> {
     /// Relays until the case is decided. `failure` says whether the student's end was a bad one.
     pub fn run(mut self, failure: impl Fn(&Execution) -> Option<Ruling>) -> Result<Aftermath<'a>> {
         let mut is_student_stopped = false;
-        let ending = loop {
+        let (ending, interactors_disturbance) = loop {
             self.exchange()?;
             let student_failure = self.student.end.as_ref().and_then(&failure);
             if let Some(ruling) = &student_failure
@@ -90,10 +95,12 @@ impl<'a> Relay<'a> {
             }
             if let Some(execution) = self.interactor.end.take() {
                 let cell = self.interactor.cell;
-                break Ending::InteractorEnded { execution, cell };
+                let disturbance = execution.disturbance;
+                break (Ending::InteractorEnded { execution, cell }, disturbance);
             }
             if let Some(ruling) = student_failure {
-                break Ending::StudentFailed(ruling);
+                let disturbance = self.interactor.dismiss(self.cancel)?.disturbance;
+                break (Ending::StudentFailed(ruling), disturbance);
             }
             if !self.student.is_running() {
                 // Only an end that we know to be good is shown to the interactor.
@@ -107,6 +114,7 @@ impl<'a> Relay<'a> {
             ending,
             student: self.student,
             transcript: self.transcript,
+            disturbance: self.pauses.disturbance().or(interactors_disturbance),
         })
     }
 
@@ -114,6 +122,7 @@ impl<'a> Relay<'a> {
     fn exchange(&mut self) -> Result<bool> {
         self.cancel.check()?;
         Pipes::wait_for_any(&[self.student.watched(), self.interactor.watched()]);
+        self.pauses.tick();
         // Ends are noticed before the last words are read, so that none of those is lost.
         self.student.notice_end(self.cancel)?;
         self.interactor.notice_end(self.cancel)?;

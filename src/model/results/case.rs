@@ -22,8 +22,10 @@ pub struct CaseResult {
     pub skip_reason: Option<SkipReason>,
     /// It passed, with most of the time or memory limit used.
     pub close: bool,
-    /// Crowding could have caused its TLE, so it was run again alone.
+    /// The machine could have caused its failure, so it was run again alone.
     pub rerun: bool,
+    /// It failed, and the program did something else when it was run again.
+    pub is_unstable: bool,
     /// What a checker gave, where that is not all or nothing.
     pub credit: Option<Credit>,
     pub detail: Option<Arc<Detail>>,
@@ -44,6 +46,7 @@ impl CaseResult {
             skip_reason: None,
             close: false,
             rerun: false,
+            is_unstable: false,
             credit: None,
             detail: None,
         }

@@ -111,6 +111,7 @@ fn case(case: json::CaseResult) -> model::CaseResult {
         skip_reason,
         close: case.close,
         rerun: case.rerun,
+        is_unstable: false,
         credit: case.credit.map(|credit| match credit {
             json::Credit::Share(share) => model::Credit::Share(share),
             json::Credit::Points(points) => model::Credit::Points(points),

@@ -67,6 +67,9 @@ pub trait Kernel {
 
     /// Confines the calling supervisor, and so every program that it starts.
     fn confine(setup: &CellSetup) -> io::Result<Confined> {
+        if setup.trap.is_some() {
+            return Err(io::Error::other("trapping system calls needs Linux"));
+        }
         Ok(Confined {
             folders: Folders::open(Path::new(&setup.folder))?,
             for_each_program: None,
@@ -125,4 +128,6 @@ pub struct Usage {
     pub resident: u64,
     /// Processes and threads.
     pub tasks: u64,
+    /// A signal has stopped one of its processes.
+    pub is_stopped: bool,
 }

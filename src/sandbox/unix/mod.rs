@@ -22,6 +22,7 @@
 //! they say to each other. All of these need only POSIX, which gives limits but no isolation.
 //! [`Kernel`] names what a kernel can add to that, and `linux` adds it.
 
+mod ceilings;
 mod cell;
 mod folders;
 mod helper;
@@ -46,11 +47,12 @@ use self::cell::UnixCell;
 use self::kernel::Kernel;
 use self::wire::CellSetup;
 use super::backend::Backend;
+use super::disturbance::Ceiling;
 use super::protection::PartialIsolation;
 use super::scratch::{Folder, Scratch};
 use super::view::View;
 use crate::files::make_folder;
-use crate::model::{Isolation, MB};
+use crate::model::{Isolation, Limits, MB};
 use crate::os;
 
 /// The kernel that this build runs on.
@@ -135,6 +137,7 @@ impl Backend for Unix {
             drops_root: self.drops_root() && level != Isolation::None,
             needs_traversal: level == Isolation::Partial && !can_anyone_reach(view, scratch),
             env: view::environment(view, folder),
+            trap: view.trap,
         };
 
         let socket = self.start_keeper()?;
@@ -170,6 +173,12 @@ impl Backend for Unix {
     fn free_disk(folder: &Path) -> Option<u64> {
         let disk = rustix::fs::statvfs(folder).ok()?;
         Some(disk.f_bavail * disk.f_frsize)
+    }
+
+    fn ceilings_below(limits: &Limits) -> Vec<Ceiling> {
+        let mut ceilings = ceilings::inherited();
+        ceilings.retain(|ceiling| ceilings::is_too_low(*ceiling, limits));
+        ceilings
     }
 
     fn available_memory() -> Option<u64> {

@@ -20,6 +20,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::model::{Isolation, Limits};
 use crate::sandbox::backend::Finished;
+use crate::sandbox::disturbance::Trap;
 use crate::sandbox::execution::Breach;
 
 /// Standard input and output, and three more files.
@@ -46,6 +47,7 @@ pub struct CellSetup {
     /// The toolchain lies where only root can get to, and no mount brings it out.
     pub needs_traversal: bool,
     pub env: Vec<(OsString, OsString)>,
+    pub trap: Option<Trap>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

@@ -10,16 +10,12 @@ use std::time::Duration;
 use rustix::process::{Pid, Resource, Rlimit, getrlimit, setrlimit};
 
 use super::reaper;
-use crate::model::{Limits, MB};
-use crate::sandbox::FOLDER_BYTES;
+use crate::model::Limits;
 use crate::sandbox::sys::{self, Strings};
+use crate::sandbox::unix::ceilings::{self, MOST_OPEN_FILES};
 use crate::sandbox::unix::kernel::Confinement;
 use crate::sandbox::unix::wire::CellSetup;
 
-/// For each process; the usual default of Linux.
-const MOST_OPEN_FILES: u64 = 1024;
-/// Runtimes that are told to use a deep stack expect this much under any memory limit.
-const LEAST_STACK: u64 = 128 * MB;
 /// The kernel's CPU limit counts in whole seconds, and must come well after the supervisor's.
 const CPU_BACKSTOP_SECONDS: u64 = 2;
 /// A file cannot be run while it is open for writing, as it is for a moment in any process that
@@ -39,6 +35,8 @@ impl Launcher {
     pub fn new(setup: &CellSetup, confinement: Option<Box<dyn Confinement>>) -> io::Result<Self> {
         lower_limit(Resource::Core, 0)?;
         lower_limit(Resource::Nofile, MOST_OPEN_FILES)?;
+        lift_soft_limit(Resource::As)?;
+        lift_soft_limit(Resource::Data)?;
         let assignments = setup
             .env
             .iter()
@@ -105,11 +103,11 @@ impl Launcher {
             sys::duplicate_as(*descriptor, number)?;
         }
         rustix::process::chdir(self.working_folder.as_c_str())?;
-        allow_stack(limits.memory.max(LEAST_STACK))?;
+        allow_stack(ceilings::stack_bytes(limits))?;
         // The supervisor enforces time and output. These two hold between its looks.
         let cpu_seconds = limits.stop_time().as_secs() + CPU_BACKSTOP_SECONDS;
         lower_limit(Resource::Cpu, cpu_seconds)?;
-        lower_limit(Resource::Fsize, (limits.output + 1).max(FOLDER_BYTES))?;
+        lower_limit(Resource::Fsize, ceilings::file_bytes(limits))?;
         if let Some(confinement) = &self.confinement {
             confinement.enter()?;
         }
@@ -122,6 +120,21 @@ fn allow_stack(bytes: u64) -> io::Result<()> {
     let maximum = getrlimit(Resource::Stack).maximum;
     let current = Some(bytes.min(maximum.unwrap_or(u64::MAX)));
     Ok(setrlimit(Resource::Stack, Rlimit { current, maximum })?)
+}
+
+/// Allows as much as the hard limit does.
+fn lift_soft_limit(resource: Resource) -> io::Result<()> {
+    let Rlimit { current, maximum } = getrlimit(resource);
+    if current != maximum {
+        setrlimit(
+            resource,
+            Rlimit {
+                current: maximum,
+                maximum,
+            },
+        )?;
+    }
+    Ok(())
 }
 
 /// Sets a limit that no program can raise again. A lower one that is there already stays.

@@ -3,6 +3,7 @@
 //! A helper is this same executable. A variable in its environment gives it its role, which it
 //! takes up before `main`. So a program that uses the library needs no set-up call of its own.
 
+mod diagnosis;
 mod launch;
 mod reaper;
 mod stderr;

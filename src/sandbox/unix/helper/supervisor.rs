@@ -9,19 +9,21 @@ use std::time::Instant;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
+use super::diagnosis::{Surroundings, diagnose};
 use super::launch::Launcher;
 use super::reaper;
 use super::stderr::{Capture, StderrPipe};
 use super::watch::Watch;
-use crate::files::file_name;
+use crate::files::{file_name, size_under};
 use crate::model::{Isolation, Limits};
 use crate::sandbox::backend::Finished;
+use crate::sandbox::disturbance::{Ceiling, Resource};
 use crate::sandbox::execution::Breach;
 use crate::sandbox::sys::{self, Wait};
-use crate::sandbox::unix::ThisKernel;
 use crate::sandbox::unix::folders::Folders;
 use crate::sandbox::unix::kernel::Kernel;
 use crate::sandbox::unix::wire::{self, CellSetup, Received, Reply, Request};
+use crate::sandbox::unix::{ThisKernel, ceilings};
 
 /// Sets the cell up, and answers the grader until it closes the socket.
 pub fn serve(setup: &CellSetup, socket: &UnixStream) -> io::Result<()> {
@@ -52,6 +54,8 @@ pub fn serve(setup: &CellSetup, socket: &UnixStream) -> io::Result<()> {
 }
 
 struct Supervisor<'a> {
+    setup: &'a CellSetup,
+    ceilings: Vec<Ceiling>,
     socket: &'a UnixStream,
     /// Gets a byte for each SIGCHLD.
     child_signals: UnixStream,
@@ -79,6 +83,8 @@ impl<'a> Supervisor<'a> {
         let stderr = StderrPipe::new()?;
         let confined = ThisKernel::confine(setup)?;
         Ok(Self {
+            setup,
+            ceilings: ceilings::inherited(),
             socket,
             child_signals,
             stderr,
@@ -119,10 +125,32 @@ impl<'a> Supervisor<'a> {
         execution.stderr = stderr.finish();
         let is_clean = self.folders.are_untouched();
         execution.used_disk = !is_clean && self.host_folder.is_some();
+        execution.disturbance = diagnose(&execution, limits, &self.surroundings(limits, is_clean));
         Ok(Finished {
             execution,
             is_clean,
         })
+    }
+
+    fn surroundings(&self, limits: &Limits, is_clean: bool) -> Surroundings<'_> {
+        let mut surroundings = Surroundings {
+            level: self.setup.level,
+            ceilings: &self.ceilings,
+            free_disk: None,
+            folder_bytes: 0,
+        };
+        if is_clean {
+            return surroundings;
+        }
+        if self.host_folder.is_some() {
+            surroundings.free_disk = self.folders.free_bytes();
+        }
+        let cuts_files =
+            |it: &Ceiling| it.on == Resource::FileSize && ceilings::is_too_low(*it, limits);
+        if self.ceilings.iter().any(cuts_files) {
+            surroundings.folder_bytes = size_under(Path::new(&self.setup.working_folder));
+        }
+        surroundings
     }
 
     /// Returns `None` when the program has ended, or the reason why it must be stopped.
@@ -133,6 +161,7 @@ impl<'a> Supervisor<'a> {
     ) -> io::Result<Option<Breach>> {
         loop {
             let events = self.wait_for_events(watch.next_look());
+            watch.tick();
             if events.child_ended {
                 self.reap_ended_children(watch);
                 if watch.has_ended() {

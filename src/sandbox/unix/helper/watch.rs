@@ -12,7 +12,7 @@ use crate::sandbox::execution::{Breach, Execution, Status};
 use crate::sandbox::sys::Reaped;
 use crate::sandbox::unix::ThisKernel;
 use crate::sandbox::unix::kernel::{Kernel, Meter, Usage};
-use crate::sandbox::{FOLDER_BYTES, MOST_TASKS};
+use crate::sandbox::{Disturbance, FOLDER_BYTES, MOST_TASKS, PauseClock};
 
 /// Looks that come sooner than this would take the core from the program.
 const SHORTEST_PAUSE: Duration = Duration::from_micros(500);
@@ -37,6 +37,7 @@ pub struct Watch<'a> {
     meter: Option<Box<dyn Meter>>,
     next_look: Instant,
     next_folder_check: Instant,
+    pauses: PauseClock,
 
     /// `None` until the first process has been reaped.
     status: Option<Status>,
@@ -46,6 +47,8 @@ pub struct Watch<'a> {
     measured_cpu: Duration,
     peak_memory: u64,
     deep_stack: bool,
+    /// A look found it stopped by a signal.
+    was_stopped: bool,
 }
 
 impl<'a> Watch<'a> {
@@ -65,12 +68,19 @@ impl<'a> Watch<'a> {
             meter: ThisKernel::meter(),
             next_look: started + pause_between_looks(limits.memory, 0),
             next_folder_check: started + FOLDER_CHECK,
+            pauses: PauseClock::since(started),
             status: None,
             reaped_cpu: Duration::ZERO,
             measured_cpu: Duration::ZERO,
             peak_memory: 0,
             deep_stack: false,
+            was_stopped: false,
         }
+    }
+
+    /// To be called whenever the supervisor wakes, so that a pause shows.
+    pub fn tick(&mut self) {
+        self.pauses.tick();
     }
 
     /// Counts a process that has ended.
@@ -151,14 +161,17 @@ impl<'a> Watch<'a> {
 
     /// What was seen of the run, once all its processes have been recorded.
     pub fn into_execution(self, breach: Option<Breach>, wall: Duration) -> Execution {
+        let output_bytes = self.output_bytes();
+        let stop = self.was_stopped.then_some(Disturbance::Signalled);
         Execution {
+            disturbance: self.pauses.disturbance().or(stop),
             status: self.status.unwrap_or(Status::Signaled(libc::SIGKILL)),
             breach,
             cpu: self.measured_cpu.max(self.reaped_cpu),
             wall,
             memory: self.peak_memory,
             deep_stack: self.deep_stack,
-            output_bytes: self.output_bytes(),
+            output_bytes,
             ..Execution::default()
         }
     }
@@ -174,6 +187,7 @@ impl<'a> Watch<'a> {
         };
         self.measured_cpu = self.measured_cpu.max(usage.cpu);
         self.peak_memory = self.peak_memory.max(usage.memory);
+        self.was_stopped |= usage.is_stopped;
         usage
     }
 

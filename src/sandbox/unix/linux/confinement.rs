@@ -8,6 +8,8 @@ use std::path::PathBuf;
 use rustix::process::{DumpableBehavior, Gid, Resource, Rlimit, Signal, Uid};
 use rustix::thread::{CapabilitiesSecureBits, CapabilitySet, CapabilitySets};
 
+use seccompiler::BpfProgram;
+
 use super::footprint::Footprint;
 use super::{landlock, machine, namespaces, seccomp};
 use crate::model::Isolation;
@@ -33,6 +35,7 @@ pub fn confine(setup: &CellSetup) -> io::Result<Confined> {
     let folders = Folders::open(&folder)?;
     // A runaway takes megabytes in the time that its supervisor would wait for the core.
     sys::linux::wake_promptly();
+    sys::linux::fix_address_layout();
 
     let is_isolated = setup.level != Isolation::None;
     let landlock_rules = if is_isolated { isolate(setup)? } else { None };
@@ -43,6 +46,11 @@ pub fn confine(setup: &CellSetup) -> io::Result<Confined> {
         kept_capability: capability_to_keep(setup)?,
         most_tasks: task_limit(setup.level),
         landlock_rules,
+        trap: setup
+            .trap
+            .map(seccomp::trap)
+            .transpose()
+            .map_err(io::Error::other)?,
         footprint,
     };
     Ok(Confined {
@@ -103,6 +111,7 @@ struct ProgramConfinement {
     kept_capability: CapabilitySet,
     most_tasks: Option<u64>,
     landlock_rules: Option<OwnedFd>,
+    trap: Option<BpfProgram>,
     footprint: Footprint,
 }
 
@@ -125,6 +134,9 @@ impl Confinement for ProgramConfinement {
         rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?;
         if let Some(rules) = &self.landlock_rules {
             sys::linux::enter_landlock(rules.as_fd())?;
+        }
+        if let Some(trap) = &self.trap {
+            seccompiler::apply_filter(trap).map_err(|_| io::Error::last_os_error())?;
         }
         self.footprint.shrink();
         Ok(())

@@ -42,6 +42,7 @@ impl Meter for ProcMeter {
             memory,
             resident,
             tasks: processes.iter().map(|process| process.threads).sum(),
+            is_stopped: processes.iter().any(|process| process.is_stopped),
         }
     }
 
@@ -97,38 +98,32 @@ impl ProcMeter {
 
         let shares = processes.iter().map(Process::proportional_share).sum();
         let previous = std::mem::replace(&mut self.previous_memory, shares);
-        // Between `vfork` and `exec`, parent and child each show all of their one memory. Where
-        // that may be so, only what two looks in a row have seen is believed.
-        let may_count_twice = processes
-            .iter()
-            .any(|child| child.mirrors_its_parent(processes));
-        if may_count_twice {
-            largest.max(shares.min(previous))
-        } else {
-            largest.max(shares)
-        }
+        // Shares are read one after the other while processes fork and end, and between `vfork` and
+        // `exec` two show the same memory. So only what two looks in a row have seen is believed.
+        largest.max(shares.min(previous))
     }
 }
 
 /// One process at one moment.
 struct Process {
     pid: i32,
-    parent: i32,
+    is_stopped: bool,
+
     /// Of the children that it has reaped.
     children_cpu: Duration,
     threads: u64,
-    address_space: u64,
+
     resident: u64,
 }
 
 impl Process {
     // The fields of `stat`, numbered as in proc_pid_stat(5).
     const FIRST_AFTER_NAME: usize = 3;
-    const PARENT: usize = 4;
+    const STATE: usize = 3;
     const CHILDREN_USER_TICKS: usize = 16;
     const CHILDREN_SYSTEM_TICKS: usize = 17;
     const THREADS: usize = 20;
-    const ADDRESS_SPACE: usize = 23;
+
     const RESIDENT_PAGES: usize = 24;
 
     fn find(pid: i32) -> Option<Self> {
@@ -151,10 +146,10 @@ impl Process {
         }
         Some(Self {
             pid,
-            parent: field(Self::PARENT)? as i32,
+            is_stopped: fields.get(Self::STATE - Self::FIRST_AFTER_NAME) == Some(&"T"),
             children_cpu: Duration::from_millis(ticks * 1000 / clock_ticks_per_second()),
             threads,
-            address_space: field(Self::ADDRESS_SPACE)?,
+
             resident,
         })
     }
@@ -168,12 +163,6 @@ impl Process {
             return anonymous + shared;
         }
         self.resident
-    }
-
-    fn mirrors_its_parent(&self, processes: &[Self]) -> bool {
-        processes
-            .iter()
-            .any(|other| other.pid == self.parent && other.address_space == self.address_space)
     }
 }
 

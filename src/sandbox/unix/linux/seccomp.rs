@@ -10,13 +10,11 @@ use seccompiler::{
 };
 
 use crate::model::Isolation;
+use crate::os;
+use crate::sandbox::disturbance::Trap;
 
 /// Refused whatever their arguments.
 const REFUSED: &[c_long] = &[
-    // The network, and Unix sockets that have a name.
-    libc::SYS_socket,
-    libc::SYS_connect,
-    libc::SYS_bind,
     // Other processes.
     libc::SYS_ptrace,
     libc::SYS_process_vm_readv,
@@ -69,6 +67,10 @@ const REFUSED: &[c_long] = &[
     libc::SYS_syslog,
 ];
 
+/// Without namespaces, the names of the machine's own Unix sockets can be reached.
+const REFUSED_WITHOUT_NAMESPACES: &[c_long] =
+    &[libc::SYS_socket, libc::SYS_connect, libc::SYS_bind];
+
 /// Landlock does not cover a file's mode, owner, times or attributes, and without namespaces no
 /// read-only mount does. These calls report success and do nothing, as compilers make some of them.
 const IGNORED_WITHOUT_MOUNTS: &[c_long] = &[
@@ -101,6 +103,15 @@ const IGNORED_WITHOUT_MOUNTS: &[c_long] = &[
     libc::SYS_futimesat,
 ];
 
+const NEW_TASKS: &[c_long] = &[
+    libc::SYS_clone,
+    libc::SYS_clone3,
+    #[cfg(target_arch = "x86_64")]
+    libc::SYS_fork,
+    #[cfg(target_arch = "x86_64")]
+    libc::SYS_vfork,
+];
+
 // Calls that `libc` does not name everywhere. They are numbered alike on all architectures.
 const SYS_FCHMODAT2: c_long = 452;
 const SYS_SETXATTRAT: c_long = 463;
@@ -125,11 +136,46 @@ type Rules = BTreeMap<i64, Vec<SeccompRule>>;
 pub fn apply(level: Isolation) -> Result<(), seccompiler::Error> {
     let mut refused = always(REFUSED);
     refused.extend(refused_by_argument()?);
+    if level != Isolation::Full {
+        refused.extend(always(REFUSED_WITHOUT_NAMESPACES));
+    }
     install(refused, libc::ENOSYS)?;
     if level == Isolation::Partial {
         install(always(IGNORED_WITHOUT_MOUNTS), NO_ERROR)?;
     }
     Ok(())
+}
+
+/// A filter that kills a process, as by SIGSYS, at the first call of this kind.
+pub fn trap(trap: Trap) -> Result<BpfProgram, BackendError> {
+    let rules = match trap {
+        Trap::Signals => signals_that_kill_or_stop()?,
+        Trap::NewTasks => always(NEW_TASKS),
+    };
+    let architecture = std::env::consts::ARCH.try_into()?;
+    let on_match = SeccompAction::KillProcess;
+    SeccompFilter::new(rules, SeccompAction::Allow, on_match, architecture)?.try_into()
+}
+
+fn signals_that_kill_or_stop() -> Result<Rules, BackendError> {
+    // Each call, and which of its arguments is the signal.
+    let calls = [
+        (libc::SYS_kill, 1),
+        (libc::SYS_tkill, 1),
+        (libc::SYS_tgkill, 2),
+        (libc::SYS_rt_sigqueueinfo, 1),
+        (libc::SYS_rt_tgsigqueueinfo, 2),
+        (libc::SYS_pidfd_send_signal, 1),
+    ];
+    let stops = [libc::SIGSTOP, libc::SIGTSTP, libc::SIGTTIN, libc::SIGTTOU];
+    let mut rules = Rules::new();
+    for (call, argument) in calls {
+        for signal in os::KILLS.into_iter().chain(stops) {
+            let sends_it = argument_rule(argument, SeccompCmpOp::Eq, signal as u64)?;
+            rules.entry(call).or_default().push(sends_it);
+        }
+    }
+    Ok(rules)
 }
 
 fn always(calls: &[c_long]) -> Rules {
@@ -156,7 +202,12 @@ fn refused_by_argument() -> Result<Rules, BackendError> {
         argument_rule(1, has_type.clone(), libc::SOCK_DGRAM as u64)?,
         argument_rule(1, has_type, libc::SOCK_RAW as u64)?,
     ];
-    rules.insert(libc::SYS_socketpair, datagram_types);
+    rules.insert(libc::SYS_socketpair, datagram_types.clone());
+
+    // A program's processes may talk to each other over Unix streams, and that is all.
+    let mut other_sockets = datagram_types;
+    other_sockets.push(argument_rule(0, SeccompCmpOp::Ne, libc::AF_UNIX as u64)?);
+    rules.insert(libc::SYS_socket, other_sockets);
 
     let changing_requests = vec![
         argument_rule(1, SeccompCmpOp::Eq, FS_IOC_SETFLAGS)?,

@@ -1,1 +1,0 @@
-//! Faults of the machine, which never cost a mark.
