@@ -13,7 +13,7 @@ use super::{Builder, Program, content_fingerprint};
 use crate::error::Result;
 use crate::files::Blob;
 use crate::fingerprint::Fingerprint;
-use crate::language::{Language, Languages, SourceFile};
+use crate::language::{Language, Languages, SourceFile, relative_stdin};
 use crate::model::Repair;
 use crate::submission::{NoProgram, RepairStep, Sources};
 
@@ -115,6 +115,11 @@ impl<'a> BuildPlan<'a> {
         repairs.append(&mut program.repairs);
         program.repairs = repairs;
         program.data = self.data();
+        program.input_path = self
+            .sources
+            .files
+            .iter()
+            .find_map(|file| relative_stdin(&file.text));
         program
     }
 

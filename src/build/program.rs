@@ -31,6 +31,8 @@ pub struct Program {
     pub language: Option<Language>,
     /// Files that are no code, for its working folder.
     pub data: Vec<(PathBuf, Blob)>,
+    /// It expects its input as this file of its working folder too.
+    pub input_path: Option<&'static str>,
     /// What had to be done before it compiled, in order.
     pub repairs: Vec<Repair>,
     pub(super) builtin: Option<Role>,
@@ -109,6 +111,7 @@ impl Program {
         Self {
             language: self.language.clone(),
             data: self.data.clone(),
+            input_path: self.input_path,
             names: self.names.clone(),
             ..Self::new(self.command.clone(), view)
         }

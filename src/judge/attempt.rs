@@ -67,6 +67,9 @@ impl Judge<'_> {
         if let Some(name) = &self.problem.rules.input_file {
             placed.push((name.clone(), trial.input.clone()));
         }
+        if let Some(name) = program.input_path {
+            placed.push((name.into(), trial.input.clone()));
+        }
         // A program may write into a folder that its own project has, so an empty file makes it.
         if let Some(name) = &self.problem.rules.output_file
             && name.components().count() > 1

@@ -18,6 +18,8 @@ pub struct ScheduleOptions {
     pub every_case: bool,
     /// The names of cases to run before the others.
     pub first: Vec<String>,
+    /// For a run that may be cut off: a slow program then has the points that it can earn.
+    pub smallest_first: bool,
 }
 
 impl ScheduleOptions {
@@ -54,14 +56,17 @@ impl<'a> Schedule<'a> {
         order.sort_by_cached_key(|index| {
             let case = &problem.cases[*index];
             let is_first = options.first.contains(&case.name);
+            let magnitude = i64::from(case.input.size.max(1).ilog2());
             // Where all will be run anyway, the largest go first, so that no core ends up
             // waiting for one.
-            let magnitude = if can_skip {
+            let urgency = if can_skip {
                 0
+            } else if options.smallest_first {
+                -magnitude
             } else {
-                case.input.size.max(1).ilog2()
+                magnitude
             };
-            Reverse((is_first, magnitude))
+            Reverse((is_first, urgency))
         });
         let mut schedule = Self {
             problem,

@@ -41,6 +41,9 @@ pub trait Backend: Sized + Send + Sync {
         level: Isolation,
     ) -> io::Result<Self::Cell>;
 
+    /// From now on, no program gets past a file's permissions, not even to reach its toolchain.
+    fn obey_permissions(&self);
+
     /// What a cell at [`Isolation::Partial`] achieves on this machine.
     fn partial_isolation() -> PartialIsolation;
 

@@ -161,6 +161,13 @@ impl Sandbox {
         Ok(())
     }
 
+    /// For where permissions alone keep programs from the answers. A toolchain that only root can
+    /// reach then cannot be started.
+    pub fn obey_permissions(&self) -> Result<()> {
+        self.resources()?.backend.obey_permissions();
+        Ok(())
+    }
+
     /// The isolation that a program with this view gets.
     pub fn level_of(&self, view: &View) -> Isolation {
         if view.users_own {

@@ -82,6 +82,10 @@ pub fn grade_and_save(
     save: Option<Save<'_>>,
 ) -> Result<Report> {
     session.infer_time_limits()?;
+    let schedule = &ScheduleOptions {
+        smallest_first: save.is_some(),
+        ..schedule.clone()
+    };
     // One file is meant for one problem of a set, and is not missing for the others.
     let is_one_file = session.is_set && subject.path().is_some_and(|path| path.is_file());
     let mut report = session.new_report();

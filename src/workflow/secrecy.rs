@@ -33,6 +33,7 @@ pub fn require(session: &Session<'_>, exports: &[&Path]) -> Result<()> {
     {
         return Ok(());
     }
+    session.engine.sandbox().obey_permissions()?;
     for problem in &session.problems {
         if !problem.rules.checking.compares() {
             refuse!(

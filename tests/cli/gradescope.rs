@@ -199,3 +199,23 @@ fn a_kill_during_the_compile_leaves_results_with_no_score() {
     grader.wait().unwrap();
     assert_unscored(&place.json(RESULTS), "not a final mark");
 }
+
+#[test]
+fn a_toolchain_that_only_root_can_reach_opens_no_way_to_the_answers() {
+    let place = autograder("cat /autograder/source/problem/sample/1.out");
+    let shell = place.path("private/bin/own-shell");
+    place
+        .write("private/bin/own-shell", std::fs::read("/bin/sh").unwrap())
+        .set_mode("private/bin/own-shell", 0o755)
+        .set_mode("private", 0o700)
+        .edit(
+            "autograder/source/problem/problem.toml",
+            "run = ['sh'",
+            &format!("run = ['{}'", shell.display()),
+        );
+    let Some(mut recipe) = in_bare_container(&place) else {
+        return;
+    };
+    Outcome::of(&mut recipe).exits(1);
+    assert_eq!(place.json(RESULTS).get("score"), None);
+}

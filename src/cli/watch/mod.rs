@@ -9,6 +9,7 @@ use std::path::Path;
 use self::saves::Saves;
 use super::Exit;
 use super::console::Console;
+use crate::error::Context;
 use crate::error::{Error, Result};
 use crate::judge::{Engine, ScheduleOptions};
 use crate::model::results::Report;
@@ -36,7 +37,10 @@ impl Watch<'_> {
         loop {
             let engine = session.engine.with_own_cancel();
             std::thread::scope(|scope| {
-                scope.spawn(|| self.round(&engine, session.options, &mut schedule));
+                let round = || self.round(&engine, session.options, &mut schedule);
+                std::thread::Builder::new()
+                    .spawn_scoped(scope, round)
+                    .trying_to("start a thread")?;
                 let saved = saves.wait_for_next(session.engine.cancel());
                 engine.cancel().cancel();
                 saved

@@ -220,6 +220,17 @@ impl Inspection<'_> {
                 self.fault(&["language", name, key], "there is no such language", help);
             }
         }
+        let Some(language) = languages.get(name) else {
+            return;
+        };
+        if table.flags.is_some() && language.compile().is_empty() {
+            let title = "this language has no compile command to add flags to";
+            self.fault(&["language", name, "flags"], title, "put them in `run`");
+        }
+        if table.is_static.is_some() && !language.can_link_statically() {
+            let title = "only C and C++ have this key";
+            self.fault(&["language", name, "static"], title, "remove it");
+        }
     }
 
     fn language_values(&mut self, name: &str, table: &LanguageTable) {

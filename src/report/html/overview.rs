@@ -10,6 +10,7 @@ use crate::error::{Context, Result};
 use crate::model::results::{ProblemInfo, Report, SubmissionResult};
 use crate::report::analysis::{self, Difficulty, ProblemResults, Student};
 use crate::text;
+use rayon::ThreadPoolBuilder;
 
 /// These keep the cards above the grid short.
 const MOST_GROUPS: usize = 40;
@@ -56,11 +57,16 @@ struct Group<'a> {
 
 pub fn render(report: &Report) -> Result<String> {
     let problems = analysis::by_problem(report);
+    // Rayon's global pool would panic where no thread can be started.
+    let threads = ThreadPoolBuilder::new()
+        .build()
+        .trying_to("start threads")?;
     let mut grids = Vec::new();
     let mut titles = Vec::new();
     for problem in &problems {
         let info = report.problem(problem.name);
-        grids.push(grid(info, &problem.results).trying_to("write HTML")?);
+        let grid = threads.install(|| grid(info, &problem.results));
+        grids.push(grid.trying_to("write HTML")?);
         titles.push(match info.and_then(|info| info.title.as_ref()) {
             Some(title) => format!("{} {title}", problem.name),
             None => problem.name.to_owned(),

@@ -54,6 +54,7 @@ use super::view::View;
 use crate::files::make_folder;
 use crate::model::{Isolation, Limits, MB};
 use crate::os;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 /// The kernel that this build runs on.
 #[cfg(all(target_os = "linux", not(portable_sandbox)))]
@@ -76,6 +77,7 @@ pub struct Unix {
     /// Holds nameless files only, so that every program may reopen those that it was handed.
     spool: PathBuf,
     drops_root: bool,
+    obeys_permissions: AtomicBool,
 }
 
 impl Backend for Unix {
@@ -98,6 +100,7 @@ impl Backend for Unix {
             keepers: Mutex::default(),
             spool,
             drops_root,
+            obeys_permissions: AtomicBool::new(false),
         })
     }
 
@@ -135,7 +138,9 @@ impl Backend for Unix {
             visible: visible.into_iter().map(Into::into).collect(),
             spool: self.spool.clone().into(),
             drops_root: self.drops_root() && level != Isolation::None,
-            needs_traversal: level == Isolation::Partial && !can_anyone_reach(view, scratch),
+            needs_traversal: level == Isolation::Partial
+                && !self.obeys_permissions.load(Ordering::Relaxed)
+                && !can_anyone_reach(view, scratch),
             env: view::environment(view, folder),
             trap: view.trap,
         };
@@ -143,6 +148,10 @@ impl Backend for Unix {
         let socket = self.start_keeper()?;
         wire::send(&socket, &setup, &[])?;
         Ok(UnixCell::new(socket, working_folder, host_folder))
+    }
+
+    fn obey_permissions(&self) {
+        self.obeys_permissions.store(true, Ordering::Relaxed);
     }
 
     fn partial_isolation() -> PartialIsolation {

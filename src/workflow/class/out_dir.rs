@@ -19,6 +19,7 @@ use crate::report::worksheet::Import;
 use crate::report::{self, Mark, html};
 use crate::text;
 use crate::workflow::Events;
+use rayon::ThreadPoolBuilder;
 
 const GRADEBOOK: &str = "gradebook.csv";
 const OVERVIEW: &str = "index.html";
@@ -116,15 +117,19 @@ impl OutDir {
     /// Makes the folder hold this report: the gradebook, the overview, the feedback and the results.
     pub fn write(&self, report: &Report, events: &dyn Events) -> Result<()> {
         let results = report::JSON.render(report)?;
-        if self.is_current(&results) {
+        // Rayon's global pool would panic where no thread can be started.
+        let threads = ThreadPoolBuilder::new()
+            .build()
+            .trying_to("start threads")?;
+        if threads.install(|| self.is_current(&results)) {
             return Ok(());
         }
         if report.is_partial {
             self.withdraw_imports(events)?;
         }
         // The folder could be written when it was opened, so a failure here is not the caller's.
-        let written = self
-            .write_all(report, &results)
+        let written = threads
+            .install(|| self.write_all(report, &results))
             .map_err(|cause| Error::internal(cause.to_string()))?;
         for copy in written.into_iter().filter_map(|file| file.kept_copy) {
             events.warn(Warning::EditedFileKept { copy });

@@ -58,3 +58,16 @@ fn unseeded_randomness_is_flagged_also_when_the_result_is_recalled() {
         assert_lacks(&report["results"][1].to_string(), "unstable");
     }
 }
+
+#[test]
+fn standard_input_can_be_opened_from_the_working_folder() {
+    if !installed(&["node"]) {
+        return;
+    }
+    let source = "const [a, b] = require('fs').readFileSync('./dev/stdin', 'utf8').split(' ');\n\
+                  console.log(Number(a) + Number(b));";
+    assert_verdict(
+        &Place::new().sum_problem().grade_source("a.js", source),
+        "AC",
+    );
+}

@@ -32,7 +32,7 @@ fn start(place: &Place, level: &str) -> Child {
 }
 
 fn program_of(gradekit: &Child) -> Vec<i32> {
-    descendants_named(gradekit, "program/slow.py")
+    descendants_named(gradekit, "../program/")
 }
 
 fn result_of(mut gradekit: Child, place: &Place) -> Value {
