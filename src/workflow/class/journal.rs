@@ -1,8 +1,9 @@
 //! Results as they come, each under a fingerprint of all that it depends on. That is what lets a
 //! run go on after a kill, and run only what a change affects.
 //!
-//! The file has one line for each entry: its key, then JSON. A line that a kill tore does not
-//! parse, and is passed over. So is every line of another release, whose keys are never asked for.
+//! The file has one line for each entry: a digest of the rest, its key, then JSON. A line that a
+//! kill tore or a disk damaged does not fit its digest, and is passed over. So is every line of
+//! another release, whose keys are never asked for.
 
 use std::collections::HashMap;
 use std::fs::{File, OpenOptions};
@@ -124,15 +125,30 @@ impl Journal {
 
 /// The line feed comes first, so that nothing is ever joined to a torn line.
 fn line(key: Fingerprint, json: &[u8]) -> Vec<u8> {
-    [format!("\n{key}").as_bytes(), json].concat()
+    let digest = digest(key, json);
+    [format!("\n{digest}{key}").as_bytes(), json].concat()
+}
+
+fn digest(key: Fingerprint, json: &[u8]) -> Fingerprint {
+    Fingerprint::of("journal entry")
+        .part(key)
+        .bytes(json)
+        .finish()
+}
+
+fn read_line(line: &[u8]) -> Option<(Fingerprint, Vec<u8>)> {
+    let (saved_digest, rest) = line.split_at_checked(Fingerprint::DIGITS)?;
+    let (key, json) = rest.split_at_checked(Fingerprint::DIGITS)?;
+    let key = Fingerprint::parse(key)?;
+    let is_whole = Fingerprint::parse(saved_digest)? == digest(key, json);
+    is_whole.then(|| (key, json.to_vec()))
 }
 
 fn read_lines(path: &Path) -> io::Result<impl Iterator<Item = (Fingerprint, Vec<u8>)>> {
     let lines = BufReader::new(File::open(path)?).split(b'\n');
-    Ok(lines.map_while(io::Result::ok).filter_map(|line| {
-        let (key, json) = line.split_at_checked(Fingerprint::DIGITS)?;
-        Some((Fingerprint::parse(key)?, json.to_vec()))
-    }))
+    Ok(lines
+        .map_while(io::Result::ok)
+        .filter_map(|line| read_line(&line)))
 }
 
 #[cfg(test)]
@@ -155,6 +171,16 @@ mod tests {
         let journal = Journal::open(file.path(), true).unwrap();
         assert_eq!(journal.recall::<Vec<String>>(key(1)), None);
         assert_eq!(journal.recall(key(2)), Some(vec!["second".to_owned()]));
+    }
+
+    #[test]
+    fn a_damaged_line_is_not_believed_even_where_it_parses() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let mut damaged = line(key(1), b"100");
+        *damaged.last_mut().unwrap() = b'1';
+        std::fs::write(&file, damaged).unwrap();
+        let journal = Journal::open(file.path(), true).unwrap();
+        assert_eq!(journal.recall::<u32>(key(1)), None);
     }
 
     #[test]
