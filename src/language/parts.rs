@@ -17,6 +17,9 @@ const SIDE_FOLDERS: [&str; 13] = [
 const TEST_STEMS: [&str; 2] = ["test", "tests"];
 /// A file of this name is the program, though it uses another that could be.
 const USUAL_ENTRY_STEMS: [&str; 4] = ["main", "app", "index", "program"];
+/// Many machines lack these. A file in one of them beside a program in another language is most
+/// often a stray, or the source that the program was made from.
+const SECONDARY_LANGUAGES: [&str; 3] = ["csharp", "ruby", "typescript"];
 
 fn names(kind: fn(ProjectNames) -> Texts) -> impl Iterator<Item = &'static str> {
     family::collect(move |family| kind(family.project_names()))
@@ -65,6 +68,12 @@ impl Language {
     /// Whether a program starts in a function that the `main` key finds, and not at a file's top.
     pub fn has_main_function(&self) -> bool {
         self.table.main.is_some()
+    }
+
+    /// Whether its files are the program only where no file in another language could be, and
+    /// a problem can be verified without its toolchain.
+    pub fn is_secondary(&self) -> bool {
+        self.has_stock_compiler && SECONDARY_LANGUAGES.contains(&self.name.as_str())
     }
 
     /// Whether a program could start in this file.

@@ -150,7 +150,7 @@ mod tests {
             ("headers = ['inc']", "c"),
             ("extensions = ['py']", "python"),
             ("run = ['/opt/bin/python2.7', '{entry}']", "python"),
-            ("extensions = ['rb']\nrun = ['ruby', '{entry}']", "plain"),
+            ("extensions = ['pl']\nrun = ['perl', '{entry}']", "plain"),
         ] {
             let languages = with_own(table);
             assert_eq!(

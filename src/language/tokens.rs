@@ -256,7 +256,7 @@ mod tests {
 
     #[test]
     fn each_family_has_its_own_literals() {
-        let table: [(&str, &str, &[&str]); 10] = [
+        let table: [(&str, &str, &[&str]); 12] = [
             ("c", r#"f("a\"b", '"') // "no""#, &[r#""a\"b""#, r#"'"'"#]),
             ("c", "#error don't\nf(\"a\\\nb\")", &["\"a\\\nb\""]),
             ("cpp", "1'000'000 + 'a'", &["'a'"]),
@@ -278,6 +278,8 @@ mod tests {
             ),
             ("rust", "f<'a>(x: &'a str, '한', '\\'')", &["'한'", "'\\''"]),
             ("rust", "r#\"a\"b\"# \"c\nd\"", &["r#\"a\"b\"#", "\"c\nd\""]),
+            ("csharp", r#"@"a""\" + 'b'"#, &[r#"@"a""\""#, "'b'"]),
+            ("ruby", "a // 'b' # 'c'", &["'b'"]),
             ("go", "`a\\` + \"b\"", &["`a\\`", "\"b\""]),
         ];
         for (language, text, literals) in table {

@@ -79,6 +79,7 @@ fn find_entry<'a>(
 
     let mut candidates = sources.clone();
     narrow(&mut candidates, |it| it.language.could_start(it.file));
+    narrow(&mut candidates, |it| !it.language.is_secondary());
     narrow(&mut candidates, |it| !is_aside(it.file));
     narrow(&mut candidates, |it| !is_part_of_any(it, &sources));
     let Some((first, others)) = candidates.split_first() else {
@@ -138,6 +139,8 @@ mod tests {
             (("a.c", "int f() {}"), ("b.c", MAIN)),
             (("test/a.c", "int main() { f(); }"), ("b.c", MAIN)),
             (("a.py", "x = 1"), ("b.py", "import a")),
+            (("a.ts", "let x: number"), ("a.js", "let x")),
+            (("a.rb", "x = 1"), ("test.py", "y = 2")),
             (("a.py", "x = 1"), ("__main__.py", "y = 2")),
             (
                 ("a.py", "if __name__ == '__main__': f()"),

@@ -58,6 +58,25 @@ const PYPY: Litterer = Litterer {
              for i in range(100): last = [i] * (1 << 19)\nprint(live[0][0])",
 };
 
+const CSHARP: Litterer = Litterer {
+    language: "csharp",
+    tools: &["mcs", "mono"],
+    file: "a.cs",
+    source: "using System; class A { static byte[] last; \
+             static byte[] Filled(int mb) { var b = new byte[mb << 20]; \
+             for (int i = 0; i < b.Length; i += 4096) b[i] = 1; return b; } \
+             static void Main() { var live = Filled(int.Parse(Console.ReadLine())); \
+             for (int i = 0; i < 100; i++) last = Filled(4); Console.WriteLine(live[0]); } }",
+};
+
+const RUBY: Litterer = Litterer {
+    language: "ruby",
+    tools: &["ruby"],
+    file: "a.rb",
+    source: "live = Array.new(gets.to_i) { '1' * (1 << 20) }\n\
+             100.times { $last = 'x' * (4 << 20) }\nputs live[0][0]",
+};
+
 /// A place with `p`, which has a case for each input, whose answer is 1.
 fn place_with_limit(language: &str, limit: &str, inputs: &[u32]) -> Place {
     let place = Place::new();
@@ -122,6 +141,16 @@ fn node_collects_within_its_limit() {
 #[test]
 fn pypy_collects_within_its_limit() {
     assert_verdicts(&PYPY, "256MB", &[110, 256], "AC MLE");
+}
+
+#[test]
+fn csharp_collects_within_its_limit() {
+    assert_verdicts(&CSHARP, "128MB", &[70, 128], "AC MLE");
+}
+
+#[test]
+fn ruby_collects_within_its_limit() {
+    assert_verdicts(&RUBY, "128MB", &[70, 128], "AC MLE");
 }
 
 #[test]

@@ -1,12 +1,16 @@
-//! JavaScript on Node.
+//! JavaScript and TypeScript on Node.
+
+use std::path::Path;
 
 use super::{Family, Locator, ProjectNames, Tooling, TraceSigns, usage};
 use crate::language::tokens::{self, Syntax, Token, TokenKind};
-use crate::language::{Language, SourceFile};
+use crate::language::{Language, SourceFile, Staged};
 
 /// Bounds the search for a closing slash, which a line of nothing but slashes would repeat.
 const LONGEST_REGEX: usize = 500;
 const LOCATORS: &[Locator] = &[Locator::new("node", &["-p", "process.execPath"])];
+/// A run command that names this file starts the JavaScript that the entry was compiled to.
+const STARTER: &str = "gradekit_start.cjs";
 
 pub struct Javascript;
 
@@ -37,10 +41,19 @@ impl Family for Javascript {
         ]
     }
 
+    fn stage(&self, language: &Language, _: Option<&Path>, staged: &mut Staged) {
+        if language.run().iter().any(|word| word.ends_with(STARTER))
+            && let Some(entry) = staged.files.first()
+        {
+            let starter = starter_of(entry);
+            staged.files.push(starter);
+        }
+    }
+
     fn project_names(&self) -> ProjectNames {
         ProjectNames {
             generated: &["node_modules"],
-            side_suffixes: &[".test", ".config"],
+            side_suffixes: &[".test", ".config", ".d"],
             start_guards: &["require.main"],
             ..ProjectNames::default()
         }
@@ -58,12 +71,23 @@ impl Family for Javascript {
         TraceSigns {
             stack_overflow: &["Maximum call stack"],
             library_frame: &["node:"],
-            hidden_frame: &["node:internal"],
+            hidden_frame: &["node:internal", STARTER],
             missing_file: &["ENOENT"],
             compiler_frame: &["node:"],
             ..TraceSigns::default()
         }
     }
+}
+
+/// It runs the compiled `entry` as the main module, so that `require.main === module` holds there.
+fn starter_of(entry: &SourceFile) -> SourceFile {
+    let compiled = entry.path().with_extension("js");
+    let literal = serde_json::Value::from(compiled.to_string_lossy());
+    let text = format!(
+        "process.argv[1] = require('path').join(__dirname, {literal});\n\
+         require('module').runMain();\n"
+    );
+    SourceFile::unit(STARTER, text).into_part()
 }
 
 /// The length of the regular expression that starts `text`. After a value, a slash divides.

@@ -1,11 +1,13 @@
 //! What is known of each family of languages, beyond its table.
 
 mod c;
+mod csharp;
 mod go;
 mod javascript;
 pub mod jvm;
 mod plain;
 mod python;
+mod ruby;
 mod rust;
 mod signs;
 mod usage;
@@ -120,13 +122,15 @@ pub(super) trait Family {
 }
 
 /// The families that have habits of their own, which is all but the plain one.
-pub(super) const ALL: [&dyn Family; 6] = [
+pub(super) const ALL: [&dyn Family; 8] = [
     &python::Python,
     &c::C,
     &jvm::Jvm,
     &javascript::Javascript,
     &rust::Rust,
     &go::Go,
+    &csharp::CSharp,
+    &ruby::Ruby,
 ];
 
 /// The family that `language` names, or else the one that claims it.

@@ -27,8 +27,8 @@ const ETC_FILES: [&str; 5] = [
     "pki/tls/openssl.cnf",
     "crypto-policies",
 ];
-/// Runtimes whose folders in `/etc` have a version in their names.
-const ETC_PREFIXES: [&str; 3] = ["java", "python", "pypy"];
+/// Runtimes whose folders in `/etc` may have a version in their names.
+const ETC_PREFIXES: [&str; 4] = ["java", "python", "pypy", "mono"];
 const SYSTEM_SEARCH_PATH: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
 /// A UTF-8 locale that the system always has.
 const LOCALE: &str = if cfg!(target_os = "macos") {

@@ -114,6 +114,7 @@ impl Verifier<'_> {
         let submissions: Vec<_> = solutions
             .iter()
             .map(|it| reader.read(&it.source).map_err(NoProgram::for_one_of_many))
+            .map(|submission| self.unless_uninstalled(submission?))
             .collect();
         // Only for the compiling that they share, which is done before the progress is shown.
         judge.engine.each_compiling(
@@ -138,6 +139,17 @@ impl Verifier<'_> {
             });
         }
         Ok(graded)
+    }
+
+    /// A solution in a secondary language that is not installed is passed over with a warning.
+    fn unless_uninstalled(&self, submission: Submission) -> Result<Submission, NoProgram> {
+        if let Some(sources) = submission.sources()
+            && sources.language.is_secondary()
+            && let Err(missing) = self.judge.engine.builder().toolchain(&sources.language)
+        {
+            return Err(NoProgram::Unclear(missing.to_string()));
+        }
+        Ok(submission)
     }
 
     fn check_solution(&mut self, graded: &GradedSolution) {

@@ -134,6 +134,36 @@ fn go_gets_each_verdict() {
     });
 }
 
+#[test]
+fn typescript_gets_each_verdict() {
+    assert_gets_each_verdict(&Language {
+        name: "typescript",
+        extension: "ts",
+        tools: &["tsc", "node"],
+        crash_hint: Some("TypeError at line 7 of -미로"),
+    });
+}
+
+#[test]
+fn csharp_gets_each_verdict() {
+    assert_gets_each_verdict(&Language {
+        name: "csharp",
+        extension: "cs",
+        tools: &["mcs", "mono"],
+        crash_hint: Some("IndexOutOfRangeException at line 11 of -미로"),
+    });
+}
+
+#[test]
+fn ruby_gets_each_verdict() {
+    assert_gets_each_verdict(&Language {
+        name: "ruby",
+        extension: "rb",
+        tools: &["ruby"],
+        crash_hint: Some("NoMethodError at line 4 of -미로"),
+    });
+}
+
 /// A place with `p`, whose answer is 1 and whose memory limit is 128 MB.
 fn limited_memory() -> Place {
     let place = Place::new();

@@ -1,6 +1,7 @@
 //! Every built-in language, and source files as people really write them.
 
 mod built_in;
+mod habits;
 mod projects;
 mod settings;
 mod sources;

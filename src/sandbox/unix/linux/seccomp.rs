@@ -23,7 +23,6 @@ const REFUSED: &[c_long] = &[
     libc::SYS_process_madvise,
     // Looking starved on purpose, or starving others.
     libc::SYS_setpriority,
-    libc::SYS_sched_setscheduler,
     libc::SYS_sched_setattr,
     libc::SYS_sched_setparam,
     libc::SYS_ioprio_set,
@@ -70,6 +69,10 @@ const REFUSED: &[c_long] = &[
 /// Without namespaces, the names of the machine's own Unix sockets can be reached.
 const REFUSED_WITHOUT_NAMESPACES: &[c_long] =
     &[libc::SYS_socket, libc::SYS_connect, libc::SYS_bind];
+
+/// These report success and do nothing. Mono sets the policy of each thread that it starts, and
+/// gives up where that fails.
+const IGNORED: &[c_long] = &[libc::SYS_sched_setscheduler];
 
 /// Landlock does not cover a file's mode, owner, times or attributes, and without namespaces no
 /// read-only mount does. These calls report success and do nothing, as compilers make some of them.
@@ -140,10 +143,11 @@ pub fn apply(level: Isolation) -> Result<(), seccompiler::Error> {
         refused.extend(always(REFUSED_WITHOUT_NAMESPACES));
     }
     install(refused, libc::ENOSYS)?;
+    let mut ignored = always(IGNORED);
     if level == Isolation::Partial {
-        install(always(IGNORED_WITHOUT_MOUNTS), NO_ERROR)?;
+        ignored.extend(always(IGNORED_WITHOUT_MOUNTS));
     }
-    Ok(())
+    install(ignored, NO_ERROR)
 }
 
 /// A filter that kills a process, as by SIGSYS, at the first call of this kind.
