@@ -21,7 +21,7 @@ pub enum Disturbance {
     ExitedAsIfSignalled,
     /// The user's own limit is lower than ours.
     Ceiling(Ceiling),
-    /// The disk under its folder had this many bytes free afterwards.
+    /// The disk under its folder had only this many bytes free.
     ShortOfDisk(u64),
     /// It needs shared memory or named sockets, which `partial` isolation cannot give.
     ShortOfIsolation,

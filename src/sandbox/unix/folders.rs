@@ -58,12 +58,6 @@ impl Folders {
         &self.working
     }
 
-    /// The bytes that can still be written to them.
-    pub fn free_bytes(&self) -> Option<u64> {
-        let disk = rustix::fs::fstatvfs(&self.outer).ok()?;
-        Some(disk.f_bavail * disk.f_frsize)
-    }
-
     /// Whether both are as they were made.
     pub fn are_untouched(&self) -> bool {
         [&self.outer, &self.working].map(Appearance::of) == self.when_new

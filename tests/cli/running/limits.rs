@@ -155,9 +155,7 @@ fn a_narrow_miss_of_the_time_limit_is_run_again() {
 #[test]
 fn failing_to_start_is_no_exit_code() {
     let place = Place::new();
-    place
-        .echo_problem()
-        .write("odd", "#!/no/such/interpreter\n");
+    place.echo_problem().write("odd", "\x7fELF of no machine");
     let result = place.run("run p odd --json -").exits(3).result();
     assert_eq!(verdicts(&result), "JE JE JE");
     assert_eq!(result["score"], Value::Null);

@@ -16,14 +16,14 @@ use super::stderr::{Capture, StderrPipe};
 use super::watch::Watch;
 use crate::files::{file_name, size_under};
 use crate::model::{Isolation, Limits};
-use crate::sandbox::backend::Finished;
+use crate::sandbox::backend::{Backend, Finished};
 use crate::sandbox::disturbance::{Ceiling, Resource};
 use crate::sandbox::execution::Breach;
 use crate::sandbox::sys::{self, Wait};
 use crate::sandbox::unix::folders::Folders;
 use crate::sandbox::unix::kernel::Kernel;
 use crate::sandbox::unix::wire::{self, CellSetup, Received, Reply, Request};
-use crate::sandbox::unix::{ThisKernel, ceilings};
+use crate::sandbox::unix::{ThisKernel, Unix, ceilings};
 
 /// Sets the cell up, and answers the grader until it closes the socket.
 pub fn serve(setup: &CellSetup, socket: &UnixStream) -> io::Result<()> {
@@ -121,36 +121,36 @@ impl<'a> Supervisor<'a> {
         // Also where watching failed: no process may outlive its run.
         reaper::kill_all(Some(pid), |reaped| watch.record(&reaped));
 
+        let is_clean = self.folders.are_untouched();
+        let wrote_to_disk = !is_clean || !Unix::keeps_stream_in_memory(limits.output);
+        let surroundings = Surroundings {
+            level: self.setup.level,
+            ceilings: &self.ceilings,
+            free_disk: if wrote_to_disk {
+                watch.measure_disk()
+            } else {
+                None
+            },
+            folder_bytes: if !is_clean && self.may_cut_files(limits) {
+                size_under(Path::new(&self.setup.working_folder))
+            } else {
+                0
+            },
+        };
         let mut execution = watch.into_execution(watched?, wall);
         execution.stderr = stderr.finish();
-        let is_clean = self.folders.are_untouched();
         execution.used_disk = !is_clean && self.host_folder.is_some();
-        execution.disturbance = diagnose(&execution, limits, &self.surroundings(limits, is_clean));
+        execution.disturbance = diagnose(&execution, limits, &surroundings);
         Ok(Finished {
             execution,
             is_clean,
         })
     }
 
-    fn surroundings(&self, limits: &Limits, is_clean: bool) -> Surroundings<'_> {
-        let mut surroundings = Surroundings {
-            level: self.setup.level,
-            ceilings: &self.ceilings,
-            free_disk: None,
-            folder_bytes: 0,
-        };
-        if is_clean {
-            return surroundings;
-        }
-        if self.host_folder.is_some() {
-            surroundings.free_disk = self.folders.free_bytes();
-        }
-        let cuts_files =
-            |it: &Ceiling| it.on == Resource::FileSize && ceilings::is_too_low(*it, limits);
-        if self.ceilings.iter().any(cuts_files) {
-            surroundings.folder_bytes = size_under(Path::new(&self.setup.working_folder));
-        }
-        surroundings
+    /// Whether the user's own limit on the size of a file is lower than ours.
+    fn may_cut_files(&self, limits: &Limits) -> bool {
+        let mut ceilings = self.ceilings.iter();
+        ceilings.any(|it| it.on == Resource::FileSize && ceilings::is_too_low(*it, limits))
     }
 
     /// Returns `None` when the program has ended, or the reason why it must be stopped.

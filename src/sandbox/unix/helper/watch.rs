@@ -8,10 +8,11 @@ use rustix::process::Pid;
 
 use crate::files::size_under;
 use crate::model::Limits;
+use crate::sandbox::backend::Backend;
 use crate::sandbox::execution::{Breach, Execution, Status};
 use crate::sandbox::sys::Reaped;
-use crate::sandbox::unix::ThisKernel;
 use crate::sandbox::unix::kernel::{Kernel, Meter, Usage};
+use crate::sandbox::unix::{ThisKernel, Unix};
 use crate::sandbox::{Disturbance, FOLDER_BYTES, MOST_TASKS, PauseClock};
 
 /// Looks that come sooner than this would take the core from the program.
@@ -49,6 +50,8 @@ pub struct Watch<'a> {
     deep_stack: bool,
     /// A look found it stopped by a signal.
     was_stopped: bool,
+    /// The least room seen on the disk of `host_folder`. Others may fill it and empty it again.
+    least_free_disk: Option<u64>,
 }
 
 impl<'a> Watch<'a> {
@@ -75,6 +78,7 @@ impl<'a> Watch<'a> {
             peak_memory: 0,
             deep_stack: false,
             was_stopped: false,
+            least_free_disk: host_folder.and_then(Unix::free_disk),
         }
     }
 
@@ -124,6 +128,7 @@ impl<'a> Watch<'a> {
         let now = Instant::now();
         let elapsed = now - self.started;
         let usage = self.measure();
+        self.measure_disk();
 
         if self.peak_memory > limits.memory {
             if let Some(meter) = &self.meter {
@@ -157,6 +162,13 @@ impl<'a> Watch<'a> {
         }
         self.next_look = Instant::now() + pause_between_looks(limits.memory, usage.resident);
         None
+    }
+
+    /// The least room that the disk of its folder had up to now, where that is the machine's.
+    pub fn measure_disk(&mut self) -> Option<u64> {
+        let free = Unix::free_disk(self.host_folder?)?;
+        self.least_free_disk = Some(free.min(self.least_free_disk.unwrap_or(free)));
+        self.least_free_disk
     }
 
     /// What was seen of the run, once all its processes have been recorded.

@@ -70,7 +70,7 @@ const REFUSED_BY_US: &[&str] = &["Function not implemented", "Permission denied"
 pub struct Surroundings<'a> {
     pub level: Isolation,
     pub ceilings: &'a [Ceiling],
-    /// The free bytes of the machine's disk, where the program wrote to that.
+    /// The least free bytes of the machine's disk during the run, where the program wrote to that.
     pub free_disk: Option<u64>,
     /// What lies in its folder, where a limit on the size of files makes that matter.
     pub folder_bytes: u64,
