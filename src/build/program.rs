@@ -16,6 +16,7 @@ use crate::error::{Context, Error, Result};
 use crate::files::{self, Blob};
 use crate::language::{self, Language, Trace};
 use crate::model::{Limits, MB, Repair};
+use crate::sandbox::Disturbance;
 use crate::sandbox::{Cell, Execution, Folder, Sandbox, Status, Trap, View};
 use crate::{os, text};
 use std::collections::HashMap;
@@ -54,6 +55,8 @@ pub struct Call<'a> {
     pub attached: &'a [&'a File],
     /// Put in the working folder.
     pub placed: &'a [(PathBuf, Blob)],
+    /// It replies by its exit code, as a checker does, so one that is not 0 is no crash.
+    pub replies_by_exit_code: bool,
 }
 
 /// One finished run.
@@ -234,6 +237,11 @@ impl Program {
         until_undisturbed(self, self.run_once(builder, limits, &call)?, again, springs)
     }
 
+    /// Whether it chose its exit code, and did not crash.
+    fn has_replied(&self, execution: &Execution) -> bool {
+        execution.status.signal_or_childs().is_none() && !self.trace(execution).has_crashed
+    }
+
     /// For a caller that alone can tell whether the run failed, and so must repeat a disturbed one.
     pub fn run_once(&self, builder: &Builder, limits: Limits, call: &Call<'_>) -> Result<Run<'_>> {
         builder.cancel.check()?;
@@ -246,7 +254,15 @@ impl Program {
         let stdout = sandbox.output_file(limits.output)?;
         let files = [&[&stdin, &stdout], call.attached].concat();
         cell.start_on_files(self.command(&limits, call.args), limits, &files)?;
-        let execution = cell.finish(&builder.cancel)?;
+        let mut execution = cell.finish(&builder.cancel)?;
+        if call.replies_by_exit_code
+            && execution
+                .disturbance
+                .is_some_and(Disturbance::only_causes_crashes)
+            && self.has_replied(&execution)
+        {
+            execution.disturbance = None;
+        }
         sandbox.check_room(&execution, &limits)?;
         let stdout = Blob::from_file_of_size(stdout, execution.output_bytes)
             .trying_to("read a program's output")?;

@@ -3,6 +3,7 @@
 
 use super::Program;
 use crate::error::{Error, Result};
+use crate::language::Language;
 use crate::sandbox::{Ceiling, Disturbance, Execution, Resource, Trap};
 
 /// What came of running a program once.
@@ -47,14 +48,18 @@ pub fn until_undisturbed<T: Attempted>(
         Err(other) => Err(other),
     };
     let is_own_doing = match disturbance {
-        // It sends such signals itself.
-        Disturbance::Signalled => springs(Trap::Signals)? == Some(true),
+        // It sends that signal itself.
+        Disturbance::Signalled(signal) => springs(Trap::Signal(signal))? == Some(true),
         // It never asks for a thread, so it was refused none.
         Disturbance::Ceiling(Ceiling {
             on: Resource::Tasks,
             ..
         }) => springs(Trap::NewTasks)? == Some(false),
-        Disturbance::ExitedAsIfSignalled => true,
+        // A JVM turns a request to end into such a code. Any other program chose it.
+        Disturbance::ExitedAsIfSignalled => !program
+            .language
+            .as_ref()
+            .is_some_and(Language::starts_in_class),
         _ => false,
     };
     if is_own_doing {

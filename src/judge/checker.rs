@@ -91,6 +91,7 @@ impl Judge<'_> {
             stdin: stdin.clone(),
             attached: &attached.each_ref(),
             placed: checker_files,
+            replies_by_exit_code: true,
         };
         let run = checker
             .program

@@ -69,7 +69,9 @@ impl Judge<'_> {
         let known = positions.map(|index| observer.recall_case(index)).collect();
         let schedule = Mutex::new(Schedule::new(self.problem, options, known));
         let ran = match submission {
-            Ok(submission) => self.build_and_run(submission, &schedule, observer),
+            Ok(submission) => self
+                .build_and_run(submission, &schedule, observer)
+                .map_err(|failure| submission.excuse(failure)),
             Err(no_program) => Err(no_program.clone()),
         };
         let cases = schedule.into_inner().finish();

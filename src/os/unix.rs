@@ -12,8 +12,6 @@ use rustix::time::{ClockId, clock_gettime};
 
 use super::Stamp;
 
-/// The signals by which a person or the kernel ends a process.
-pub const KILLS: [i32; 4] = [libc::SIGKILL, libc::SIGTERM, libc::SIGINT, libc::SIGHUP];
 /// Where temporary files can go if the user's own folder for them is of no use.
 pub const SPARE_TEMPORARY_FOLDERS: [&str; 2] = ["/var/tmp", "/tmp"];
 
@@ -107,7 +105,10 @@ pub fn is_bad_memory_access(signal: i32) -> bool {
 
 /// Whether `signal` is one by which a person or the kernel ends a process.
 pub fn is_kill(signal: i32) -> bool {
-    KILLS.contains(&signal)
+    matches!(
+        signal,
+        libc::SIGKILL | libc::SIGTERM | libc::SIGINT | libc::SIGHUP
+    )
 }
 
 /// Whether `signal` ends a process that made a forbidden system call.

@@ -14,8 +14,8 @@ pub enum Disturbance {
     Paused(Duration),
     /// The program waited for a core for most of its time.
     Starved,
-    /// One of its processes was killed or stopped by a signal that we did not send.
-    Signalled,
+    /// One of its processes was killed or stopped by this signal, which we did not send.
+    Signalled(i32),
     /// It exited with the code by which a shell or a runtime reports such a signal. Any program
     /// can also choose that code.
     ExitedAsIfSignalled,
@@ -51,10 +51,23 @@ pub enum Resource {
 /// program makes such calls at all.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum Trap {
-    /// Sending a signal that kills or stops.
-    Signals,
+    /// Sending this signal.
+    Signal(i32),
     /// Starting a process or a thread.
     NewTasks,
+}
+
+impl Disturbance {
+    /// Whether a program that met it ends at once, rather than goes on to a wrong result.
+    pub fn only_causes_crashes(self) -> bool {
+        matches!(
+            self,
+            Self::Ceiling(Ceiling {
+                on: Resource::AddressSpace | Resource::Data,
+                ..
+            })
+        )
+    }
 }
 
 /// The cause and the cure.
@@ -70,7 +83,7 @@ impl fmt::Display for Disturbance {
                 out,
                 "the machine was too busy to give the program its time; grade again when it is quiet"
             ),
-            Self::Signalled | Self::ExitedAsIfSignalled => write!(
+            Self::Signalled(_) | Self::ExitedAsIfSignalled => write!(
                 out,
                 "the program was killed or stopped from outside; if the machine is short of \
                  memory, free some or lower --jobs"

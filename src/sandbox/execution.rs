@@ -29,11 +29,6 @@ impl Status {
         matches!(self, Self::Signaled(signal) if os::is_bad_memory_access(signal))
     }
 
-    /// It got one of the signals by which a person or the kernel ends a process.
-    pub fn is_killed(self) -> bool {
-        matches!(self, Self::Signaled(signal) if os::is_kill(signal))
-    }
-
     /// The signal that ended it, or else the one that its exit code reports of a child.
     pub fn signal_or_childs(self) -> Option<i32> {
         match self {

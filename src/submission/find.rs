@@ -7,6 +7,7 @@ use super::texts::{Texts, is_wrapped};
 use super::tree::{TreeFile, is_foreign};
 use super::{NoProgram, SourceFile, Sources};
 use crate::files::archive::{is_archive, is_zip};
+use crate::language::Languages;
 use crate::model::{MB, Size};
 use crate::problem::Problem;
 
@@ -43,6 +44,14 @@ pub fn program(
         return choose_among(&[plain, packed, wrapped].concat(), problem, entry);
     }
     found
+}
+
+/// Whether a file of this name gives way to another program, only because of its kind.
+pub fn ranks_low(name: &str, languages: &Languages) -> bool {
+    match languages.of(name.as_ref()) {
+        Some(language) => language.is_secondary() || lies_in_tar_or_7z(name),
+        None => is_wrapped(name, languages),
+    }
 }
 
 fn lies_in_tar_or_7z(name: &str) -> bool {

@@ -83,6 +83,26 @@ impl Sources {
 }
 
 impl Submission {
+    /// What it comes to that this could not be built. Jupyter takes more than its language does, so
+    /// a notebook may have run for its author.
+    pub fn excuse(&self, failure: NoProgram) -> NoProgram {
+        let NoProgram::DoesNotCompile(errors) = &failure else {
+            return failure;
+        };
+        for note in self.notes() {
+            if let Note::ReadAs { file, .. } = note
+                && texts::is_notebook(file)
+            {
+                let file = text::one_line(file);
+                let error = errors.lines().last().unwrap_or_default();
+                return NoProgram::Unclear(format!(
+                    "the code of {file} does not compile outside Jupyter ({error}); save it as a plain source"
+                ));
+            }
+        }
+        failure
+    }
+
     /// What had to be guessed in reading it. Two hand-ins with one grade can differ in this.
     pub fn notes(&self) -> &[Note] {
         self.sources().map_or(&[], |sources| &sources.notes)

@@ -142,8 +142,11 @@ impl Reading {
 /// such an extension for its own takes the file as it is.
 pub fn is_wrapped(name: &str, languages: &Languages) -> bool {
     !languages.is_code(Path::new(name))
-        && (without_ending(name, NOTEBOOK_EXTENSION).is_some()
-            || without_added_extension(name, languages) != name)
+        && (is_notebook(name) || without_added_extension(name, languages) != name)
+}
+
+pub fn is_notebook(name: &str) -> bool {
+    without_ending(name, NOTEBOOK_EXTENSION).is_some()
 }
 
 /// `sum.py` for `sum.py.txt`, and any other name as it is.

@@ -187,3 +187,46 @@ fn a_notebooks_code_cells_are_one_program() {
     assert_eq!(each(&results(&place), "verdict"), "AC AC AC");
     assert_verdict(&place.grade("class/student-01.ipynb"), "AC");
 }
+
+#[test]
+fn a_failing_file_that_outranked_another_program_gives_no_mark() {
+    let place = course();
+    place
+        .write("class/student-01/helper.sh", WRONG)
+        .write("class/student-01/work.tar", tar(&[("a.sh", RIGHT)]))
+        .write("class/student-02/a.sh", WRONG)
+        .write("class/student-02/backup.tar", tar(&[("a.sh", RIGHT)]));
+    let results = results(&place);
+    assert_eq!(results[0]["score"], Value::Null);
+    assert_mentions(&results[0]["message"], "work.tar/a.sh could be the program");
+    assert_verdict(&results[1], "WA");
+}
+
+#[test]
+fn a_tar_file_that_was_updated_is_not_graded_on_its_old_copy() {
+    let place = course();
+    place
+        .write(
+            "class/student-01.tar",
+            tar(&[("a.sh", WRONG), ("./a.sh", RIGHT)]),
+        )
+        .write("class/student-02.sh", RIGHT);
+    let results = results(&place);
+    assert_eq!(results[0]["score"], Value::Null);
+    assert_mentions(&results[0]["message"], "two versions of ./a.sh");
+}
+
+#[test]
+fn a_notebook_that_only_jupyter_takes_gets_no_mark() {
+    if !installed(&["python3"]) {
+        return;
+    }
+    let place = course();
+    place.write(
+        "class/student-01.ipynb",
+        notebook(&["pip install numpy", "print(input())"]),
+    );
+    let results = results(&place);
+    assert_eq!(results[0]["score"], Value::Null);
+    assert_mentions(&results[0]["message"], "outside Jupyter");
+}

@@ -12,7 +12,8 @@ use super::format::Compression;
 use super::unpacker::{Entry, Kind, Unpacker, check_length};
 use super::{MOST_DECOMPRESSOR_KB, UnpackError};
 use crate::model::MB;
-use crate::text::Decoder;
+use crate::text::{self, Decoder};
+use std::collections::HashSet;
 
 /// The library holds an entry's name and attributes in memory, however long they claim to be.
 const LONGEST_HEADER: u64 = MB;
@@ -28,9 +29,16 @@ pub fn unpack(
         stream: decompressed(file, compression),
         room: &room,
     });
+    let mut files = HashSet::new();
     for (index, entry) in archive.entries().map_err(unreadable)?.enumerate() {
         check_length(index + 1)?;
         let mut entry = entry.map_err(unreadable)?;
+        // `tar -u` appends a newer copy, and the first must not be taken for the file.
+        if entry.header().entry_type().is_file() && !files.insert(name_digest(&entry)) {
+            let name = text::one_line(entry.path_bytes());
+            let cause = format!("it holds two versions of {name}; unpack it by hand");
+            return Err(unreadable(io::Error::other(cause)));
+        }
         let header_bytes = LONGEST_HEADER - room.get();
         unpacker.count_decompressed(entry.size().saturating_add(header_bytes))?;
         room.set(entry.size());
@@ -42,6 +50,12 @@ pub fn unpack(
     let mut rest = archive.into_inner().stream.take(LONGEST_HEADER);
     io::copy(&mut rest, &mut io::sink()).map_err(unreadable)?;
     Ok(())
+}
+
+/// Stands for a name, which may be too long to keep.
+fn name_digest(entry: &tar::Entry<'_, impl Read>) -> blake3::Hash {
+    let name = entry.path_bytes();
+    blake3::hash(name.strip_prefix(b"./").unwrap_or(&name))
 }
 
 fn unreadable(cause: io::Error) -> UnpackError {

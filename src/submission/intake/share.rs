@@ -8,12 +8,14 @@ use crate::language::Language;
 use crate::model::Note;
 use crate::model::results::Unassigned;
 use crate::problem::Problem;
+use crate::submission::find;
 use crate::submission::texts::{Texts, is_wrapped, without_added_extension};
 use crate::submission::tree::TreeFile;
 use crate::submission::{
     MOST_FILES_NAMED, NoProgram, Reader, SourceFile, Sources, Submission, Tree, is_executable,
 };
 use crate::text;
+use std::path::Path;
 
 /// Each of these files is compared with each other one.
 const MOST_HELPERS: usize = 100;
@@ -303,6 +305,27 @@ impl Share {
         } else {
             NoProgram::no_source_among(self.names())
         }
+    }
+
+    /// Why a failure of `submission` could be no mark: it was taken before another program only by
+    /// their kinds. One of the same name is a copy, unless it may be a later attempt.
+    pub fn doubt_if_it_fails(&self, submission: &Submission, problem: &Problem) -> Option<String> {
+        let sources = submission.sources()?;
+        let languages = &problem.submissions.languages;
+        let graded = sources.entry();
+        let is_namesake = |name: &str| {
+            let stem = Path::new(name).file_prefix();
+            stem == Path::new(&graded.name).file_prefix()
+        };
+        let rival = self.names().find(|name| {
+            !plays_a_part(name, sources)
+                && find::ranks_low(name, languages)
+                && (self.mixes_attempts || !is_namesake(name))
+        })?;
+        Some(text::one_line(format!(
+            "{} does not pass, but {rival} could be the program; remove one of them",
+            graded.name
+        )))
     }
 
     /// Names the files that played no part, and first those that could have been the program.

@@ -5,6 +5,8 @@ use super::alias::Alias;
 use crate::error::Result;
 use crate::fingerprint::Fingerprint;
 use crate::model::Note;
+use crate::model::Verdict;
+use crate::model::results::Outcome;
 use crate::model::results::{Counterexample, Grade, SourceText, SubmissionResult, Unassigned};
 use crate::problem::Problem;
 use crate::submission::intake::{HandIn, Share, shares};
@@ -26,6 +28,8 @@ pub struct Work<'a> {
     pub has_files_but_no_program: bool,
     /// About the hand-in's files that played no part.
     leftovers: Vec<Note>,
+    /// Why only a pass would show that the right file was graded.
+    doubt_if_it_fails: Option<String>,
     alias: Option<Alias>,
 }
 
@@ -87,10 +91,12 @@ impl<'a> Class<'a> {
             fingerprint: None,
             has_files_but_no_program: false,
             leftovers: Vec::new(),
+            doubt_if_it_fails: None,
             alias: None,
         };
         if let Ok(submission) = &mut work.submission {
             work.leftovers = unread.share.leftovers(submission, problem);
+            work.doubt_if_it_fails = unread.share.doubt_if_it_fails(submission, problem);
             work.alias = Alias::give(submission);
             work.fingerprint = self.fingerprint(submission, problem);
         }
@@ -123,7 +129,7 @@ impl GradedWork<'_> {
         }
         notes.extend_from_slice(&self.grade.notes);
         notes.extend_from_slice(&work.leftovers);
-        let result = SubmissionResult {
+        let mut result = SubmissionResult {
             problem: work.problem.name().to_owned(),
             student: work.hand_in.student_id(),
             grade: Grade {
@@ -133,6 +139,12 @@ impl GradedWork<'_> {
             counterexample: self.counterexample,
             sources: work.sources().map(source_texts).unwrap_or_default(),
         };
+        if let Some(reason) = work.doubt_if_it_fails.clone()
+            && result.grade.score().is_some()
+            && result.grade.verdict() != Verdict::Accepted
+        {
+            result.grade.outcome = Outcome::Unclear { reason };
+        }
         match &work.alias {
             Some(alias) => alias.undo(result),
             None => result,

@@ -157,3 +157,18 @@ fn another_folder_is_used_where_tmpdir_runs_no_programs() {
         Outcome::of(&mut with_mount(&place, "noexec", "true", &arguments)).exits(0);
     }
 }
+
+#[test]
+fn a_checkers_reply_is_no_crash_under_a_limit_on_addresses() {
+    if !installed(&["bash"]) {
+        return;
+    }
+    let place = Place::new();
+    let settings = "[compare]\nchecker = 'check.sh'\nprotocol = 'kattis'";
+    place
+        .echo_problem()
+        .write("p/problem.toml", settings)
+        .write("p/check.sh", script("cmp -s $2 - && exit 42; exit 43"));
+    run_under(&place, "-v 7000000", "run p right.sh").exits(0);
+    run_under(&place, "-v 7000000", "run p wrong.sh").exits(1);
+}

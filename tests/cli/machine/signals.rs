@@ -109,11 +109,14 @@ fn a_program_that_is_killed_every_time_gets_no_mark() {
     }
     for level in LEVELS {
         let place = slow_problem();
-        place.write("slow.py", "import time\ntime.sleep(30)\n");
+        // It sends a signal too, but another one, as a pool of workers does.
+        let source = "import os, signal, time\nsignal.signal(15, signal.SIG_IGN)\nos.kill(os.getpid(), 15)\ntime.sleep(30)\n";
+        place.write("slow.py", source);
         let mut gradekit = start(&place, level);
         while is_running(&mut gradekit) {
-            signal_all(&program_of(&gradekit), Signal::KILL);
-            sleep(Duration::from_millis(10));
+            let program = program_of(&gradekit);
+            sleep(Duration::from_millis(200));
+            signal_all(&program, Signal::KILL);
         }
         let result = result_of(gradekit, &place);
         assert_our_failure(&result);

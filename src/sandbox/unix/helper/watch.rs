@@ -174,7 +174,9 @@ impl<'a> Watch<'a> {
     /// What was seen of the run, once all its processes have been recorded.
     pub fn into_execution(self, breach: Option<Breach>, wall: Duration) -> Execution {
         let output_bytes = self.output_bytes();
-        let stop = self.was_stopped.then_some(Disturbance::Signalled);
+        let stop = self
+            .was_stopped
+            .then_some(Disturbance::Signalled(libc::SIGSTOP));
         Execution {
             disturbance: self.pauses.disturbance().or(stop),
             status: self.status.unwrap_or(Status::Signaled(libc::SIGKILL)),

@@ -10,7 +10,7 @@ use seccompiler::{
 };
 
 use crate::model::Isolation;
-use crate::os;
+
 use crate::sandbox::disturbance::Trap;
 
 /// Refused whatever their arguments.
@@ -153,7 +153,7 @@ pub fn apply(level: Isolation) -> Result<(), seccompiler::Error> {
 /// A filter that kills a process, as by SIGSYS, at the first call of this kind.
 pub fn trap(trap: Trap) -> Result<BpfProgram, BackendError> {
     let rules = match trap {
-        Trap::Signals => signals_that_kill_or_stop()?,
+        Trap::Signal(signal) => sending(signal)?,
         Trap::NewTasks => always(NEW_TASKS),
     };
     let architecture = std::env::consts::ARCH.try_into()?;
@@ -161,7 +161,7 @@ pub fn trap(trap: Trap) -> Result<BpfProgram, BackendError> {
     SeccompFilter::new(rules, SeccompAction::Allow, on_match, architecture)?.try_into()
 }
 
-fn signals_that_kill_or_stop() -> Result<Rules, BackendError> {
+fn sending(signal: i32) -> Result<Rules, BackendError> {
     // Each call, and which of its arguments is the signal.
     let calls = [
         (libc::SYS_kill, 1),
@@ -171,10 +171,14 @@ fn signals_that_kill_or_stop() -> Result<Rules, BackendError> {
         (libc::SYS_rt_tgsigqueueinfo, 2),
         (libc::SYS_pidfd_send_signal, 1),
     ];
-    let stops = [libc::SIGSTOP, libc::SIGTSTP, libc::SIGTTIN, libc::SIGTTOU];
+    // A process that is stopped does not show by which of these.
+    let signals = match signal {
+        libc::SIGSTOP => vec![libc::SIGSTOP, libc::SIGTSTP, libc::SIGTTIN, libc::SIGTTOU],
+        other => vec![other],
+    };
     let mut rules = Rules::new();
     for (call, argument) in calls {
-        for signal in os::KILLS.into_iter().chain(stops) {
+        for &signal in &signals {
             let sends_it = argument_rule(argument, SeccompCmpOp::Eq, signal as u64)?;
             rules.entry(call).or_default().push(sends_it);
         }

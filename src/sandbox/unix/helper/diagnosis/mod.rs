@@ -30,16 +30,20 @@ const CPU_TICK: Duration = Duration::from_millis(100);
 // What the system's libraries, compilers and runtimes write when something is refused them.
 const CHILD_KILLED: &[&str] = &[
     "Killed signal terminated program",
-    "Terminated signal terminated program",
     "terminated with signal 9",
-    "terminated with signal 15",
     "unable to execute command: Killed",
-    "unable to execute command: Terminated",
     "signal: killed",
-    "signal: terminated",
     "(signal: 9,",
+];
+const CHILD_TERMINATED: &[&str] = &[
+    "Terminated signal terminated program",
+    "terminated with signal 15",
+    "unable to execute command: Terminated",
+    "signal: terminated",
     "(signal: 15,",
 ];
+/// What a shell adds to the exit code that it passes on.
+const SHELLS_CHILD_ENDED: &[&str] = &["Killed", "Terminated", "Hangup"];
 const NO_DISK: &[&str] = &[
     "No space left on device",
     "no space left on device",
@@ -144,10 +148,20 @@ impl Symptoms<'_> {
     }
 
     fn signal_from_outside(&self) -> Option<Disturbance> {
-        if self.status?.is_killed() || self.says(CHILD_KILLED) {
-            return Some(Disturbance::Signalled);
+        let status = self.status?;
+        if let Some(signal) = self.signal()
+            && os::is_kill(signal)
+        {
+            if matches!(status, Status::Signaled(_)) || self.says(SHELLS_CHILD_ENDED) {
+                return Some(Disturbance::Signalled(signal));
+            }
+            return Some(Disturbance::ExitedAsIfSignalled);
         }
-        os::is_kill(self.signal()?).then_some(Disturbance::ExitedAsIfSignalled)
+        if self.says(CHILD_KILLED) {
+            return Some(Disturbance::Signalled(libc::SIGKILL));
+        }
+        self.says(CHILD_TERMINATED)
+            .then_some(Disturbance::Signalled(libc::SIGTERM))
     }
 
     fn ceiling_met(&self, limits: &Limits, surroundings: &Surroundings<'_>) -> Option<Ceiling> {

@@ -25,13 +25,15 @@ fn ended(status: Status, stderr: &str) -> Execution {
 
 #[test]
 fn on_a_healthy_machine_only_a_signal_to_end_is_suspect() {
+    let by_kill = Some(Disturbance::Signalled(libc::SIGKILL));
     let by_gcc = "g++: fatal error: Killed signal terminated program cc1plus";
     for (status, stderr, expected) in [
         (SEGFAULT, "", None),
         (Status::Exited(1), "No space left on device", None),
         (Status::Exited(1), "error: puts(\"Killed\")", None),
-        (KILLED, "", Some(Disturbance::Signalled)),
-        (Status::Exited(1), by_gcc, Some(Disturbance::Signalled)),
+        (KILLED, "", by_kill),
+        (Status::Exited(137), "Killed", by_kill),
+        (Status::Exited(1), by_gcc, by_kill),
         (
             Status::Exited(137),
             "",
