@@ -201,8 +201,18 @@ impl Builder {
 
 /// The program that `recipe` has left in `folder`.
 pub fn program(recipe: &Recipe, folder: Folder, main_class: &str) -> Program {
+    let is_script = recipe
+        .language
+        .run()
+        .iter()
+        .any(|word| word.contains("{entry}"));
+    let script_folder = match recipe.staged.files[0].path().parent() {
+        Some(parent) if is_script => Some(folder.path().join(parent)),
+        _ => None,
+    };
     Program {
         language: Some(recipe.language.clone()),
+        script_folder,
         names: recipe.names.clone(),
         ..Program::in_folder(folder, recipe.run_command(main_class), recipe.view(None))
     }

@@ -8,6 +8,7 @@
 use std::path::PathBuf;
 
 use super::compile::Try;
+use super::compile::copy_into;
 use super::recipe::Recipe;
 use super::{Builder, Program, content_fingerprint};
 use crate::error::Result;
@@ -63,7 +64,7 @@ impl<'a> BuildPlan<'a> {
             let clarifies_errors = step.is_none_or(|step| step.clarifies_errors());
             for candidate in self.candidates(builder, &files, &repairs, clarifies_errors)? {
                 match builder.compile(&candidate.recipe)? {
-                    Try::Built(program) => return Ok(self.finish(*program, candidate.repairs)),
+                    Try::Built(program) => return self.finish(*program, candidate.repairs),
                     Try::Rejected(rejection) => rejected.push((candidate, rejection)),
                 }
             }
@@ -72,7 +73,7 @@ impl<'a> BuildPlan<'a> {
         let mut errors = String::new();
         for (candidate, rejection) in rejected {
             match builder.try_other_standards(&candidate.recipe, rejection)? {
-                Try::Built(program) => return Ok(self.finish(*program, candidate.repairs)),
+                Try::Built(program) => return self.finish(*program, candidate.repairs),
                 Try::Rejected(clearest) if candidate.clarifies_errors => errors = clearest.errors,
                 Try::Rejected(_) => {}
             }
@@ -111,21 +112,32 @@ impl<'a> BuildPlan<'a> {
         Ok(candidates)
     }
 
-    fn finish(&self, mut program: Program, mut repairs: Vec<Repair>) -> Program {
+    fn finish(&self, mut program: Program, mut repairs: Vec<Repair>) -> Result<Program, NoProgram> {
         repairs.append(&mut program.repairs);
         program.repairs = repairs;
-        program.data = self.data();
+        program.data = self.problems_data();
+        for file in &self.sources.data {
+            program
+                .handed_in
+                .push((PathBuf::from(&file.placed_as), file.content.clone()));
+        }
+        // A script may also look beside itself, as through `__file__` or `__dirname`.
+        if let Some(folder) = &program.script_folder {
+            let mut absent = program.handed_in.clone();
+            absent.retain(|(name, _)| !folder.join(name).exists());
+            copy_into(folder, &absent)?;
+        }
         program.input_path = self
             .sources
             .files
             .iter()
             .find_map(|file| relative_stdin(&file.text));
-        program
+        Ok(program)
     }
 
-    /// The problem's own files that are no code, and the handed-in ones that the program opens.
-    fn data(&self) -> Vec<(PathBuf, Blob)> {
-        let the_problems = self.sources.files[1..]
+    /// The problem's own files that are no code.
+    fn problems_data(&self) -> Vec<(PathBuf, Blob)> {
+        self.sources.files[1..]
             .iter()
             .filter(|file| !self.languages.is_code(file.path()))
             .map(|file| {
@@ -133,11 +145,8 @@ impl<'a> BuildPlan<'a> {
                     file.path().to_owned(),
                     file.text.clone().into_bytes().into(),
                 )
-            });
-        let handed_in = self.sources.data.iter();
-        let handed_in =
-            handed_in.map(|file| (PathBuf::from(&file.placed_as), file.content.clone()));
-        the_problems.chain(handed_in).collect()
+            })
+            .collect()
     }
 
     /// Covers all that its program depends on. Repairs follow from the sources.

@@ -30,8 +30,12 @@ const LARGEST_BUILTIN_INPUT: u64 = 16 * MB;
 pub struct Program {
     /// The language that it was built as, where it was built from sources.
     pub language: Option<Language>,
-    /// Files that are no code, for its working folder.
-    pub data: Vec<(PathBuf, Blob)>,
+    /// The problem's own files that are no code, for its working folder.
+    pub(super) data: Vec<(PathBuf, Blob)>,
+    /// The files that were handed in with it and that it names, for the same folder.
+    pub(super) handed_in: Vec<(PathBuf, Blob)>,
+    /// Where the script lies that it starts in, if it is one.
+    pub(super) script_folder: Option<PathBuf>,
     /// It expects its input as this file of its working folder too.
     pub input_path: Option<&'static str>,
     /// What had to be done before it compiled, in order.
@@ -105,19 +109,37 @@ impl Program {
         }
     }
 
-    /// The same program in cells that have `trap`. It must not outlive this one, which keeps its files.
-    pub(super) fn with_trap(&self, trap: Trap) -> Self {
-        let view = View {
-            trap: Some(trap),
-            ..self.view.clone()
-        };
+    /// The same program with cells of its own. It must not outlive this one, which keeps its files.
+    fn variant(&self) -> Self {
         Self {
             language: self.language.clone(),
             data: self.data.clone(),
+            handed_in: self.handed_in.clone(),
             input_path: self.input_path,
             names: self.names.clone(),
-            ..Self::new(self.command.clone(), view)
+            ..Self::new(self.command.clone(), self.view.clone())
         }
+    }
+
+    pub(super) fn with_trap(&self, trap: Trap) -> Self {
+        let mut variant = self.variant();
+        variant.view.trap = Some(trap);
+        variant
+    }
+
+    /// The same program with no handed-in file in its working folder, if it has any there.
+    pub fn without_handed_in_files(&self) -> Option<Self> {
+        if self.handed_in.is_empty() {
+            return None;
+        }
+        let mut variant = self.variant();
+        variant.handed_in.clear();
+        Some(variant)
+    }
+
+    /// What it finds in its working folder on every case.
+    pub fn data(&self) -> impl Iterator<Item = &(PathBuf, Blob)> {
+        self.data.iter().chain(&self.handed_in)
     }
 
     fn is_builtin(&self) -> bool {

@@ -30,6 +30,28 @@ impl Judge<'_> {
         limits: Limits,
         trial: &Trial<'_>,
     ) -> Result<Judged> {
+        let judged = self.judge_as_it_is(program, limits, trial)?;
+        // A handed-in file may be no data, but what the author's own last run left behind.
+        if judged.result.verdict.is_failure()
+            && let Some(bare) = program.without_handed_in_files()
+        {
+            let without = self.judge_as_it_is(&bare, limits, trial)?;
+            if matches!(
+                without.result.verdict,
+                Verdict::Accepted | Verdict::JudgeError
+            ) {
+                return Ok(without);
+            }
+        }
+        Ok(judged)
+    }
+
+    fn judge_as_it_is(
+        &self,
+        program: &Program,
+        limits: Limits,
+        trial: &Trial<'_>,
+    ) -> Result<Judged> {
         let concluded = self.run_with_retry(program, &limits, trial, |program| {
             let mut attempt = self.run_passes(program, limits, trial)?;
             if attempt.ruling.verdict == Verdict::WrongAnswer {

@@ -161,8 +161,7 @@ pub(super) fn case_files(options: &CaseOptions) -> Result<Vec<WorkingFile>> {
 pub(super) fn working_files(program: &Program, options: &CaseOptions) -> Result<Vec<WorkingFile>> {
     let mut placed = case_files(options)?;
     let data: Vec<_> = program
-        .data
-        .iter()
+        .data()
         .filter(|(name, _)| placed.iter().all(|(taken, _)| taken != name))
         .cloned()
         .collect();

@@ -102,6 +102,12 @@ impl Language {
         self.family().syntax().without_comments(text)
     }
 
+    /// What the main file `text` uses that only a newer compiler than ours takes, as far as is plain.
+    pub fn newer_feature(&self, text: &str) -> Option<&'static str> {
+        let family = self.family();
+        family.newer_feature(&family.syntax().only_code(text))
+    }
+
     /// The problem's limits with this language's allowances.
     pub fn limits(&self, base: Limits) -> Limits {
         let table = &self.table;

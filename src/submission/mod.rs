@@ -83,12 +83,22 @@ impl Sources {
 }
 
 impl Submission {
-    /// What it comes to that this could not be built. Jupyter takes more than its language does, so
-    /// a notebook may have run for its author.
+    /// What it comes to that this could not be built. It may have run for its author, with a newer
+    /// compiler, or as a notebook, where Jupyter takes more than the language does.
     pub fn excuse(&self, failure: NoProgram) -> NoProgram {
         let NoProgram::DoesNotCompile(errors) = &failure else {
             return failure;
         };
+        if let Some(Sources {
+            language, files, ..
+        }) = self.sources()
+            && let Some(feature) = language.newer_feature(&files[0].text)
+        {
+            return NoProgram::Unclear(format!(
+                "it has {feature}, which the {} compiler here is too old for",
+                language.title()
+            ));
+        }
         for note in self.notes() {
             if let Note::ReadAs { file, .. } = note
                 && texts::is_notebook(file)

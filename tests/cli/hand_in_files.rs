@@ -147,3 +147,27 @@ fn a_link_in_a_problems_own_solution_is_followed() {
     let place = with_link_to_the_answer("p/submissions/accepted/linked");
     assert_verdict(&place.grade("p/submissions/accepted/linked"), "AC");
 }
+
+#[test]
+fn what_the_authors_own_run_left_behind_costs_no_mark() {
+    let place = sums();
+    let source = c_main(
+        "FILE *f = fopen(\"store.dat\", \"a+\"); scanf(\"%ld %ld\", &a, &b);\n\
+         fprintf(f, \"%ld \", a + b); rewind(f); fscanf(f, \"%ld\", &a); printf(\"%ld\", a);",
+    );
+    place.write("s/main.c", source).write("s/store.dat", "99 ");
+    assert_verdict(&place.grade("s"), "AC");
+}
+
+#[test]
+fn a_script_finds_a_data_file_beside_itself() {
+    if installed(&["python3"]) {
+        let place = sums();
+        let source = "import pathlib\nk = (pathlib.Path(__file__).parent / 'k.txt').read_text()\n\
+                      print(sum(map(int, input().split())) * int(k))";
+        place
+            .write("s/src/main.py", source)
+            .write("s/src/k.txt", "1");
+        assert_verdict(&place.grade("s"), "AC");
+    }
+}

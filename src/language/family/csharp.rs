@@ -41,6 +41,23 @@ impl Family for CSharp {
         ]
     }
 
+    fn newer_feature(&self, code: &str) -> Option<&'static str> {
+        let opens_with = |start: &str| {
+            code.lines()
+                .map(str::trim)
+                .any(|line| line.starts_with(start) && line.ends_with(';'))
+        };
+        if code.contains("Console.") && !code.contains("Main") {
+            Some("statements outside a class")
+        } else if code.contains("Console.") && !code.contains("System") {
+            Some("implicit `using` lines")
+        } else if opens_with("namespace ") {
+            Some("a namespace without braces")
+        } else {
+            None
+        }
+    }
+
     fn trace_signs(&self) -> TraceSigns {
         TraceSigns {
             stack_overflow: &["StackOverflowException", "Stack overflow"],

@@ -77,6 +77,11 @@ pub(super) trait Family {
             .unwrap_or(compile.len())
     }
 
+    /// What `code` has that is right in a newer version of the language than our compiler knows.
+    fn newer_feature(&self, _code: &str) -> Option<&'static str> {
+        None
+    }
+
     /// The flag that makes its compilers link statically.
     fn static_flag(&self) -> Option<&'static str> {
         None

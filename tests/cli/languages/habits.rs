@@ -128,10 +128,19 @@ fn typescript_recurses_deeply() {
 }
 
 #[test]
-fn csharp_without_a_class_is_told_to_write_main() {
-    if installed(&["mcs", "mono"]) {
-        let result = sum_place().grade_source("a.cs", "Console.WriteLine(3);");
-        assert_eq!(hints(&result), "no-main");
+fn csharp_that_is_too_new_for_mono_gets_no_mark() {
+    if !installed(&["mcs", "mono"]) {
+        return;
+    }
+    let main = "class P { static void Main() { Console.WriteLine(3); } }";
+    for source in [
+        "Console.WriteLine(3);".to_owned(),
+        main.to_owned(),
+        format!("using System;\nnamespace Sum;\n{main}"),
+    ] {
+        let place = sum_place();
+        place.write("a.cs", source);
+        place.run("run p a.cs").exits(2).says("too old");
     }
 }
 

@@ -113,7 +113,11 @@ impl<'a> Supervisor<'a> {
             .start(command, limits, &inherited)
             .map_err(|cause| {
                 let name = file_name(Path::new(&command[0]));
-                io::Error::other(format!("cannot start {name}: {cause}"))
+                let cure = match cause.kind() {
+                    io::ErrorKind::WouldBlock => "; is `ulimit -u` too low?",
+                    _ => "",
+                };
+                io::Error::other(format!("cannot start {name}: {cause}{cure}"))
             })?;
         let mut watch = Watch::new(pid, started, limits, stdout, self.host_folder);
         let watched = self.watch_until_end(&mut watch, &mut stderr);

@@ -19,8 +19,7 @@ use crate::sandbox::unix::ceilings;
 const AMPLE_DISK: u64 = 16 * MB;
 /// No single frame is this large, so a program overflows such a stack only by filling it.
 const AMPLE_STACK: u64 = 60 * MB;
-/// With this many times its memory limit in address space, only reservations can fail, and those
-/// say so.
+/// With this many times its memory limit in address space, only reservations can fail.
 const AMPLE_ADDRESS_FACTOR: u64 = 4;
 /// With fewer, even a program that opens no file of its own can run out.
 const AMPLE_OPEN_FILES: u64 = 64;
@@ -34,6 +33,9 @@ const CHILD_KILLED: &[&str] = &[
     "unable to execute command: Killed",
     "signal: killed",
     "(signal: 9,",
+    "Signals.SIGKILL",
+    "signal: 'SIGKILL'",
+    "pool was terminated abruptly",
 ];
 const CHILD_TERMINATED: &[&str] = &[
     "Terminated signal terminated program",
@@ -176,15 +178,16 @@ impl Symptoms<'_> {
         let execution = self.execution;
         let amount = ceiling.amount;
         let has_crashed = self.status.is_some_and(|it| it != Status::Exited(0));
+        let has_faulted = matches!(self.signal(), Some(libc::SIGSEGV | libc::SIGBUS));
         match ceiling.on {
             Resource::Stack => {
-                let has_faulted = matches!(self.signal(), Some(libc::SIGSEGV | libc::SIGBUS));
                 let could_overflow = amount < AMPLE_STACK || execution.memory > amount / 2;
                 could_overflow && (has_faulted || self.says(NO_STACK))
             }
             Resource::AddressSpace | Resource::Data => {
                 let is_tight = amount < limits.memory.saturating_mul(AMPLE_ADDRESS_FACTOR);
-                (is_tight && has_crashed) || self.says(NO_ADDRESSES)
+                // In C, a refusal is a null pointer.
+                (is_tight && has_crashed) || has_faulted || self.says(NO_ADDRESSES)
             }
             Resource::FileSize => {
                 execution.output_bytes.max(surroundings.folder_bytes) >= amount

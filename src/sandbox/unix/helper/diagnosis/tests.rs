@@ -72,6 +72,7 @@ fn a_ceiling_excuses_only_what_it_could_have_caused() {
         ),
         (Resource::FileSize, MB, failed, "File too large", true),
         (Resource::FileSize, MB, failed, "", false),
+        (Resource::AddressSpace, 8000 * MB, SEGFAULT, "", true),
         (
             Resource::OpenFiles,
             256,
