@@ -117,9 +117,12 @@ impl Args {
         {
             // Not an `Err`, which would replace the exports that tell a student what is wrong.
             let name = &results[0].student.name;
-            console.error(&Error::usage(format!(
-                "{name}: {reason}; name the one file to grade"
-            )));
+            let mut message = format!("{name}: {reason}");
+            // With a language, the file was found, and the reason lies in it.
+            if results[0].grade.language.is_none() {
+                message += "; name the one file to grade";
+            }
+            console.error(&Error::usage(message));
             return Ok(Exit::Usage);
         }
         for (index, result) in results.iter().enumerate() {

@@ -127,7 +127,7 @@ fn what_cannot_be_opened_is_named_and_gets_no_score() {
         ("8.tgz", &long_name, "header is too long"),
         ("9.tar", &tar(&many), "more than 20000 entries"),
         ("10.7z", &fixture("right.7z")[..60], "not a readable 7z"),
-        ("11.7z", &fixture("locked.7z"), "not a readable 7z"),
+        ("11.7z", &fixture("locked.7z"), "has a password"),
         ("12.ipynb", b"{", "not a readable notebook"),
     ];
     let place = course();

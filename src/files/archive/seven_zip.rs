@@ -14,7 +14,6 @@ const FILE_KIND: u32 = 0o170_000;
 const LINK: u32 = 0o120_000;
 
 pub fn unpack(file: impl Read + Seek, unpacker: &mut Unpacker<'_>) -> Result<(), UnpackError> {
-    let unreadable = |cause| UnpackError::unreadable("7z", cause);
     let memory = MOST_DECOMPRESSOR_KB as usize;
     let mut reader = ArchiveReader::new_with_memory_limit(file, Password::empty(), memory)
         .map_err(unreadable)?;
@@ -38,6 +37,15 @@ pub fn unpack(file: impl Read + Seek, unpacker: &mut Unpacker<'_>) -> Result<(),
     });
     offered?;
     read.map_err(unreadable)
+}
+
+fn unreadable(cause: sevenz_rust2::Error) -> UnpackError {
+    match cause {
+        sevenz_rust2::Error::UnsupportedCompressionMethod(method) if method.starts_with("AES") => {
+            UnpackError::unreadable("7z", "it has a password")
+        }
+        other => UnpackError::unreadable("7z", other),
+    }
 }
 
 fn entry_of(file: &ArchiveEntry) -> Entry<'_> {
