@@ -252,11 +252,16 @@ impl Program {
             rewind()?;
             self.run_once(builder, limits, &call)
         };
-        let springs = |trapped: &Program| {
+        let run_instead = |trapped: &Program| {
             rewind()?;
             Ok(trapped.run_once(builder, limits, &call)?.execution)
         };
-        until_undisturbed(self, self.run_once(builder, limits, &call)?, again, springs)
+        until_undisturbed(
+            self,
+            self.run_once(builder, limits, &call)?,
+            again,
+            run_instead,
+        )
     }
 
     /// Whether it chose its exit code, and did not crash.

@@ -135,7 +135,9 @@ impl Judge<'_> {
 /// What the case has for this validator, or else for all, and then the submission's arguments.
 fn validator_arguments(validator: &Validator, options: &CaseOptions) -> Vec<String> {
     let by_name = &options.validator_args;
-    let own = by_name.get(&validator.name).or(by_name.get(""));
+    let own = by_name
+        .get(&validator.name)
+        .or(by_name.get(CaseOptions::EVERY_VALIDATOR));
     let mut arguments = own.cloned().unwrap_or_default();
     arguments.extend_from_slice(&options.args);
     arguments

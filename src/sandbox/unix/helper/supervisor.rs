@@ -61,8 +61,6 @@ struct Supervisor<'a> {
     child_signals: UnixStream,
     stderr: StderrPipe,
     folders: Folders,
-    /// The cell's folder, where it lies on the machine's disk and so has no size of its own.
-    host_folder: Option<&'a Path>,
     launcher: Launcher,
 }
 
@@ -89,7 +87,7 @@ impl<'a> Supervisor<'a> {
             child_signals,
             stderr,
             folders: confined.folders,
-            host_folder: (setup.level != Isolation::Full).then_some(Path::new(&setup.folder)),
+
             launcher: Launcher::new(setup, confined.for_each_program)?,
         })
     }
@@ -119,7 +117,7 @@ impl<'a> Supervisor<'a> {
                 };
                 io::Error::other(format!("cannot start {name}: {cause}{cure}"))
             })?;
-        let mut watch = Watch::new(pid, started, limits, stdout, self.host_folder);
+        let mut watch = Watch::new(pid, started, limits, stdout, self.host_folder());
         let watched = self.watch_until_end(&mut watch, &mut stderr);
         let wall = started.elapsed();
         // Also where watching failed: no process may outlive its run.
@@ -143,12 +141,17 @@ impl<'a> Supervisor<'a> {
         };
         let mut execution = watch.into_execution(watched?, wall);
         execution.stderr = stderr.finish();
-        execution.used_disk = !is_clean && self.host_folder.is_some();
+        execution.used_disk = !is_clean && self.host_folder().is_some();
         execution.disturbance = diagnose(&execution, limits, &surroundings);
         Ok(Finished {
             execution,
             is_clean,
         })
+    }
+
+    /// The cell's folder, where it lies on the machine's disk and so has no size of its own.
+    fn host_folder(&self) -> Option<&Path> {
+        (self.setup.level != Isolation::Full).then_some(Path::new(&self.setup.folder))
     }
 
     /// Whether the user's own limit on the size of a file is lower than ours.
