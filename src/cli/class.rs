@@ -7,7 +7,8 @@ use super::exports::Exports;
 use super::flags::{Common, Search};
 use super::{Exit, start};
 use crate::error::{Error, Result};
-use crate::model::results::Shard;
+use crate::model::results::{ImportOptions, Shard};
+use crate::text;
 use crate::workflow::Purpose;
 use crate::workflow::class::{self, ClassOptions, GradedClass};
 
@@ -29,6 +30,15 @@ pub struct Args {
     /// The list of students, which shows who handed in nothing
     #[arg(long, value_name = "CSV")]
     roster: Option<PathBuf>,
+    /// How the files are named, such as "{id}_{student}/{file}", where no LMS's way fits
+    #[arg(long, value_name = "PATTERN")]
+    pattern: Option<String>,
+    /// Leave the marks that are already in the LMS's sheet
+    #[arg(long)]
+    keep_marks: bool,
+    /// The assignment in Canvas's gradebook that the marks go to
+    #[arg(long, value_name = "HEADING")]
+    column: Option<String>,
     /// Grade only part K of N; `gradekit report` merges the parts
     #[arg(long, value_name = "K/N", value_parser = parse_shard)]
     shard: Option<Shard>,
@@ -63,6 +73,12 @@ impl Args {
             download: self.submissions.clone(),
             out: self.out.clone(),
             roster: self.roster.clone(),
+            pattern: self.pattern.clone(),
+            import: ImportOptions {
+                keeps_marks: self.keep_marks,
+                column: self.column.clone(),
+            },
+            assignment: text::name_of(&self.problem),
             shard: self.shard,
             explain: self.explain.then(|| self.search.options()),
             export_for_one: self.exports.for_one_submission(),

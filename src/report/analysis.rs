@@ -49,7 +49,14 @@ impl<'a> Student<'a> {
 
     /// `None` if any part has no score: a total that left it out would cost marks.
     pub fn score(&self) -> Option<f64> {
-        self.grades().map(Grade::score).sum()
+        self.results.iter().map(|result| result.mark()).sum()
+    }
+
+    /// What staff wrote for the student, on any of the problems.
+    pub fn comments(&self) -> impl Iterator<Item = &'a str> {
+        self.results
+            .iter()
+            .filter_map(|it| it.marking.comment.as_deref())
     }
 
     pub fn max_score(&self) -> f64 {

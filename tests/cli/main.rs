@@ -24,6 +24,7 @@ mod kattis;
 mod languages;
 #[cfg(target_os = "linux")]
 mod machine;
+mod marks;
 mod polygon;
 #[cfg(target_os = "linux")]
 mod probe;
@@ -41,6 +42,7 @@ mod solve;
 mod standards;
 mod stress;
 mod support;
+mod term;
 mod terminal;
 mod trust;
 mod watch;

@@ -13,6 +13,20 @@ pub struct ClassInfo {
     pub worksheet: Option<Worksheet>,
     /// The groups of a class's only problem, whether or not anyone reached them.
     pub groups: Vec<String>,
+    /// Why a student without a hand-in gets no score rather than 0, each reason with its fix.
+    pub open_questions: Vec<String>,
+    pub import: ImportOptions,
+    /// What tells this assignment from the others of a term.
+    pub assignment: String,
+}
+
+/// How the LMS's own export is filled in.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct ImportOptions {
+    /// A mark that the sheet already has is left as it is.
+    pub keeps_marks: bool,
+    /// The heading of the assignment that the marks go to, where the TA named it.
+    pub column: Option<String>,
 }
 
 /// One of the parts that a class is split into, to be graded on several machines.

@@ -4,15 +4,17 @@ mod case;
 mod class;
 mod grade;
 mod hint;
+mod marking;
 
 use serde::{Deserialize, Serialize};
 
 pub use self::case::{
     CaseResult, Clue, Credit, Detail, Difference, Exception, Excerpt, Place, SkipReason,
 };
-pub use self::class::{ClassInfo, Lms, Shard, Unassigned, Worksheet, WorksheetRow};
+pub use self::class::{ClassInfo, ImportOptions, Lms, Shard, Unassigned, Worksheet, WorksheetRow};
 pub use self::grade::{Grade, GroupResult, Outcome, SavedOutcome};
 pub use self::hint::{Advice, Hint};
+pub use self::marking::{Adjustment, AdjustmentKind, Marking, Moment, Receipt};
 use super::{Reveal, Verdict};
 
 /// The results of one run of gradekit.
@@ -69,6 +71,8 @@ pub struct SubmissionResult {
     pub counterexample: Option<Counterexample>,
     /// The start of each source file, in a class.
     pub sources: Vec<SourceText>,
+    pub receipt: Receipt,
+    pub marking: Marking,
 }
 
 impl SubmissionResult {
@@ -80,7 +84,14 @@ impl SubmissionResult {
             grade,
             counterexample: None,
             sources: Vec::new(),
+            receipt: Receipt::default(),
+            marking: Marking::default(),
         }
+    }
+
+    /// The final mark. `None` where no fair one can be given.
+    pub fn mark(&self) -> Option<f64> {
+        self.marking.mark(self.grade.score())
     }
 }
 

@@ -44,6 +44,8 @@ fn result(result: json::SubmissionResult) -> model::SubmissionResult {
         grade: with_recognised_outcome(grade, saved),
         counterexample: result.counterexample.map(counterexample),
         sources: result.sources.into_iter().map(source).collect(),
+        receipt: model::Receipt::default(),
+        marking: model::Marking::default(),
     }
 }
 
@@ -267,6 +269,7 @@ fn class(class: json::ClassInfo) -> model::ClassInfo {
         unassigned: class.unassigned.into_iter().map(unassigned).collect(),
         worksheet: class.worksheet.map(worksheet),
         groups: class.groups,
+        ..model::ClassInfo::default()
     }
 }
 

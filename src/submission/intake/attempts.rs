@@ -51,6 +51,7 @@ pub fn latest(layout: &dyn DownloadLayout, files: &ClaimedFiles) -> HandIn {
         doubt: doubt.map(str::to_owned),
         mixes_attempts: layout.mixes_attempts() && items.len() > 1,
         items,
+        ..HandIn::default()
     }
 }
 

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::error::Result;
 use crate::model::Note;
-use crate::model::results::StudentId;
+use crate::model::results::{Receipt, StudentId};
 use crate::submission::tree::Links;
 use crate::submission::{NoProgram, Tree};
 use crate::{files, text};
@@ -69,6 +69,17 @@ pub struct HandIn {
     pub doubt: Option<String>,
     /// Its files may be from several attempts, so a fitting name does not tell which one counts.
     pub mixes_attempts: bool,
+    pub receipt: Receipt,
+    pub handed_in_by: HandedInBy,
+}
+
+/// Whose a hand-in is, as far as the download tells.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub enum HandedInBy {
+    #[default]
+    Student,
+    /// The hand-in's name is the team's. `members` is empty where the download does not list them.
+    Team { members: Vec<StudentId> },
 }
 
 impl HandIn {

@@ -26,17 +26,17 @@ use std::path::{Path, PathBuf};
 use self::attempts::ClaimedFiles;
 use self::file_kind::{is_clutter, is_container, is_document};
 use self::gather::Gatherer;
-pub use self::hand_in::{HandIn, Item};
+pub use self::hand_in::{HandIn, HandedInBy, Item};
 use self::lms::{Download, DownloadLayout};
 use self::matching::ProblemNames;
-pub use self::roster::Roster;
+pub use self::roster::{Enrolment, Roster, enrol};
 pub use self::share::{Share, shares};
 use crate::error::{Result, refuse};
 use crate::files::archive::is_zip;
 use crate::files::file_name;
 use crate::language::Languages;
 use crate::model::Note;
-use crate::model::results::{Unassigned, Worksheet};
+use crate::model::results::Unassigned;
 use crate::problem::Problem;
 use crate::text::Decoder;
 
@@ -49,21 +49,14 @@ pub struct Intake {
     pub unassigned: Vec<Unassigned>,
 }
 
-impl Intake {
-    /// Matches the hand-ins to the roster, if there is one, and adds the students who handed in
-    /// nothing. Returns the worksheet to fill in where the roster is an LMS's own export.
-    pub fn apply_roster(&mut self, roster: Option<&Roster>) -> Option<Worksheet> {
-        roster?.apply(&mut self.hand_ins, self.layout.worksheet_lms())
-    }
-}
-
 /// Reads a folder or zip of a class's work. Archives are unpacked under `scratch`. Whatever lies
-/// at or under `ignored` is ours, and no hand-in.
+/// at or under `ignored` is ours, and no hand-in. `pattern` is the TA's own, for the files' names.
 pub fn receive(
     download: &Path,
     scratch: &Path,
     problems: &[Problem],
     ignored: &[PathBuf],
+    _pattern: Option<&str>,
 ) -> Result<Intake> {
     let mut gatherer = Gatherer::new(scratch, problems, decoder_of(problems));
     let mut items = gatherer.gather(download, ignored)?;

@@ -28,17 +28,24 @@ use super::{Event, Session, stress};
 use crate::error::{Error, Result, refuse};
 use crate::judge::Judge;
 use crate::model::Warning;
-use crate::model::results::{ClassInfo, ProblemInfo, Report, Shard, SubmissionResult, Worksheet};
+use crate::model::results::{
+    ClassInfo, ImportOptions, ProblemInfo, Report, Shard, SubmissionResult,
+};
 use crate::report::Mark;
 use crate::report::merge::sort_class;
 
-use crate::submission::intake::{self, Intake, Roster};
+use crate::submission::intake::{self, Enrolment, Intake, Roster};
 
 pub struct ClassOptions {
     /// The LMS's zip, or a folder of hand-ins.
     pub download: PathBuf,
     pub out: PathBuf,
     pub roster: Option<PathBuf>,
+    /// How the download's files are named, where that is no LMS's way.
+    pub pattern: Option<String>,
+    pub import: ImportOptions,
+    /// What tells this assignment from the others of a term.
+    pub assignment: String,
     pub shard: Option<Shard>,
     /// With these, failing students get a small failing input.
     pub explain: Option<stress::Options>,
@@ -95,13 +102,14 @@ pub fn grade(session: &mut Session<'_>, options: &ClassOptions) -> Result<Graded
         scratch.path(),
         &session.problems,
         &ignored,
+        options.pattern.as_deref(),
     )?;
     let download_read = Event::DownloadRead {
         path: &options.download,
         layout: intake.layout.title(),
         hand_ins: intake.hand_ins.len(),
     };
-    let worksheet = intake.apply_roster(roster.as_ref());
+    let enrolment = intake::enrol(&mut intake, roster.as_ref())?;
     if let Some(flag) = options.export_for_one
         && intake.hand_ins.len() > 1
     {
@@ -121,7 +129,7 @@ pub fn grade(session: &mut Session<'_>, options: &ClassOptions) -> Result<Graded
         session,
         options,
     };
-    let graded = class.grade(intake, worksheet, out)?;
+    let graded = class.grade(intake, enrolment, out)?;
     if graded.report.interrupted {
         graded.out.write_unfinished(&graded.report)?;
         session.events.warn(Warning::Unfinished);
@@ -142,12 +150,7 @@ struct Class<'a> {
 }
 
 impl Class<'_> {
-    fn grade(
-        &self,
-        intake: Intake,
-        worksheet: Option<Worksheet>,
-        out: OutDir,
-    ) -> Result<GradedClass> {
+    fn grade(&self, intake: Intake, enrolment: Enrolment, out: OutDir) -> Result<GradedClass> {
         let engine = &self.session.engine;
         let recalls = !self.session.options.no_cache;
         // On a second run, reading these three is most of the work.
@@ -198,8 +201,11 @@ impl Class<'_> {
                 split_digest,
                 shard: self.options.shard,
                 unassigned,
-                worksheet,
+                worksheet: enrolment.worksheet,
                 groups: self.group_names(),
+                open_questions: enrolment.open_questions,
+                import: self.options.import.clone(),
+                assignment: self.options.assignment.clone(),
             }),
             findings: Vec::new(),
             interrupted,

@@ -7,7 +7,9 @@ use crate::fingerprint::Fingerprint;
 use crate::model::Note;
 use crate::model::Verdict;
 use crate::model::results::Outcome;
-use crate::model::results::{Counterexample, Grade, SourceText, SubmissionResult, Unassigned};
+use crate::model::results::{
+    Counterexample, Grade, Marking, SourceText, SubmissionResult, Unassigned,
+};
 use crate::problem::Problem;
 use crate::submission::intake::{HandIn, Share, shares};
 use crate::submission::{NoProgram, Sources, Submission};
@@ -138,6 +140,8 @@ impl GradedWork<'_> {
             },
             counterexample: self.counterexample,
             sources: work.sources().map(source_texts).unwrap_or_default(),
+            receipt: work.hand_in.receipt.clone(),
+            marking: Marking::default(),
         };
         if let Some(reason) = work.doubt_if_it_fails.clone()
             && result.grade.score().is_some()

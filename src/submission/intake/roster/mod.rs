@@ -6,7 +6,9 @@ mod read;
 mod tests;
 
 use self::identity::{Candidates, Finder, Member};
+use super::Intake;
 use super::hand_in::{self, HandIn};
+use crate::error::Result;
 use crate::model::Note;
 use crate::model::results::{Lms, Worksheet, WorksheetRow};
 
@@ -20,6 +22,23 @@ pub struct Roster {
     rows: Vec<Vec<String>>,
     /// The note for a name that may be misread, where the encoding had to be guessed.
     guess: Option<Note>,
+}
+
+/// What came of matching a download to the class.
+pub struct Enrolment {
+    /// To be filled in, where the roster is an LMS's own export.
+    pub worksheet: Option<Worksheet>,
+    /// Why a student without a hand-in gets no score rather than 0, each reason with its fix.
+    pub open_questions: Vec<String>,
+}
+
+/// Leaves `intake` with one hand-in for each student, those who handed in nothing included.
+pub fn enrol(intake: &mut Intake, roster: Option<&Roster>) -> Result<Enrolment> {
+    let lms = intake.layout.worksheet_lms();
+    Ok(Enrolment {
+        worksheet: roster.and_then(|it| it.apply(&mut intake.hand_ins, lms)),
+        open_questions: Vec::new(),
+    })
 }
 
 impl Roster {

@@ -1,0 +1,77 @@
+//! The way from the cases' score to the mark, and the facts about a hand-in that bear on it.
+
+use jiff::Timestamp;
+use jiff::civil::DateTime;
+
+/// What the LMS tells about a hand-in, besides its files. What it does not tell is `None`.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Receipt {
+    /// When the attempt that counts was handed in.
+    pub time: Option<Moment>,
+    /// The LMS's own word on lateness, which allows for its extensions.
+    pub is_late: Option<bool>,
+    /// A deadline that the LMS gave to this student alone.
+    pub own_due: Option<Moment>,
+    /// The team whose work this is.
+    pub team: Option<String>,
+    /// The path under which the LMS takes a file back as feedback. For Moodle it is the hand-in's
+    /// folder, and for Canvas the name of an upload.
+    pub return_path: Option<String>,
+    /// The ids that stay the student's from one assignment to the next, such as an email address
+    /// or a student number. Moodle's participant id is none.
+    pub lasting_ids: Vec<String>,
+}
+
+/// A time as an LMS or a person writes it.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Moment {
+    Exact(Timestamp),
+    /// What a clock showed, in a time zone that is not told.
+    Local(DateTime),
+}
+
+/// One step from the cases' score to the mark.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Adjustment {
+    pub kind: AdjustmentKind,
+    /// What it adds, or takes where negative.
+    pub points: f64,
+    /// For the student to read.
+    pub reason: String,
+}
+
+/// In the order in which the steps are taken.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum AdjustmentKind {
+    Late,
+    /// Points that staff gave or took.
+    Add,
+    /// The mark is kept between 0 and the maximum.
+    Bounds,
+    /// Staff set the mark. Where the cases gave no score, this step starts from 0.
+    Score,
+}
+
+/// What staff and the course's rules made of a grade.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Marking {
+    pub steps: Vec<Adjustment>,
+    /// From staff, for the student.
+    pub comment: Option<String>,
+}
+
+impl Marking {
+    /// Where the steps lead from `score`. Only staff can give a mark where there is no score.
+    pub fn mark(&self, score: Option<f64>) -> Option<f64> {
+        let start = match score {
+            Some(score) => score,
+            None if self.is_set_by_staff() => 0.0,
+            None => return None,
+        };
+        Some(self.steps.iter().fold(start, |sum, step| sum + step.points))
+    }
+
+    pub fn is_set_by_staff(&self) -> bool {
+        self.steps.iter().any(|it| it.kind == AdjustmentKind::Score)
+    }
+}

@@ -1,0 +1,1 @@
+//! Feedback as the LMS takes it back.

@@ -1,0 +1,1 @@
+//! A 0 for nothing handed in, only where that is sure.

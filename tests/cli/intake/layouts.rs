@@ -1,0 +1,1 @@
+//! Each LMS's download, and the TA's own pattern.

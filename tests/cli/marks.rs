@@ -1,0 +1,1 @@
+//! Lateness, and the adjustments that staff make.
