@@ -2,6 +2,8 @@
 
 use std::cmp::Ordering;
 
+use unicode_normalization::UnicodeNormalization;
+
 /// The Jaro-Winkler similarity above which a word is a slip, and not another word.
 const SIMILAR_ENOUGH: f64 = 0.75;
 
@@ -19,4 +21,13 @@ pub fn nearest<'a>(word: &str, choices: impl IntoIterator<Item = &'a str>) -> Op
 /// Orders `2` before `10`.
 pub fn natural_order(a: &str, b: &str) -> Ordering {
     alphanumeric_sort::compare_str(a, b).then_with(|| a.cmp(b))
+}
+
+/// Only letters and digits, in lower case and without accents: how Canvas writes names too.
+pub fn folded(text: &str) -> String {
+    text.nfkd()
+        .filter(|character| character.is_alphanumeric())
+        .flat_map(char::to_lowercase)
+        .nfc()
+        .collect()
 }

@@ -2,9 +2,8 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use unicode_normalization::UnicodeNormalization;
-
 use crate::submission::intake::hand_in::HandIn;
+use crate::text::folded;
 
 /// What joins the pieces of a hand-in's name, as in `20250001_student` or `maze-login`.
 const SEPARATORS: [char; 3] = ['-', '_', ' '];
@@ -26,15 +25,6 @@ pub struct Candidates {
     pub members: BTreeSet<usize>,
     /// All that speaks for them is that a word of the hand-in's name is their login.
     pub is_guess: bool,
-}
-
-/// Only letters and digits, in lower case and without accents: how Canvas writes names too.
-pub fn folded(text: &str) -> String {
-    text.nfkd()
-        .filter(|character| character.is_alphanumeric())
-        .flat_map(char::to_lowercase)
-        .nfc()
-        .collect()
 }
 
 /// Looks hand-ins up among the members.

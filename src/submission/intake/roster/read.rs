@@ -6,13 +6,13 @@ use std::path::Path;
 use unicode_normalization::UnicodeNormalization;
 
 use super::Roster;
-use super::identity::{Member, folded};
+use super::identity::Member;
 use crate::error::{Context, Result, refuse};
 use crate::files;
 use crate::model::{MB, Note};
 use crate::problem::Problem;
 use crate::submission::intake::{decoder_of, lms};
-use crate::text::{self, Decoder};
+use crate::text::{self, Decoder, folded};
 
 type Row = Vec<String>;
 
