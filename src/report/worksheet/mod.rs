@@ -1,10 +1,14 @@
 //! The LMS's own export, filled in so that it can be imported again.
 
 mod canvas;
+mod columns;
 mod moodle;
+mod moodle_columns;
 
 use std::collections::HashMap;
 
+pub use self::columns::{CanvasColumns, recognise};
+pub use self::moodle_columns::{MoodleColumns, participant_id};
 use super::analysis::{Student, students};
 use crate::error::Result;
 use crate::model::Verdict;
