@@ -1,14 +1,20 @@
-//! Several saved reports as one.
+//! Several saved reports as one: the parts of an assignment, or the assignments of a term.
+
+mod assignments;
+mod people;
+mod term;
 
 use std::collections::HashSet;
 
+use self::assignments::is_same_version;
+pub use self::term::is_term;
 use crate::error::{Result, refuse};
 use crate::model::results::{ProblemInfo, Report, Shard, SubmissionResult};
 use crate::text;
 
 /// A saved report.
 pub struct Part {
-    /// Its file's name, for errors.
+    /// Its file's path, for errors and to tell assignments apart.
     pub file: String,
     pub report: Report,
 }
@@ -33,6 +39,32 @@ pub fn merge(parts: Vec<Part>) -> Result<Report> {
             );
         }
     }
+    if parts.iter().any(|part| part.report.class.is_none()) {
+        return merge_assignment(parts).map(|whole| whole.report);
+    }
+    if parts.len() > 1
+        && let Some(term) = parts.iter().find(|part| is_term(&part.report))
+    {
+        refuse!(
+            "{} is a term's gradebook already; name each assignment's own results.json",
+            term.file
+        );
+    }
+    let mut wholes = Vec::new();
+    for parts in assignments::group(parts) {
+        wholes.push(merge_assignment(parts)?);
+    }
+    if wholes.len() == 1 {
+        return Ok(wholes.remove(0).report);
+    }
+    let mut term = term::gradebook(wholes)?;
+    sort_class(&mut term.results, &term.problems);
+    Ok(term)
+}
+
+/// Joins the shards or sections of one assignment, under the first one's path.
+fn merge_assignment(parts: Vec<Part>) -> Result<Part> {
+    let file = parts.first().map(|it| it.file.clone()).unwrap_or_default();
     check_versions(&parts)?;
     check_shards(&parts)?;
     let mut whole = Report::default();
@@ -48,7 +80,10 @@ pub fn merge(parts: Vec<Part>) -> Result<Report> {
         sort_class(&mut whole.results, &whole.problems);
         check_each_result_is_there_once(&whole.results)?;
     }
-    Ok(whole)
+    Ok(Part {
+        file,
+        report: whole,
+    })
 }
 
 fn add(whole: &mut Report, part: Report) {
@@ -102,24 +137,14 @@ fn check_versions(parts: &[Part]) -> Result<()> {
             if !is_same_version(first, problem) {
                 refuse!(
                     "{first_file} and {file} come from different versions of the problem {}; \
-                     grade the outdated part again",
+                     grade the outdated part again, or leave it out. If they are two assignments, \
+                     give their problems' folders different names",
                     text::one_line(&problem.name)
                 );
             }
         }
     }
     Ok(())
-}
-
-fn is_same_version(a: &ProblemInfo, b: &ProblemInfo) -> bool {
-    if let (Some(a), Some(b)) = (&a.version, &b.version)
-        && a != b
-    {
-        return false;
-    }
-    // Only `class` saves a version.
-    let names = a.cases.iter().map(|case| &case.name);
-    names.eq(b.cases.iter().map(|case| &case.name))
 }
 
 struct ShardFile<'a> {
