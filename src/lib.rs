@@ -31,6 +31,7 @@ mod fingerprint;
 pub mod fuzzing;
 mod judge;
 mod language;
+mod marking;
 mod model;
 mod os;
 mod problem;

@@ -7,6 +7,7 @@ use super::exports::Exports;
 use super::flags::{Common, Search};
 use super::{Exit, start};
 use crate::error::{Error, Result};
+use crate::marking::Adjustments;
 use crate::model::results::{ImportOptions, Shard};
 use crate::text;
 use crate::workflow::Purpose;
@@ -22,17 +23,23 @@ Examples:
 pub struct Args {
     /// A problem, or a folder of problems
     problem: PathBuf,
-    /// The download from Moodle, Canvas or Blackboard, or one file, folder or zip per student
+    /// The download from the LMS, or one file, folder or zip per student
     submissions: PathBuf,
     /// Where the gradebook, the overview and the feedback go; a second run there does only what changed
-    #[arg(short, long, value_name = "DIR")]
-    out: PathBuf,
+    #[arg(short, long, value_name = "DIR", required_unless_present = "dry_run")]
+    out: Option<PathBuf>,
     /// The list of students, which shows who handed in nothing
     #[arg(long, value_name = "CSV")]
     roster: Option<PathBuf>,
     /// How the files are named, such as "{id}_{student}/{file}", where no LMS's way fits
     #[arg(long, value_name = "PATTERN")]
     pattern: Option<String>,
+    /// Show who is matched to which files, and run nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// Extensions, points and comments [default: adjustments.csv in --out]
+    #[arg(long, value_name = "CSV")]
+    adjust: Option<PathBuf>,
     /// Leave the marks that are already in the LMS's sheet
     #[arg(long)]
     keep_marks: bool,
@@ -73,6 +80,7 @@ impl Args {
             download: self.submissions.clone(),
             out: self.out.clone(),
             roster: self.roster.clone(),
+            adjustments: Adjustments::locate(self.adjust.as_deref(), self.out.as_deref()),
             pattern: self.pattern.clone(),
             import: ImportOptions {
                 keeps_marks: self.keep_marks,
@@ -83,8 +91,17 @@ impl Args {
             explain: self.explain.then(|| self.search.options()),
             export_for_one: self.exports.for_one_submission(),
         };
+        let private = class_options.private_paths();
+        if self.dry_run {
+            let session =
+                start::session(&self.problem, &options, Purpose::Grade, private, console)?;
+            let preview = class::preview(&session, &class_options)?;
+            let mut page = console.page();
+            page.preview(&preview);
+            console.show(&page)?;
+            return Ok(Exit::Passed);
+        }
         self.exports.around(console, |console| {
-            let private = class_options.private_paths();
             let mut session =
                 start::session(&self.problem, &options, Purpose::Grade, private, console)?;
             let graded = class::grade(&mut session, &class_options)?;
@@ -100,6 +117,7 @@ impl Args {
         let written = filled.and(exported);
 
         let mut page = console.page();
+        page.questions_of(report);
         if console.flags.quiet {
             page.class_summary(report);
         } else {

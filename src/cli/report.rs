@@ -7,10 +7,13 @@ use super::console::Console;
 use super::exports::Exports;
 use crate::error::Result;
 use crate::files;
+use crate::marking::{self, Adjustments};
 use crate::model::results::Report;
 use crate::model::{MB, Presentation, Verdict};
 use crate::report::terminal::{Commands, Page};
 use crate::report::{self, merge};
+use crate::text::Decoder;
+use crate::workflow::Events;
 use crate::workflow::class::OutDir;
 
 const LARGEST_FILE: u64 = 1024 * MB;
@@ -28,6 +31,12 @@ pub struct Args {
     /// Fill this folder as `class` does
     #[arg(short, long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// Extensions, points and comments, in place of the saved ones [default: adjustments.csv in --out]
+    #[arg(long, value_name = "CSV")]
+    adjust: Option<PathBuf>,
+    /// Leave the marks that are already in the LMS's sheet
+    #[arg(long)]
+    keep_marks: bool,
     #[command(flatten)]
     exports: Exports,
 }
@@ -35,7 +44,8 @@ pub struct Args {
 impl Args {
     pub fn run(&self, console: &mut Console) -> Result<Exit> {
         self.exports.around(console, |console| {
-            let report = self.load()?;
+            let mut report = self.load()?;
+            self.mark_again(&mut report, console)?;
             let mut page = page(&report, console);
             if let Some(path) = &self.out {
                 OutDir::open(path)?.write(&report, console)?;
@@ -50,6 +60,21 @@ impl Args {
                 Ok(Exit::Passed)
             }
         })
+    }
+
+    fn mark_again(&self, report: &mut Report, console: &Console) -> Result<()> {
+        if let Some(class) = &mut report.class {
+            class.import.keeps_marks |= self.keep_marks;
+        }
+        let Some(path) = Adjustments::locate(self.adjust.as_deref(), self.out.as_deref()) else {
+            return Ok(());
+        };
+        let adjustments = Adjustments::read(&path, Decoder::default())?;
+        marking::apply_to_saved(report, &adjustments)?;
+        if let Some(warning) = adjustments.warning() {
+            console.warn(warning);
+        }
+        Ok(())
     }
 
     fn load(&self) -> Result<Report> {
@@ -73,6 +98,7 @@ impl Args {
 
 fn page(report: &Report, console: &Console) -> Page {
     let mut page = console.page();
+    page.questions_of(report);
     if report.class.is_none() {
         page.partial_notice(report);
         let presentation = console.presentation(Presentation::default());

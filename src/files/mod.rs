@@ -7,6 +7,7 @@ mod cache;
 mod folders;
 mod names;
 mod read;
+pub mod sheet;
 
 pub use atomic::{Staged, check_writable, replace};
 pub use blob::Blob;

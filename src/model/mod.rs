@@ -1,5 +1,6 @@
 //! Plain data, with no I/O.
 
+mod late;
 mod note;
 pub mod results;
 mod rules;
@@ -7,8 +8,9 @@ mod units;
 mod verdict;
 mod warning;
 
+pub use late::{Deadline, LateRule, TimeSource};
 pub use note::{Note, Repair};
 pub use rules::{Comparison, DiffStyle, Isolation, Limits, Mode, Presentation, Reveal, Show};
-pub use units::{MB, Size, Time};
+pub use units::{Amount, MB, ROUNDING_ERROR, Size, Time, rounded};
 pub use verdict::Verdict;
 pub use warning::Warning;

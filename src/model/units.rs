@@ -1,12 +1,8 @@
-//! Times and sizes as people write them.
+//! Times, sizes and points as people write them.
 
-use std::borrow::Cow;
 use std::fmt;
 use std::str::FromStr;
 use std::time::Duration;
-
-use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 const KB: u64 = 1 << 10;
 pub const MB: u64 = 1 << 20;
@@ -17,6 +13,14 @@ const MOST_SECONDS: f64 = 24.0 * 3600.0;
 /// A larger size is a slip, such as bytes without their unit.
 const MOST_BYTES: u64 = 1024 * GB;
 
+/// More points are a slip, and sums of them would lose their decimals.
+const MOST_POINTS: f64 = 1e9;
+
+/// Scores are kept to six decimal places, so that thirds add up to a whole mark.
+const STEPS_PER_POINT: f64 = 1e6;
+/// Two totals that are no further apart than this differ only by rounding.
+pub const ROUNDING_ERROR: f64 = 1.0 / STEPS_PER_POINT;
+
 /// A duration that reads and prints with its unit. A bare number counts seconds.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Time(pub Duration);
@@ -24,6 +28,69 @@ pub struct Time(pub Duration);
 /// A number of bytes that reads and prints with its unit. A bare number counts MB.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Size(pub u64);
+
+/// A score without the noise of binary fractions, so that sums come out as people expect.
+pub fn rounded(score: f64) -> f64 {
+    // Adding zero turns -0, which an empty sum is, into 0.
+    (score * STEPS_PER_POINT).round() / STEPS_PER_POINT + 0.0
+}
+
+/// Points, or a share of the full score.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Amount {
+    Points(f64),
+    Percent(f64),
+}
+
+impl Amount {
+    /// In points.
+    pub fn of(self, max_score: f64) -> f64 {
+        match self {
+            Self::Points(points) => points,
+            Self::Percent(percent) => max_score * percent / 100.0,
+        }
+    }
+
+    pub fn is_negative(self) -> bool {
+        self.of(1.0) < 0.0
+    }
+}
+
+impl FromStr for Amount {
+    type Err = String;
+
+    /// Takes a decimal comma too, as many countries' spreadsheets write.
+    fn from_str(text: &str) -> Result<Self, String> {
+        let plain = text.trim().replace(['−', '–'], "-");
+        let number = plain.trim_end_matches('%').trim_end();
+        if let Some((whole, decimals)) = number.split_once(',')
+            && decimals.len() == 3
+            && whole.trim_start_matches(['+', '-']) != "0"
+        {
+            return Err(format!(
+                "the comma in `{text}` may set off thousands or decimals; write it with a point or with neither"
+            ));
+        }
+        match number.replace(',', ".").parse::<f64>() {
+            Ok(number) if number.abs() <= MOST_POINTS && plain.ends_with('%') => {
+                Ok(Self::Percent(number))
+            }
+            Ok(number) if number.abs() <= MOST_POINTS => Ok(Self::Points(number)),
+            _ => Err(format!(
+                "`{text}` is not a number of points; write one such as 5, 2.5 or 10%"
+            )),
+        }
+    }
+}
+
+impl fmt::Display for Amount {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Points(points) => write!(formatter, "{points}"),
+            Self::Percent(percent) => write!(formatter, "{percent}%"),
+        }
+    }
+}
 
 /// The number in `text`, times the factor of its unit.
 fn quantity(text: &str, factor: impl Fn(&str) -> Option<f64>) -> Option<f64> {
@@ -116,38 +183,51 @@ impl fmt::Display for Size {
     }
 }
 
-/// In a settings file a quantity is a string or a bare number.
+/// The text of a string, a bare number or a TOML date.
+pub(super) fn text_of(value: serde_json::Value) -> String {
+    match value {
+        serde_json::Value::String(text) => text,
+        // TOML hands a date to serde as a table that holds its text.
+        serde_json::Value::Object(table) if table.len() == 1 => {
+            table.into_values().map(text_of).collect()
+        }
+        other => other.to_string(),
+    }
+}
+
+/// Lets a type that is parsed and displayed be the value of a key.
 macro_rules! setting {
     ($name:ident, $example:literal) => {
-        impl<'de> Deserialize<'de> for $name {
-            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                let text = match serde_json::Value::deserialize(deserializer)? {
-                    serde_json::Value::String(text) => text,
-                    other => other.to_string(),
-                };
-                text.parse().map_err(de::Error::custom)
+        impl<'de> serde::Deserialize<'de> for $name {
+            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                let value = serde_json::Value::deserialize(deserializer)?;
+                let text = $crate::model::units::text_of(value);
+                text.parse().map_err(serde::de::Error::custom)
             }
         }
 
-        impl Serialize for $name {
-            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        impl serde::Serialize for $name {
+            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
                 serializer.collect_str(self)
             }
         }
 
-        impl JsonSchema for $name {
-            fn schema_name() -> Cow<'static, str> {
+        impl schemars::JsonSchema for $name {
+            fn schema_name() -> std::borrow::Cow<'static, str> {
                 stringify!($name).into()
             }
 
-            fn json_schema(_: &mut SchemaGenerator) -> Schema {
-                json_schema!({ "type": ["string", "number"], "examples": [$example] })
+            fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+                schemars::json_schema!({ "type": ["string", "number"], "examples": [$example] })
             }
         }
     };
 }
+pub(super) use setting;
+
 setting!(Time, "1.5s");
 setting!(Size, "256MB");
+setting!(Amount, "10%");
 
 #[cfg(test)]
 mod tests {
@@ -170,6 +250,20 @@ mod tests {
         }
         for (bytes, text) in [(1023, "1023 B"), (1536, "1.5 KB"), (GB, "1024 MB")] {
             assert_eq!(Size(bytes).to_string(), text);
+        }
+    }
+
+    #[test]
+    fn points_are_read_as_spreadsheets_write_them() {
+        for (text, points) in [("+5", 5.0), ("−2,5", -2.5), ("0,125", 0.125), ("10 %", 4.0)] {
+            assert_eq!(
+                text.parse::<Amount>().map(|it| it.of(40.0)),
+                Ok(points),
+                "{text}"
+            );
+        }
+        for text in ["1,000", "nan", "inf", "8/10", "five"] {
+            assert!(text.parse::<Amount>().is_err(), "{text}");
         }
     }
 

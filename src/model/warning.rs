@@ -25,6 +25,8 @@ pub enum Warning {
     CannotExplain { problem: String },
     /// Someone had edited a file in the `--out` folder, and that version was kept as `copy`.
     EditedFileKept { copy: PathBuf },
+    /// These columns of the adjustments mean nothing to us.
+    IgnoredColumns { file: PathBuf, columns: Vec<String> },
     /// A class was interrupted, and can be resumed.
     Unfinished,
     /// After a case was added, the problem no longer loads.

@@ -3,7 +3,8 @@
 use super::settings::{GroupTable, Layer, Layers, Scoring};
 use super::{Case, NamePattern};
 use crate::error::{Result, refuse_all};
-use crate::score::{Group, Member, ROUNDING_ERROR, Stop, Total};
+use crate::model::ROUNDING_ERROR;
+use crate::score::{Group, Member, Stop, Total};
 use crate::text;
 
 /// The full score where the settings give none.

@@ -63,6 +63,7 @@ pub fn load(location: Location, options: &LoadOptions) -> Result<Problem> {
         authoring: merger.authoring(contents.authoring)?,
         submissions: SubmissionRules {
             languages: layers.languages(),
+            late: layers.late_rule(),
             included: contents.included,
             largest_source: contents.largest_source,
         },

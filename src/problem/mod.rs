@@ -118,6 +118,7 @@ impl Problem {
             title: self.title.clone(),
             version: None,
             reveal: self.reveal,
+            late: None,
             cases: cases.collect(),
         }
     }

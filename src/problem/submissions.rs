@@ -3,11 +3,13 @@
 use std::path::PathBuf;
 
 use crate::language::Languages;
+use crate::model::LateRule;
 
 /// What may be handed in, and what is added to it.
 #[derive(Debug, Clone)]
 pub struct SubmissionRules {
     pub languages: Languages,
+    pub late: Option<LateRule>,
     /// Files that are added to every submission.
     pub included: Vec<Included>,
     /// The most bytes of source, where the problem sets a limit.

@@ -78,7 +78,7 @@ impl<'a> Student<'a> {
     /// Everything that a gradebook should say besides the score. What holds for only some of the
     /// problems is said with the problem's name.
     pub fn notes(&self) -> String {
-        let by_problem: Vec<Vec<String>> = self.grades().map(remarks).collect();
+        let by_problem: Vec<Vec<String>> = self.results.iter().map(|it| remarks(it)).collect();
         let mut notes = Vec::new();
         for (result, own) in self.results.iter().zip(&by_problem) {
             for remark in own {
@@ -96,13 +96,23 @@ impl<'a> Student<'a> {
     }
 }
 
-/// Why nothing was judged, if so, and the notes.
-fn remarks(grade: &Grade) -> Vec<String> {
+/// Why nothing was judged, if so, the notes, and the way to the mark.
+fn remarks(result: &SubmissionResult) -> Vec<String> {
+    let grade = &result.grade;
     let mut remarks = Vec::new();
     if let Some(reason) = grade.judge_error().or(grade.why_no_program()) {
         remarks.push(reason.to_owned());
     }
     remarks.extend(grade.notes.iter().map(ToString::to_string));
+    if let Some(doubt) = result.marking.lateness_doubt {
+        remarks.push(doubt.to_string());
+    }
+    if !result.marking.steps.is_empty() {
+        remarks.push(result.way_to_mark().join(", "));
+    }
+    if let Some(comment) = &result.marking.comment {
+        remarks.push(format!("comment: {comment}"));
+    }
     remarks
 }
 
@@ -243,7 +253,7 @@ pub fn distribution(results: &[&SubmissionResult]) -> [usize; 11] {
     const ROUNDING: f64 = 1e-9;
     let mut counts = [0; 11];
     for result in results {
-        if let Some(score) = result.grade.score() {
+        if let Some(score) = result.mark() {
             let tenth = (score / result.grade.max_score * 10.0 + ROUNDING) as usize;
             counts[tenth.min(10)] += 1;
         }

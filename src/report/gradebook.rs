@@ -101,7 +101,7 @@ fn notes(report: &Report, student: &Student<'_>) -> String {
 
 fn score_in(student: &Student<'_>, part: &Part<'_>) -> Option<f64> {
     match part {
-        Part::Problem(name) => student.result_on(name)?.grade.score(),
+        Part::Problem(name) => student.result_on(name)?.mark(),
         Part::Group(name) => {
             let grade = &student.results[0].grade;
             match grade.groups().iter().find(|group| group.name == *name) {

@@ -100,6 +100,10 @@ fn summary_lines(result: &SubmissionResult) -> Vec<String> {
     if let Some(message) = grade.message() {
         lines.push(message.to_owned());
     }
+    lines.extend(result.way_to_mark());
+    if let Some(comment) = &result.marking.comment {
+        lines.push(comment.clone());
+    }
     lines.extend(grade.notes.iter().map(ToString::to_string));
     lines.extend(grade.hints.iter().map(|it| format!("Hint: {}", it.advice)));
     for group in grade.groups() {

@@ -26,6 +26,9 @@ fn suite(result: &SubmissionResult) -> TestSuite {
     let grade = &result.grade;
     let name = format!("{} {}", text::one_line(&result.problem), result.student);
     let mut suite = TestSuite::new(&name);
+    if !result.marking.steps.is_empty() {
+        suite.set_system_out(result.way_to_mark().join("\n"));
+    }
     // What kept all cases from running needs a test of its own, or they would merely look skipped.
     let message = grade.message();
     if message.is_some() || grade.verdict() == Verdict::Missing {

@@ -26,12 +26,27 @@ fn render(report: &Report) -> String {
             escaped(&result.student),
             escaped(&result.problem),
             result.grade.verdict(),
-            result.grade.score_text(),
+            result.mark_text(),
             result.grade.passed(),
             result.grade.total()
         );
     }
     page.push('\n');
+    for result in &report.results {
+        let mut lines = result.way_to_mark();
+        if let Some(comment) = &result.marking.comment {
+            lines.push(comment.clone());
+        }
+        if !lines.is_empty() {
+            let line = format!(
+                "{} on {}: {}",
+                result.student,
+                result.problem,
+                lines.join("; ")
+            );
+            page += &format!("- {}\n", escaped(&line));
+        }
+    }
     for finding in &report.findings {
         page += &format!("- {}\n", escaped(&finding.text));
     }

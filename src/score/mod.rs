@@ -10,11 +10,7 @@ mod tests;
 use serde::Serialize;
 
 pub use self::marks::Marks;
-
-/// Scores are kept to six decimal places, so that thirds add up to a whole mark.
-const STEPS_PER_POINT: f64 = 1e6;
-/// Two totals that are no further apart than this differ only by rounding.
-pub const ROUNDING_ERROR: f64 = 1.0 / STEPS_PER_POINT;
+use crate::model::rounded;
 
 /// A node of the tree that a problem's points hang on.
 #[derive(Debug, Clone, Serialize)]
@@ -194,9 +190,4 @@ impl Group {
             .collect();
         rounded(self.total.of(&scores, true))
     }
-}
-
-fn rounded(score: f64) -> f64 {
-    // Adding zero turns -0, which an empty sum is, into 0.
-    (score * STEPS_PER_POINT).round() / STEPS_PER_POINT + 0.0
 }

@@ -1,6 +1,7 @@
 //! What a class's report holds besides its students' results.
 
-use super::StudentId;
+use super::{AdjustmentsTable, Receipt, StudentId};
+use crate::model::Note;
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct ClassInfo {
@@ -18,6 +19,7 @@ pub struct ClassInfo {
     pub import: ImportOptions,
     /// What tells this assignment from the others of a term.
     pub assignment: String,
+    pub adjustments: Option<AdjustmentsTable>,
 }
 
 /// How the LMS's own export is filled in.
@@ -70,4 +72,21 @@ pub struct WorksheetRow {
     pub cells: Vec<String>,
     /// Whose results belong in this row.
     pub student: Option<StudentId>,
+}
+
+/// A class as it would be graded.
+pub struct Preview {
+    pub matches: Vec<Match>,
+    pub unassigned: Vec<Unassigned>,
+    pub open_questions: Vec<String>,
+}
+
+/// One student's files for one problem.
+pub struct Match {
+    pub student: StudentId,
+    pub problem: String,
+    /// The program's files, or what would come of having none.
+    pub files: Result<Vec<String>, String>,
+    pub receipt: Receipt,
+    pub notes: Vec<Note>,
 }

@@ -163,12 +163,6 @@ impl Grade {
         message?.lines().next()
     }
 
-    /// Whether the mark is open, or has a note that could change it.
-    pub fn needs_a_decision(&self) -> bool {
-        let verdict = self.verdict();
-        self.score().is_none() || self.notes.iter().any(|note| note.needs_a_look(verdict))
-    }
-
     /// Why there was no one program to grade.
     pub fn why_no_program(&self) -> Option<&str> {
         match self.verdict() {

@@ -1,7 +1,13 @@
 //! The way from the cases' score to the mark, and the facts about a hand-in that bear on it.
 
+use std::collections::BTreeMap;
+
 use jiff::Timestamp;
 use jiff::civil::DateTime;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::model::rounded;
 
 /// What the LMS tells about a hand-in, besides its files. What it does not tell is `None`.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -58,17 +64,50 @@ pub struct Marking {
     pub steps: Vec<Adjustment>,
     /// From staff, for the student.
     pub comment: Option<String>,
+    /// The course has a rule for late work, and it was held against this hand-in.
+    pub is_lateness_judged: bool,
+    pub lateness_doubt: Option<LatenessDoubt>,
+}
+
+/// Why nothing was taken off, though the work may be late.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum LatenessDoubt {
+    /// The download does not tell when it was handed in.
+    NoTime,
+    /// The time and the deadline are on different clocks.
+    NoZone,
+    /// Neither the settings nor the LMS name a deadline.
+    NoDeadline,
+    /// The LMS says only that it is late.
+    NotHowLate,
+    /// It came after our deadline, but the LMS does not call it late.
+    OnTimeForLms,
+}
+
+/// `adjustments.csv` as it was read, so that the overview can hand it back with more rows.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct AdjustmentsTable {
+    pub header: Vec<String>,
+    /// The position of each column that we know, by its name in lower case.
+    pub columns: BTreeMap<String, usize>,
+    pub rows: Vec<Vec<String>>,
 }
 
 impl Marking {
     /// Where the steps lead from `score`. Only staff can give a mark where there is no score.
     pub fn mark(&self, score: Option<f64>) -> Option<f64> {
+        if self.steps.is_empty() {
+            return score;
+        }
         let start = match score {
             Some(score) => score,
             None if self.is_set_by_staff() => 0.0,
             None => return None,
         };
-        Some(self.steps.iter().fold(start, |sum, step| sum + step.points))
+        Some(rounded(
+            self.steps.iter().fold(start, |sum, step| sum + step.points),
+        ))
     }
 
     pub fn is_set_by_staff(&self) -> bool {

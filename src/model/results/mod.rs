@@ -11,11 +11,15 @@ use serde::{Deserialize, Serialize};
 pub use self::case::{
     CaseResult, Clue, Credit, Detail, Difference, Exception, Excerpt, Place, SkipReason,
 };
-pub use self::class::{ClassInfo, ImportOptions, Lms, Shard, Unassigned, Worksheet, WorksheetRow};
+pub use self::class::{
+    ClassInfo, ImportOptions, Lms, Match, Preview, Shard, Unassigned, Worksheet, WorksheetRow,
+};
 pub use self::grade::{Grade, GroupResult, Outcome, SavedOutcome};
 pub use self::hint::{Advice, Hint};
-pub use self::marking::{Adjustment, AdjustmentKind, Marking, Moment, Receipt};
-use super::{Reveal, Verdict};
+pub use self::marking::{
+    Adjustment, AdjustmentKind, AdjustmentsTable, LatenessDoubt, Marking, Moment, Receipt,
+};
+use super::{LateRule, Note, Reveal, Verdict};
 
 /// The results of one run of gradekit.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -93,6 +97,22 @@ impl SubmissionResult {
     pub fn mark(&self) -> Option<f64> {
         self.marking.mark(self.grade.score())
     }
+
+    /// The notes that could change the mark, less those that staff or a rule have answered.
+    pub fn open_notes(&self) -> impl Iterator<Item = &Note> {
+        self.grade.notes.iter().filter(|note| {
+            let is_answered = self.marking.is_set_by_staff()
+                || (**note == Note::Late && self.marking.is_lateness_judged);
+            !is_answered && note.needs_a_look(self.grade.verdict())
+        })
+    }
+
+    /// Whether the mark is open, or something is known that could change it.
+    pub fn needs_a_decision(&self) -> bool {
+        self.mark().is_none()
+            || self.marking.lateness_doubt.is_some()
+            || self.open_notes().next().is_some()
+    }
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -109,6 +129,8 @@ pub struct ProblemInfo {
     /// A digest of everything in the problem that can change a mark. Only `class` computes it.
     pub version: Option<String>,
     pub reveal: Reveal,
+    /// What late work costs.
+    pub late: Option<LateRule>,
     /// In the order of each grade's `cases`.
     pub cases: Vec<CaseInfo>,
 }

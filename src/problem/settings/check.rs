@@ -3,11 +3,11 @@
 use std::ops::RangeInclusive;
 use std::path::Path;
 
-use super::{Layer, Settings};
+use super::{Layer, Layers, Settings};
 use crate::builtin::Role;
 use crate::files::stays_inside;
 use crate::language::{LanguageTable, Languages};
-use crate::model::{Size, Time};
+use crate::model::{Amount, Size, Time};
 use crate::problem::source::BUILTIN_PREFIX;
 use crate::protocol::Protocol;
 use crate::text::{self, Decoder};
@@ -34,11 +34,35 @@ pub fn faults(layer: &Layer, languages: &Languages) -> Vec<String> {
     inspection.judging_programs();
     inspection.paths();
     inspection.encoding();
+    inspection.late();
     for (name, table) in &layer.settings.language {
         inspection.language_names(name, table, languages);
         inspection.language_values(name, table);
     }
     inspection.faults
+}
+
+/// What is missing from `[late]`, whose keys may come from several layers.
+pub fn late_rule_fault(layers: &Layers) -> Option<String> {
+    match layers.late_rule() {
+        None => {
+            let (_, layer) = layers.find(|it| it.late.due)?;
+            Some(layer.fault(
+                &["late", "due"],
+                "nothing says what late work costs",
+                "add `per_day` or `flat`",
+            ))
+        }
+        Some(rule) if rule.due.is_none() => {
+            let (_, layer) = layers.find(|it| it.late.per_day.and(rule.per_day))?;
+            Some(layer.fault(
+                &["late", "per_day"],
+                "there is no deadline to count days from",
+                "add `due`",
+            ))
+        }
+        Some(_) => None,
+    }
 }
 
 /// Goes through one layer, and collects its faults.
@@ -169,6 +193,30 @@ impl Inspection<'_> {
         {
             let help = "write a name such as gbk, big5, shift_jis, cp949, windows-1252 or utf-8";
             self.fault(&["encoding"], "there is no such encoding", help);
+        }
+    }
+
+    fn late(&mut self) {
+        let late = &self.settings.late;
+        for (key, amount) in [
+            ("per_day", late.per_day),
+            ("flat", late.flat),
+            ("most", late.most),
+        ] {
+            if amount.is_some_and(Amount::is_negative) {
+                self.fault(
+                    &["late", key],
+                    "this is what is taken off",
+                    "write it without the minus",
+                );
+            }
+        }
+        if late.per_day.is_some() && late.flat.is_some() {
+            self.fault(
+                &["late", "flat"],
+                "there is `per_day` too",
+                "keep one of the two",
+            );
         }
     }
 

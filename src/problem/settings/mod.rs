@@ -14,7 +14,7 @@ use super::Source;
 use crate::builtin::Role;
 use crate::error::{Result, refuse_all};
 use crate::language::Languages;
-use crate::model::{Comparison, Limits, MB, Presentation};
+use crate::model::{Comparison, LateRule, Limits, MB, Presentation};
 use crate::text::Decoder;
 
 /// A problem's own settings, in any layout.
@@ -115,6 +115,9 @@ impl Layers {
             faults.extend_from_slice(&layer.faults);
             faults.extend(check::faults(layer, &languages));
         }
+        if faults.is_empty() {
+            faults.extend(check::late_rule_fault(self));
+        }
         refuse_all(faults)
     }
 
@@ -198,6 +201,21 @@ impl Layers {
             }
         }
         rules
+    }
+
+    /// The rule for late work, where one takes anything off.
+    pub fn late_rule(&self) -> Option<LateRule> {
+        // One layer's `flat` replaces another's `per_day`.
+        let (_, penalty) = self.find(|it| it.late.per_day.or(it.late.flat))?;
+        Some(LateRule {
+            due: self.get(|it| it.late.due),
+            zone: self.get(|it| it.late.zone.clone()),
+            grace: self.get(|it| it.late.grace),
+            per_day: penalty.settings.late.per_day,
+            flat: penalty.settings.late.flat,
+            most: self.get(|it| it.late.most),
+            time: self.get(|it| it.late.time),
+        })
     }
 
     /// What reads the text that is not Unicode.

@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::language::LanguageTable;
-use crate::model::{DiffStyle, Mode, Reveal, Show, Size, Time};
+use crate::model::{DiffStyle, LateRule, Mode, Reveal, Show, Size, Time};
 use crate::protocol::Protocol;
 
 /// The settings of a gradekit problem.
@@ -34,6 +34,7 @@ pub struct Settings {
     pub group: Option<Vec<GroupTable>>,
     pub generate: Option<Vec<GenerateTable>>,
     pub stress: StressTable,
+    pub late: LateRule,
     pub language: BTreeMap<String, LanguageTable>,
 }
 

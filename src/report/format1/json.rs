@@ -1,10 +1,13 @@
 //! These types *are* format 1. A field may be added, with a default, but never renamed or dropped.
 //! Their names and comments become the JSON Schema.
 
+use std::collections::BTreeMap;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::model::{Isolation, Reveal, Verdict};
+use crate::model::results::LatenessDoubt;
+use crate::model::{Deadline, Isolation, LateRule, Reveal, Verdict};
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
@@ -41,6 +44,9 @@ pub struct ProblemInfo {
     /// A digest of everything in the problem that can change a mark. Only `class` computes it.
     pub version: Option<String>,
     pub reveal: Reveal,
+    /// The keys of `[late]`, in a class.
+    #[serde(skip_serializing_if = "is_default")]
+    pub late: Option<LateRule>,
     /// In the order of each result's `cases`.
     pub cases: Vec<CaseInfo>,
 }
@@ -87,8 +93,14 @@ pub struct SubmissionResult {
     #[serde(default, skip_serializing_if = "is_default")]
     pub isolation_gaps: Vec<String>,
     pub verdict: Verdict,
-    /// `null` where no fair mark can be given.
+    /// The final mark; `null` where no fair one can be given.
     pub score: Option<f64>,
+    /// What the cases alone earned.
+    #[serde(default)]
+    pub raw_score: Option<f64>,
+    /// Each step from `raw_score` to `score`.
+    #[serde(default)]
+    pub adjustments: Vec<Adjustment>,
     pub max_score: f64,
     pub passed: usize,
     pub total: usize,
@@ -106,6 +118,59 @@ pub struct SubmissionResult {
     pub counterexample: Option<Counterexample>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub sources: Vec<SourceText>,
+    /// From staff, for the student.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub comment: Option<String>,
+    /// Why nothing was taken off, though the work may be late.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub lateness_doubt: Option<LatenessDoubt>,
+    /// `[late]` was held against this hand-in.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub lateness_judged: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub hand_in: Receipt,
+}
+
+#[derive(PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Adjustment {
+    pub kind: AdjustmentKind,
+    /// What it adds, or takes where negative.
+    pub points: f64,
+    pub reason: String,
+}
+
+#[derive(PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum AdjustmentKind {
+    Late,
+    Add,
+    /// The mark is kept between 0 and the maximum.
+    Bounds,
+    /// Staff set the mark. A `raw_score` of `null` counts as 0 here.
+    Score,
+}
+
+/// What the LMS and the roster tell about a hand-in.
+#[derive(Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Receipt {
+    /// It has no offset where the LMS names none.
+    #[serde(skip_serializing_if = "is_default")]
+    pub time: Option<Deadline>,
+    /// The LMS's own word.
+    #[serde(skip_serializing_if = "is_default")]
+    pub late: Option<bool>,
+    /// A deadline that the LMS gave to this student alone.
+    #[serde(skip_serializing_if = "is_default")]
+    pub due: Option<Deadline>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub team: Option<String>,
+    /// The path under which the LMS takes feedback back.
+    #[serde(skip_serializing_if = "is_default")]
+    pub return_path: Option<String>,
+    /// The ids that stay the student's from one assignment to the next.
+    #[serde(skip_serializing_if = "is_default")]
+    pub lasting_ids: Vec<String>,
 }
 
 #[derive(PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -261,6 +326,29 @@ pub struct ClassInfo {
     /// The groups of a class's only problem, whether or not anyone reached them.
     #[serde(skip_serializing_if = "is_default")]
     pub groups: Vec<String>,
+    /// Why a student without a hand-in has no score rather than 0.
+    #[serde(skip_serializing_if = "is_default")]
+    pub open_questions: Vec<String>,
+    /// What tells this assignment from the others of a term.
+    #[serde(skip_serializing_if = "is_default")]
+    pub assignment: String,
+    /// `--keep-marks`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub keep_marks: bool,
+    /// `--column`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub column: Option<String>,
+    /// `adjustments.csv` as it was read.
+    #[serde(skip_serializing_if = "is_default")]
+    pub adjustments: Option<AdjustmentsTable>,
+}
+
+#[derive(PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct AdjustmentsTable {
+    pub header: Vec<String>,
+    /// The position of each known column.
+    pub columns: BTreeMap<String, usize>,
+    pub rows: Vec<Vec<String>>,
 }
 
 #[derive(PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{json, sentences};
+use crate::model::Deadline;
 use crate::model::results::{self as model, Outcome, SavedOutcome};
 
 pub fn report(report: json::Report) -> model::Report {
@@ -17,9 +18,21 @@ pub fn report(report: json::Report) -> model::Report {
 }
 
 fn result(result: json::SubmissionResult) -> model::SubmissionResult {
+    let mut marking = model::Marking {
+        steps: result.adjustments.into_iter().map(adjustment).collect(),
+        comment: result.comment,
+        is_lateness_judged: result.lateness_judged,
+        lateness_doubt: result.lateness_doubt,
+    };
+    let mut score = result.raw_score;
+    // Older results have no `raw_score`, and staff may have typed a `score` into any.
+    if marking.mark(score) != result.score {
+        score = result.score;
+        marking.steps.clear();
+    }
     let saved = SavedOutcome {
         verdict: result.verdict,
-        score: result.score,
+        score,
         groups: result.groups.into_iter().map(group).collect(),
         passed: result.passed,
         total: result.total,
@@ -44,8 +57,32 @@ fn result(result: json::SubmissionResult) -> model::SubmissionResult {
         grade: with_recognised_outcome(grade, saved),
         counterexample: result.counterexample.map(counterexample),
         sources: result.sources.into_iter().map(source).collect(),
-        receipt: model::Receipt::default(),
-        marking: model::Marking::default(),
+        receipt: receipt(result.hand_in),
+        marking,
+    }
+}
+
+fn adjustment(step: json::Adjustment) -> model::Adjustment {
+    model::Adjustment {
+        kind: match step.kind {
+            json::AdjustmentKind::Late => model::AdjustmentKind::Late,
+            json::AdjustmentKind::Add => model::AdjustmentKind::Add,
+            json::AdjustmentKind::Bounds => model::AdjustmentKind::Bounds,
+            json::AdjustmentKind::Score => model::AdjustmentKind::Score,
+        },
+        points: step.points,
+        reason: step.reason,
+    }
+}
+
+fn receipt(receipt: json::Receipt) -> model::Receipt {
+    model::Receipt {
+        time: receipt.time.map(Deadline::moment),
+        is_late: receipt.late,
+        own_due: receipt.due.map(Deadline::moment),
+        team: receipt.team,
+        return_path: receipt.return_path,
+        lasting_ids: receipt.lasting_ids,
     }
 }
 
@@ -177,6 +214,7 @@ fn problem(problem: json::ProblemInfo) -> model::ProblemInfo {
         title: problem.title,
         version: problem.version,
         reveal: problem.reveal,
+        late: problem.late,
         cases: problem.cases.into_iter().map(case_info).collect(),
     }
 }
@@ -269,7 +307,17 @@ fn class(class: json::ClassInfo) -> model::ClassInfo {
         unassigned: class.unassigned.into_iter().map(unassigned).collect(),
         worksheet: class.worksheet.map(worksheet),
         groups: class.groups,
-        ..model::ClassInfo::default()
+        open_questions: class.open_questions,
+        assignment: class.assignment,
+        import: model::ImportOptions {
+            keeps_marks: class.keep_marks,
+            column: class.column,
+        },
+        adjustments: class.adjustments.map(|table| model::AdjustmentsTable {
+            header: table.header,
+            columns: table.columns,
+            rows: table.rows,
+        }),
     }
 }
 

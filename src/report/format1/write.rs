@@ -36,7 +36,9 @@ fn result(result: &model::SubmissionResult) -> json::SubmissionResult {
         isolation: grade.isolation,
         isolation_gaps: grade.isolation_gaps.clone(),
         verdict: grade.verdict(),
-        score: grade.score(),
+        score: result.mark(),
+        raw_score: grade.score(),
+        adjustments: result.marking.steps.iter().map(adjustment).collect(),
         max_score: grade.max_score,
         passed: grade.passed(),
         total: grade.total(),
@@ -47,6 +49,34 @@ fn result(result: &model::SubmissionResult) -> json::SubmissionResult {
         cases: grade.cases.iter().map(case).collect(),
         counterexample: result.counterexample.as_ref().map(counterexample),
         sources: result.sources.iter().map(source).collect(),
+        comment: result.marking.comment.clone(),
+        lateness_doubt: result.marking.lateness_doubt,
+        lateness_judged: result.marking.is_lateness_judged,
+        hand_in: receipt(&result.receipt),
+    }
+}
+
+fn adjustment(step: &model::Adjustment) -> json::Adjustment {
+    json::Adjustment {
+        kind: match step.kind {
+            model::AdjustmentKind::Late => json::AdjustmentKind::Late,
+            model::AdjustmentKind::Add => json::AdjustmentKind::Add,
+            model::AdjustmentKind::Bounds => json::AdjustmentKind::Bounds,
+            model::AdjustmentKind::Score => json::AdjustmentKind::Score,
+        },
+        points: step.points,
+        reason: step.reason.clone(),
+    }
+}
+
+fn receipt(receipt: &model::Receipt) -> json::Receipt {
+    json::Receipt {
+        time: receipt.time.map(Into::into),
+        late: receipt.is_late,
+        due: receipt.own_due.map(Into::into),
+        team: receipt.team.clone(),
+        return_path: receipt.return_path.clone(),
+        lasting_ids: receipt.lasting_ids.clone(),
     }
 }
 
@@ -133,6 +163,7 @@ fn problem(problem: &model::ProblemInfo) -> json::ProblemInfo {
         title: problem.title.clone(),
         version: problem.version.clone(),
         reveal: problem.reveal,
+        late: problem.late.clone(),
         cases: problem.cases.iter().map(case_info).collect(),
     }
 }
@@ -225,6 +256,18 @@ fn class(class: &model::ClassInfo) -> json::ClassInfo {
         unassigned: class.unassigned.iter().map(unassigned).collect(),
         worksheet: class.worksheet.as_ref().map(worksheet),
         groups: class.groups.clone(),
+        open_questions: class.open_questions.clone(),
+        assignment: class.assignment.clone(),
+        keep_marks: class.import.keeps_marks,
+        column: class.import.column.clone(),
+        adjustments: class
+            .adjustments
+            .clone()
+            .map(|table| json::AdjustmentsTable {
+                header: table.header,
+                columns: table.columns,
+                rows: table.rows,
+            }),
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{BOLD, Page, YELLOW, paint, style_of};
-use crate::model::results::{Advice, CaseResult, Report, SubmissionResult};
+use crate::model::results::{Advice, CaseResult, Report, SubmissionResult, Unassigned};
 use crate::model::{Time, Verdict};
 use crate::report::analysis::{Difficulty, by_problem, grouped, hardest, students, verdict_counts};
 use crate::text;
@@ -38,6 +38,11 @@ impl Page {
                 by_reason(results, Verdict::Skipped),
             );
             self.section("MISSING", by_reason(results, Verdict::Missing));
+            self.section(
+                "Nothing was taken off for lateness",
+                lateness_doubts(results),
+            );
+            self.section("Adjusted marks", adjusted(results));
             self.section("Notes", notes(results));
             self.section(
                 "Close to a limit",
@@ -50,13 +55,35 @@ impl Page {
             self.section("Shared hints", shared_hints(results));
         }
         if let Some(class) = &report.class {
-            let files = class.unassigned.iter();
-            let lines = files.map(|file| format!("{}: {}", file.path, file.reason));
-            self.section("Files that were not graded", lines);
+            self.unassigned(&class.unassigned);
         }
         self.timeouts(&report.results);
         self.gap();
         self.class_summary(report);
+    }
+
+    /// Says why absent students have no score. It comes before all else.
+    pub fn questions_of(&mut self, report: &Report) {
+        if let Some(class) = &report.class {
+            self.open_questions(&class.open_questions);
+        }
+    }
+
+    pub(super) fn open_questions(&mut self, questions: &[String]) {
+        self.section(
+            "Students without a hand-in get no score, rather than 0, because",
+            questions.to_vec(),
+        );
+        if !questions.is_empty() {
+            self.gap();
+        }
+    }
+
+    pub(super) fn unassigned(&mut self, files: &[Unassigned]) {
+        let lines = files
+            .iter()
+            .map(|file| format!("{}: {}", file.path, file.reason));
+        self.section("Files that were not graded", lines);
     }
 
     /// One line for each problem.
@@ -67,9 +94,9 @@ impl Page {
                 1 => text::count(students(report).len(), "student"),
                 _ => text::one_line(problem.name),
             };
-            let grades = || problem.results.iter().map(|result| &result.grade);
-            let mut line = verdict_counts(grades().map(|grade| grade.verdict()));
-            let scores: Vec<f64> = grades().filter_map(|grade| grade.score()).collect();
+            let results = &problem.results;
+            let mut line = verdict_counts(results.iter().map(|it| it.grade.verdict()));
+            let scores: Vec<f64> = results.iter().filter_map(|it| it.mark()).collect();
             if !scores.is_empty() {
                 let mean = scores.iter().sum::<f64>() / scores.len() as f64;
                 line += &format!("; mean score {}", text::points(mean));
@@ -101,7 +128,7 @@ impl Page {
             self.line(format!(
                 "{} {:>12}  {}",
                 paint(style_of(verdict), format!("{verdict:<7}")),
-                result.grade.score_text(),
+                result.mark_text(),
                 text::clip(&result.student.to_string(), self.width - MARK_COLUMNS)
             ));
         }
@@ -124,6 +151,9 @@ fn by_remark(remarks: Vec<(String, &SubmissionResult)>) -> Vec<String> {
 fn by_reason(results: &Results<'_>, verdict: Verdict) -> Vec<String> {
     let mut reasons = Vec::new();
     for result in results.iter().filter(|it| it.grade.verdict() == verdict) {
+        if result.marking.is_set_by_staff() {
+            continue;
+        }
         let reason = match verdict {
             Verdict::JudgeError => result.grade.judge_error().unwrap_or("judge error"),
             _ => result.grade.message().unwrap_or("nothing handed in"),
@@ -136,13 +166,31 @@ fn by_reason(results: &Results<'_>, verdict: Verdict) -> Vec<String> {
 fn notes(results: &Results<'_>) -> Vec<String> {
     let mut notes = Vec::new();
     for result in results {
-        for note in &result.grade.notes {
-            if note.needs_a_look(result.grade.verdict()) {
-                notes.push((note.to_string(), *result));
-            }
+        for note in result.open_notes() {
+            notes.push((note.to_string(), *result));
         }
     }
     by_remark(notes)
+}
+
+fn lateness_doubts(results: &Results<'_>) -> Vec<String> {
+    let doubts = results
+        .iter()
+        .filter_map(|it| Some((it.marking.lateness_doubt?, *it)));
+    let groups = grouped(doubts.map(|(doubt, result)| (doubt.to_string(), result)));
+    groups
+        .iter()
+        .map(|(doubt, results)| format!("{}: {doubt}", names(results, MOST_NAMES)))
+        .collect()
+}
+
+fn adjusted(results: &Results<'_>) -> Vec<String> {
+    let adjusted = results.iter().filter(|it| !it.marking.steps.is_empty());
+    by_remark(
+        adjusted
+            .map(|it| (it.way_to_mark().join("; "), *it))
+            .collect(),
+    )
 }
 
 /// The slowest case on which a slightly other limit would have changed the verdict.

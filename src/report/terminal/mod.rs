@@ -5,6 +5,7 @@ mod class;
 mod diff;
 mod failure;
 mod folder;
+mod preview;
 mod submission;
 mod verify;
 

@@ -1,15 +1,14 @@
 //! The sentences for what the rest of gradekit keeps as data.
 
 mod hint;
+mod marking;
 mod note;
 mod warning;
 
 use std::fmt;
 
 pub use self::note::MOST_FILES_IN_A_NOTE;
-use crate::model::results::{
-    CaseResult, Grade, InputOrigin, Place, Report, SkipReason, StudentId, SubmissionResult,
-};
+use crate::model::results::{CaseResult, Grade, InputOrigin, Place, Report, SkipReason, StudentId};
 use crate::text;
 
 /// "name (id)", on one line.
@@ -76,34 +75,6 @@ impl Grade {
             Some(score) => out_of(score, self.max_score),
             None => "no score".to_owned(),
         }
-    }
-}
-
-impl SubmissionResult {
-    /// The mark as "75/100", or that there is none.
-    pub fn mark_text(&self) -> String {
-        match self.mark() {
-            Some(mark) => out_of(mark, self.grade.max_score),
-            None => "no score".to_owned(),
-        }
-    }
-
-    /// The way from the cases' score to the mark, a line for each step. Empty where they are the same.
-    pub fn way_to_mark(&self) -> Vec<String> {
-        if self.marking.steps.is_empty() {
-            return Vec::new();
-        }
-        let mut lines = vec![format!("cases: {}", self.grade.score_text())];
-        for step in &self.marking.steps {
-            let sign = if step.points < 0.0 { '-' } else { '+' };
-            lines.push(format!(
-                "{}: {sign}{}",
-                step.reason,
-                text::points(step.points.abs())
-            ));
-        }
-        lines.push(format!("mark: {}", self.mark_text()));
-        lines
     }
 }
 

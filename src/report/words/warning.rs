@@ -55,6 +55,12 @@ impl fmt::Display for Warning {
                 "a file had been edited by hand; that version is now {}",
                 copy.display()
             ),
+            Self::IgnoredColumns { file, columns } => write!(
+                out,
+                "{}: only student, problem, score, add, due and comment count, and not {}",
+                file.display(),
+                columns.join(", ")
+            ),
             Self::Unfinished => {
                 out.write_str("what was finished is saved; the same command goes on from there")
             }

@@ -1,6 +1,7 @@
 //! A whole class, from its download to one report.
 //!
-//! 1. The download becomes one hand-in for each student, and the roster adds who is missing.
+//! 1. The download becomes one hand-in for each student, and the roster adds who is missing
+//!    (`reception.rs`).
 //! 2. Each hand-in is split into its work on each problem (`work.rs`). A lone source file gets a
 //!    neutral name (`alias.rs`), so that identical programs have one fingerprint.
 //! 3. Each distinct program is graded once (`grading.rs`). Results go to the journal as they come
@@ -8,6 +9,7 @@
 //!    has is not run, which is all there is to resuming and to regrading only what changed.
 //! 4. With `--explain`, each failing program gets a small failing input (`explain.rs`).
 //! 5. Each grade is given to its student, under their own file names (`work.rs`).
+//! 6. Lateness and staff's adjustments make the final marks (`marking`).
 //!
 //! The caller then has the `--out` folder filled from the report (`out_dir.rs`).
 
@@ -17,30 +19,35 @@ mod grading;
 mod journal;
 mod keys;
 mod out_dir;
+mod reception;
 mod work;
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use self::journal::Journal;
 use self::keys::ProblemKeys;
 pub use self::out_dir::OutDir;
-use super::{Event, Session, stress};
+use self::reception::Reception;
+pub use self::reception::preview;
+use super::{Session, stress};
 use crate::error::{Error, Result, refuse};
 use crate::judge::Judge;
+use crate::marking;
 use crate::model::Warning;
 use crate::model::results::{
-    ClassInfo, ImportOptions, ProblemInfo, Report, Shard, SubmissionResult,
+    ClassInfo, ImportOptions, ProblemInfo, Report, Shard, StudentId, SubmissionResult,
 };
 use crate::report::Mark;
 use crate::report::merge::sort_class;
 
-use crate::submission::intake::{self, Enrolment, Intake, Roster};
-
 pub struct ClassOptions {
     /// The LMS's zip, or a folder of hand-ins.
     pub download: PathBuf,
-    pub out: PathBuf,
+    /// Only a preview may lack it.
+    pub out: Option<PathBuf>,
     pub roster: Option<PathBuf>,
+    pub adjustments: Option<PathBuf>,
     /// How the download's files are named, where that is no LMS's way.
     pub pattern: Option<String>,
     pub import: ImportOptions,
@@ -63,11 +70,11 @@ impl ClassOptions {
 
     /// What is nobody's hand-in, even where it lies among them.
     fn staff_paths(&self) -> Vec<PathBuf> {
-        let mut paths = vec![self.out.clone()];
-        if let Some(roster) = &self.roster {
-            paths.push(roster.clone());
-        }
-        paths
+        [&self.out, &self.roster, &self.adjustments]
+            .into_iter()
+            .flatten()
+            .cloned()
+            .collect()
     }
 }
 
@@ -87,36 +94,19 @@ pub struct GradedClass {
 
 /// An interrupted run saves the students that it finished, and fails with [`Error::Interrupted`].
 pub fn grade(session: &mut Session<'_>, options: &ClassOptions) -> Result<GradedClass> {
-    let read_roster = |path| Roster::read(path, &session.problems);
-    let roster = options.roster.as_deref().map(read_roster).transpose()?;
+    let Some(out) = &options.out else {
+        refuse!("say with --out where the results go");
+    };
     session.engine.sandbox().require_protection()?;
     session.warn_of_weak_isolation();
-    session.infer_time_limits()?;
-
-    // Archives are unpacked here, so it must stay until all is graded.
-    let scratch = session.engine.sandbox().folder()?;
-    let mut ignored = options.staff_paths();
-    ignored.extend(session.problems.iter().map(|it| it.root().to_owned()));
-    let mut intake = intake::receive(
-        &options.download,
-        scratch.path(),
-        &session.problems,
-        &ignored,
-        options.pattern.as_deref(),
-    )?;
-    let download_read = Event::DownloadRead {
-        path: &options.download,
-        layout: intake.layout.title(),
-        hand_ins: intake.hand_ins.len(),
-    };
-    let enrolment = intake::enrol(&mut intake, roster.as_ref())?;
+    let reception = reception::receive(session, options)?;
     if let Some(flag) = options.export_for_one
-        && intake.hand_ins.len() > 1
+        && reception.intake.hand_ins.len() > 1
     {
         refuse!("--{flag} describes one submission; use it with `gradekit run`");
     }
-    let out = OutDir::open(&options.out)?;
-    session.events.send(download_read);
+    let out = OutDir::open(out)?;
+    session.infer_time_limits()?;
     for problem in &session.problems {
         if options.explain.is_some() && !stress::is_supported(problem) {
             let problem = problem.name().to_owned();
@@ -129,7 +119,7 @@ pub fn grade(session: &mut Session<'_>, options: &ClassOptions) -> Result<Graded
         session,
         options,
     };
-    let graded = class.grade(intake, enrolment, out)?;
+    let graded = class.grade(&reception, out)?;
     if graded.report.interrupted {
         graded.out.write_unfinished(&graded.report)?;
         session.events.warn(Warning::Unfinished);
@@ -141,6 +131,24 @@ pub fn grade(session: &mut Session<'_>, options: &ClassOptions) -> Result<Graded
     Ok(graded)
 }
 
+/// The students and the stray files that need a person's decision. Those who are `passed_over` have
+/// files but no program.
+fn undecided(report: &Report, passed_over: &HashSet<StudentId>) -> Vec<String> {
+    let mut names = Vec::new();
+    for result in &report.results {
+        let is_passed_over =
+            passed_over.contains(&result.student) && !result.marking.is_set_by_staff();
+        if is_passed_over || result.needs_a_decision() {
+            names.push(result.student.to_string());
+        }
+    }
+    names.dedup();
+    if let Some(class) = &report.class {
+        names.extend(class.unassigned.iter().map(|file| file.path.clone()));
+    }
+    names
+}
+
 /// What all the steps share.
 struct Class<'a> {
     session: &'a Session<'a>,
@@ -150,7 +158,8 @@ struct Class<'a> {
 }
 
 impl Class<'_> {
-    fn grade(&self, intake: Intake, enrolment: Enrolment, out: OutDir) -> Result<GradedClass> {
+    fn grade(&self, reception: &Reception, out: OutDir) -> Result<GradedClass> {
+        let intake = &reception.intake;
         let engine = &self.session.engine;
         let recalls = !self.session.options.no_cache;
         // On a second run, reading these three is most of the work.
@@ -161,28 +170,27 @@ impl Class<'_> {
         let journal = journal?;
         let keys = keys?;
 
-        let mut unassigned = intake.unassigned;
+        let mut unassigned = intake.unassigned.clone();
         let works = self.read_works(&intake.hand_ins, &mut unassigned)?;
         let grading = self.grade_works(&works, &keys, &journal)?;
         let mut finished = grading.finished;
         let explain_failure = self.explain(&mut finished, &keys, &journal).err();
 
+        let mut passed_over = HashSet::new();
         let mut results = Vec::new();
-        let mut undecided = Vec::new();
         for graded in finished {
             let is_passed_over = graded.work.has_files_but_no_program;
             let result = graded.into_result();
-            if is_passed_over || result.grade.needs_a_decision() {
-                undecided.push(result.student.to_string());
+            if is_passed_over {
+                passed_over.insert(result.student.clone());
             }
             results.push(result);
         }
-        undecided.dedup();
         let problems = self.describe_problems(&results, &keys);
         sort_class(&mut results, &problems);
         unassigned.sort_by(|a, b| a.path.cmp(&b.path));
         unassigned.dedup();
-        undecided.extend(unassigned.iter().map(|file| file.path.clone()));
+
         let split_digest = match self.options.shard {
             Some(_) => keys::of_split(self.session, &intake.hand_ins).to_string(),
             None => String::new(),
@@ -193,7 +201,7 @@ impl Class<'_> {
         if !interrupted && !is_partial {
             journal.compact()?;
         }
-        let report = Report {
+        let mut report = Report {
             problems,
             results,
             class: Some(ClassInfo {
@@ -201,22 +209,24 @@ impl Class<'_> {
                 split_digest,
                 shard: self.options.shard,
                 unassigned,
-                worksheet: enrolment.worksheet,
+                worksheet: reception.enrolment.worksheet.clone(),
                 groups: self.group_names(),
-                open_questions: enrolment.open_questions,
+                open_questions: reception.enrolment.open_questions.clone(),
                 import: self.options.import.clone(),
                 assignment: self.options.assignment.clone(),
+                adjustments: None,
             }),
             findings: Vec::new(),
             interrupted,
             is_partial,
         };
+        marking::apply(&mut report, &reception.decisions);
         Ok(GradedClass {
+            undecided: undecided(&report, &passed_over),
             report,
             out,
             earlier_marks,
             cases_run: grading.cases_run,
-            undecided,
             explain_failure,
         })
     }
@@ -248,6 +258,7 @@ impl Class<'_> {
                 .filter(|it| it.problem == judge.problem.name());
             problems.push(ProblemInfo {
                 version: Some(keys.version.to_string()),
+                late: judge.problem.submissions.late.clone(),
                 ..judge.describe(own.map(|result| &result.grade))
             });
         }

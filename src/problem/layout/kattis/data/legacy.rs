@@ -2,9 +2,10 @@
 
 use super::tree::{Folder, Item};
 use crate::error::Result;
+use crate::model::ROUNDING_ERROR;
 use crate::problem::layout::kattis::metadata::Package;
 use crate::problem::layout::kattis::yaml::Yaml;
-use crate::score::{Acceptance, Group, Member, ROUNDING_ERROR, Stop, Total};
+use crate::score::{Acceptance, Group, Member, Stop, Total};
 
 // What the format gives a case, unless its folder says.
 const USUAL_ACCEPT_SCORE: f64 = 1.0;
