@@ -19,6 +19,10 @@ pub enum Note {
     },
     /// The hand-in fits several rows of the roster, or shares its row with another.
     AmbiguousOnRoster,
+    /// The work is the team's, and this member of it handed it in.
+    HandedInByTeammate {
+        member: String,
+    },
     /// `files` could have been the program, but `graded` was taken.
     PassedOver {
         graded: String,
@@ -87,7 +91,7 @@ impl Note {
             | Self::GuessedEncoding { .. }
             | Self::BadBytes { .. } => verdict != Verdict::Accepted,
             Self::GuessedName { .. } => verdict == Verdict::Missing,
-            Self::NotGraded { .. } | Self::Repaired(_) => false,
+            Self::HandedInByTeammate { .. } | Self::NotGraded { .. } | Self::Repaired(_) => false,
         }
     }
 }

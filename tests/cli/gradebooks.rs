@@ -138,7 +138,7 @@ fn only_strict_fails_where_a_mark_needs_a_decision() {
     let no_program = [("class/student-02/essay.pdf", "%PDF")];
     for (files, student) in [
         (&unclear[..], "student-02"),
-        (&not_on_the_roster, "student-03"),
+        (&not_on_the_roster, "student-02, student-03"),
         (&no_program, "student-02"),
     ] {
         let place = course();

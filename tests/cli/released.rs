@@ -35,15 +35,22 @@ fn saved_notes_and_hints_still_reach_the_summary() {
 }
 
 #[test]
-fn an_out_folder_is_taken_over_and_no_mark_moves() {
+fn an_out_folder_is_taken_over_and_only_an_unsure_zero_moves() {
     let place = graded_course();
     let gradebook = place.read("graded/gradebook.csv");
     place
         .run(CLASS)
         .exits(0)
-        .never_says("Marks that moved")
+        .says("student-06 (106): 0 (MISSING) → no score")
         .never_says("edited by hand");
-    assert_eq!(place.read("graded/gradebook.csv"), gradebook);
+    let others = |gradebook: &str| -> Vec<String> {
+        let rows = gradebook.lines().filter(|row| !row.contains("student-06"));
+        rows.map(str::to_owned).collect()
+    };
+    assert_eq!(
+        others(&place.read("graded/gradebook.csv")),
+        others(&gradebook)
+    );
 }
 
 #[test]

@@ -53,6 +53,10 @@ fn note_with_fields(sentence: &str) -> Option<Note> {
         let member = member.to_owned();
         return Some(Note::MatchedByLogin { member });
     }
+    if let Some([member]) = gaps(sentence, "handed in for the team by {}") {
+        let member = member.to_owned();
+        return Some(Note::HandedInByTeammate { member });
+    }
     if let Some([graded, list]) = gaps(sentence, "graded {} and passed over {}") {
         return Some(Note::PassedOver {
             graded: graded.to_owned(),

@@ -33,6 +33,9 @@ impl fmt::Display for Note {
             Self::AmbiguousOnRoster => {
                 write!(out, "the roster does not tell which of its rows this is")
             }
+            Self::HandedInByTeammate { member } => {
+                write!(out, "handed in for the team by {member}")
+            }
             Self::PassedOver { graded, files } => {
                 let graded = text::one_line(graded);
                 write!(out, "graded {graded} and passed over {}", some_files(files))

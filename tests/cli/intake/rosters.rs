@@ -22,7 +22,7 @@ fn a_roster_may_be_saved_in_any_way() {
         "20250002_x/20250002:WA",
         "guest:AC",
         "학생가/20250001:AC",
-        "학생다/20250003:MISSING",
+        "학생다/20250003:SKIP",
     ];
     for roster in [
         format!("\u{feff}{rows}").into_bytes(),
@@ -58,7 +58,7 @@ fn a_login_is_not_matched_to_a_word_of_someones_name() {
     let place = course();
     place.write("class/Student Guest.sh", RIGHT);
     let report = grade_with_roster(&place, "name,login\nOne,student").json();
-    assert_eq!(marks(&report), ["One/student:MISSING", "Student Guest:AC"]);
+    assert_eq!(marks(&report), ["One/student:SKIP", "Student Guest:AC"]);
 }
 
 #[test]

@@ -6,13 +6,15 @@ use std::path::Path;
 use unicode_normalization::UnicodeNormalization;
 
 use super::Roster;
-use super::identity::Member;
+use super::member::{Columns, Member, is_heading};
 use crate::error::{Context, Result, refuse};
 use crate::files;
+use crate::model::results::Lms;
 use crate::model::{MB, Note};
 use crate::problem::Problem;
-use crate::submission::intake::{decoder_of, lms};
-use crate::text::{self, Decoder, folded};
+use crate::report::worksheet::{self, MoodleColumns};
+use crate::submission::intake::decoder_of;
+use crate::text::{Decoder, folded};
 
 type Row = Vec<String>;
 
@@ -24,47 +26,21 @@ const SPREADSHEET_MAGIC: [&[u8]; 2] = [b"PK\x03\x04", b"\xd0\xcf\x11\xe0"];
 const DELIMITERS: [u8; 4] = *b",;\t|";
 /// A title may stand above the header, but not a long one.
 const ROWS_SEARCHED_FOR_HEADER: usize = 20;
-/// Canvas adds these rows of its own.
-const NO_STUDENTS: [&str; 3] = ["Points Possible", "Student, Test", "Test Student"];
-
-// Headings as `folded` makes them, the most telling first.
-const NAMES: &[&str] = &[
-    "student",
-    "fullname",
-    "name",
-    "studentname",
-    "이름",
-    "성명",
-    "학생",
-    "학생명",
+/// Words that a title above a list of names has, and a name does not.
+const TITLE_WORDS: [&str; 11] = [
+    "class",
+    "course",
+    "list",
+    "names",
+    "participants",
+    "roster",
+    "section",
+    "students",
+    "명단",
+    "출석부",
+    "수강생",
 ];
-const GIVEN_NAMES: &[&str] = &["firstname", "givenname"];
-const FAMILY_NAMES: &[&str] = &["lastname", "surname", "familyname"];
-/// Beside this column, `이름` holds only the given name.
-const KOREAN_FAMILY_NAME: &[&str] = &["성"];
-const IDS: &[&str] = &[
-    "identifier",
-    "식별자",
-    "id번호",
-    "id",
-    "studentid",
-    "학번",
-    "studentnumber",
-    "idnumber",
-    "userid",
-    "sisuserid",
-    "sisloginid",
-    "username",
-    "login",
-    "아이디",
-    "githubusername",
-    "rosteridentifier",
-    "email",
-    "emailaddress",
-    "이메일",
-    "이메일주소",
-    "netid",
-];
+const FENCE: &str = "```";
 
 impl Roster {
     /// Reads a CSV file with any common delimiter, or a plain list of names.
@@ -82,32 +58,41 @@ impl Roster {
             refuse!("{} is a spreadsheet; save it as CSV", path.display());
         }
         let decoded = decoder.decode(bytes);
-        let mut rows = likeliest_table(&decoded.text).reading(path)?;
+        let text = without_fence(&decoded.text);
+        let mut rows = likeliest_table(text).reading(path)?;
         let header = if let Some(found) = find_header(&rows) {
             let header = rows[found.row].clone();
             rows.drain(..=found.row);
             header
-        } else if rows.iter().all(|row| row.len() == 1) {
-            vec!["name".to_owned()]
         } else {
-            refuse!(
-                "{}: no column is headed `name`, `student` or `id`; add such a header row",
-                path.display()
-            );
+            rows = table(without_title(text), DELIMITERS[0]).reading(path)?;
+            if rows.iter().any(|row| row.len() > 1) {
+                refuse!(
+                    "{}: no column is headed `name`, `student` or `id`; add such a header row",
+                    path.display()
+                );
+            }
+            vec!["name".to_owned()]
         };
 
-        let headings: Vec<String> = header.iter().map(|cell| folded(cell)).collect();
+        let lms = worksheet::recognise(&header, &rows);
+        let moodle = match lms {
+            Some(Lms::Moodle) => MoodleColumns::of(&header, &rows),
+            _ => None,
+        };
+        let columns = Columns::new(&header, &rows, moodle);
         let members: Vec<Member> = rows
             .iter()
             .enumerate()
-            .filter_map(|(row, cells)| member(row, cells, &headings))
+            .filter_map(|(row, cells)| columns.member(row, cells))
             .collect();
         if members.is_empty() {
             refuse!("{} lists no students", path.display());
         }
         Ok(Self {
             members,
-            lms: lms::of_worksheet(&headings),
+            lms,
+            grouping: columns.grouping,
             header,
             rows,
             guess: decoded.guess.map(|guess| Note::GuessedName {
@@ -116,6 +101,42 @@ impl Roster {
             }),
         })
     }
+}
+
+/// What stands between Markdown's fences, where a table was copied with them.
+fn without_fence(text: &str) -> &str {
+    let Some((before, rest)) = text.split_once(FENCE) else {
+        return text;
+    };
+    // After a quote, the fence may be part of a student's text in a cell.
+    if before.contains('"') || !(before.is_empty() || before.ends_with('\n')) {
+        return text;
+    }
+    let (_language, rest) = rest.split_once('\n').unwrap_or_default();
+    rest.rsplit_once(FENCE).map_or(rest, |(inside, _)| inside)
+}
+
+/// A list of names without the lines above it that are worded or set apart as a title is.
+fn without_title(text: &str) -> &str {
+    let mut text = text.trim();
+    while let Some((line, rest)) = text.split_once('\n') {
+        let has_title_word = line
+            .split_whitespace()
+            .any(|it| TITLE_WORDS.contains(&folded(it).as_str()));
+        let mut are_blank = rest.lines().map(|line| line.trim().is_empty());
+        let is_set_apart = are_blank.next() == Some(true)
+            && !rest.trim_start().lines().any(|line| line.trim().is_empty())
+            && rest.trim_start().lines().count() > 1;
+        if !(has_title_word
+            || is_set_apart
+            || line.starts_with('#')
+            || line.trim_end().ends_with(':'))
+        {
+            break;
+        }
+        text = rest.trim_start();
+    }
+    text
 }
 
 /// The rows by the delimiter that gives the most known headings, and then the widest header.
@@ -167,66 +188,31 @@ struct Header {
     known_headings: usize,
 }
 
-/// Among the first rows, the first with the most known headings.
+/// Among the first rows, the first with the most known headings. Moodle's worksheet is known by
+/// its rows, so that all its headings count in any language.
 fn find_header(rows: &[Row]) -> Option<Header> {
-    let first_rows = rows.iter().take(ROWS_SEARCHED_FOR_HEADER).enumerate();
-    first_rows
-        .map(|(row, cells)| Header {
-            row,
-            known_headings: cells.iter().filter(|cell| is_heading(cell)).count(),
-        })
-        .filter(|header| header.known_headings > 0)
+    let mut headers = Vec::new();
+    for (row, cells) in rows.iter().take(ROWS_SEARCHED_FOR_HEADER).enumerate() {
+        let is_participant = |cell: &String| worksheet::participant_id(cell).is_some();
+        let heads_participants = !cells.first().is_some_and(is_participant)
+            && rows
+                .get(row + 1)
+                .and_then(|it| it.first())
+                .is_some_and(is_participant);
+        let known_headings =
+            if heads_participants && MoodleColumns::of(cells, &rows[row + 1..]).is_some() {
+                cells.len()
+            } else {
+                cells.iter().filter(|cell| is_heading(cell)).count()
+            };
+        if known_headings > 0 {
+            headers.push(Header {
+                row,
+                known_headings,
+            });
+        }
+    }
+    headers
+        .into_iter()
         .min_by_key(|header| Reverse(header.known_headings))
-}
-
-fn is_heading(cell: &str) -> bool {
-    let cell = folded(cell);
-    [NAMES, GIVEN_NAMES, FAMILY_NAMES, IDS]
-        .iter()
-        .any(|known| known.contains(&cell.as_str()))
-}
-
-/// The student in a row, if it has one.
-fn member(row: usize, cells: &[String], headings: &[String]) -> Option<Member> {
-    // A file that was pasted together repeats its header.
-    let folded_cells = cells.iter().map(|cell| folded(cell));
-    if folded_cells.eq(headings.iter().cloned()) {
-        return None;
-    }
-    let ids: Vec<String> = values(cells, headings, IDS)
-        .map(|id| bare_id(&id).to_owned())
-        .collect();
-    let name = full_name(cells, headings).or(ids.first().cloned())?;
-    if NO_STUDENTS.contains(&name.as_str()) {
-        return None;
-    }
-    Some(Member { row, name, ids })
-}
-
-/// The cells under the `wanted` headings that are not empty, in the order of `wanted`.
-fn values(cells: &[String], headings: &[String], wanted: &[&str]) -> impl Iterator<Item = String> {
-    wanted
-        .iter()
-        .filter_map(|wanted| headings.iter().position(|heading| heading == wanted))
-        .filter_map(|column| cells.get(column))
-        .filter(|cell| !cell.is_empty())
-        .map(text::one_line)
-}
-
-fn full_name(cells: &[String], headings: &[String]) -> Option<String> {
-    let value = |wanted| values(cells, headings, wanted).next();
-    if let Some(name) = value(NAMES) {
-        return Some(value(KOREAN_FAMILY_NAME).unwrap_or_default() + &name);
-    }
-    match (value(GIVEN_NAMES), value(FAMILY_NAMES)) {
-        (Some(given), Some(family)) => Some(format!("{given} {family}")),
-        (given, family) => given.or(family),
-    }
-}
-
-/// Moodle writes a word before the id, and a spreadsheet may write a number as `17.0`.
-fn bare_id(id: &str) -> &str {
-    id.trim_start_matches("Participant ")
-        .trim_start_matches("참가자 ")
-        .trim_end_matches(".0")
 }

@@ -1,8 +1,10 @@
 use std::path::Path;
 
+use super::enrol::enrol_hand_ins;
+use super::guard::Guard;
 use super::*;
 use crate::error::Result;
-use crate::submission::intake::hand_in::Item;
+use crate::submission::intake::hand_in::{HandIn, Item};
 use crate::text::Decoder;
 
 fn parse(text: &str) -> Result<Roster> {
@@ -22,7 +24,12 @@ fn hand_in(label: &str) -> HandIn {
 
 fn applied(roster: &str, labels: &[&str]) -> Vec<HandIn> {
     let mut hand_ins = labels.iter().copied().map(hand_in).collect();
-    parse(roster).unwrap().apply(&mut hand_ins, None);
+    enrol_hand_ins(
+        &mut hand_ins,
+        None,
+        Some(&parse(roster).unwrap()),
+        Guard::default(),
+    );
     hand_ins
 }
 
@@ -39,6 +46,22 @@ fn names_and_ids_are_read_as_spreadsheets_save_them() {
         ("Identifier,Full name\nParticipant 9,One\n", "One/9"),
         ("Student,ID\n  Points Possible,\nTest Student,3\nA,1", "A/1"),
         ("name,id\nOne,1\nName,ID\nTwo,2\n", "One/1 Two/2"),
+        ("name\nS\u{a0}One\u{200b}\n", "S One/"),
+        ("Class list, spring\nOne\nTwo\n", "One/ Two/"),
+        ("CS 101\n\nOne\nTwo\n", "One/ Two/"),
+        ("One\n\nTwo\n\nThree\n", "One/ Two/ Three/"),
+        ("```csv\nname,id\nOne,1\n```\nThat is all.", "One/1"),
+        ("```\nOne\nTwo\n```\n", "One/ Two/"),
+        ("name,note\nOne,\"\n```\nx\n```\"\nTwo,", "One/ Two/"),
+        ("|name|id|\n|---|---|\n|One|1|\n", "One/1"),
+        (
+            "OrgDefinedId,Username,End-of-Line Indicator\n#7,#u7,#",
+            "7/7+u7",
+        ),
+        (
+            "Α,Β,Γ,Δ,Ε,Ζ,Η,Θ\nΣυμμετέχων5,One,Καμία,,10,Ναι,-,-",
+            "One/5",
+        ),
         ("student-01\nstudent-02\n", "student-01/ student-02/"),
     ] {
         let describe = |member: &Member| format!("{}/{}", member.name, member.ids.join("+"));
@@ -124,7 +147,13 @@ fn members_without_a_hand_in_are_added_and_namesakes_are_in_doubt() {
 fn only_the_downloads_own_worksheet_is_matched_by_id_alone() {
     let roster = parse("Identifier,Full name,Grade\nParticipant 1,One,\n").unwrap();
     for (download, id_in_row) in [(Lms::Moodle, "1"), (Lms::Canvas, "2")] {
-        let worksheet = roster.apply(&mut vec![hand_in("One/2")], Some(download));
+        let worksheet = enrol_hand_ins(
+            &mut vec![hand_in("One/2")],
+            Some(download),
+            Some(&roster),
+            Guard::default(),
+        )
+        .worksheet;
         let expected = crate::model::results::StudentId {
             name: "One".to_owned(),
             lms_id: Some(id_in_row.to_owned()),
