@@ -2,6 +2,7 @@
 
 pub mod analysis;
 pub mod diff;
+pub mod feedback_zip;
 mod format1;
 pub mod gradebook;
 mod gradescope;

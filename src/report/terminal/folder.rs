@@ -7,6 +7,8 @@ use super::{BOLD, Page};
 use crate::model::Verdict;
 use crate::model::results::Report;
 use crate::report::Mark;
+use crate::report::analysis::students;
+use crate::report::feedback_zip::FeedbackZip;
 use crate::report::worksheet::Import;
 use crate::text;
 
@@ -34,7 +36,7 @@ impl Page {
                 Some(mark) => mark_text(mark.score, mark.verdict),
                 None => "new".to_owned(),
             };
-            let new = mark_text(result.grade.score(), result.grade.verdict());
+            let new = mark_text(result.mark(), result.grade.verdict());
             if old == new {
                 continue;
             }
@@ -60,19 +62,53 @@ impl Page {
         self.prose("ran ", BOLD, &line);
     }
 
-    /// Names the files that `report` has in the folder at `path`.
+    /// Names the files that `report` has in the folder at `path`, and says what to know before
+    /// uploading them.
     pub fn out_folder(&mut self, path: &Path, report: &Report) {
+        let import = Import::of(report);
+        let students = students(report);
+        let zip = FeedbackZip::of(report, &students);
+
         let mut files = "gradebook.csv".to_owned();
-        if let Some(import) = Import::of(report) {
+        if let Some(Ok(import)) = &import {
             files += &format!(", {}", import.file_name());
-            if let Some(assignment) = import.assignment() {
+            if let Some(assignment) = &import.assignment {
                 files += &format!(" (for the assignment \"{assignment}\")");
             }
+        }
+        if let Some(name) = zip.file_name() {
+            files += &format!(", {name}");
         }
         let line = format!(
             "{}: {files}, index.html, feedback/, results.json",
             path.display()
         );
         self.prose("wrote ", BOLD, &line);
+
+        match import {
+            Some(Ok(import)) => self.import_remarks(&import),
+            Some(Err(refusal)) => self.section("No import file was written", [refusal.to_string()]),
+            None => {}
+        }
+        self.section(
+            "Pages to send by hand, from feedback/",
+            zip.left_out.iter().cloned(),
+        );
+    }
+
+    fn import_remarks(&mut self, import: &Import) {
+        let remarks = &import.remarks;
+        self.section(
+            "Marks that the import replaces (--keep-marks keeps them)",
+            remarks.replaced.iter().cloned(),
+        );
+        self.section(
+            "Marks in the LMS that differ from ours, and stay",
+            remarks.kept.iter().cloned(),
+        );
+        self.section(
+            "Marks to enter in the LMS by hand",
+            remarks.not_entered.iter().cloned(),
+        );
     }
 }

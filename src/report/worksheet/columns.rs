@@ -1,6 +1,7 @@
 //! Which LMS a sheet is from, and what its columns hold.
 
 use super::moodle_columns::MoodleColumns;
+use super::table::column_named;
 use crate::model::results::Lms;
 
 /// The LMS whose own export this is, if it is one.
@@ -26,6 +27,7 @@ pub struct CanvasColumns {
 }
 
 impl CanvasColumns {
+    /// In the order that the importer wants.
     const IDENTITY: [&'static str; 9] = [
         "Student",
         "LastName",
@@ -51,7 +53,6 @@ impl CanvasColumns {
                 identity.push((column, name));
             }
         }
-        identity.sort();
         Some(Self {
             id: column("ID")?,
             sis_user_id: column("SIS User ID"),
@@ -59,20 +60,6 @@ impl CanvasColumns {
             identity,
         })
     }
-}
-
-/// The first column with one of `names` for its heading, whatever its letter case and blanks.
-pub(super) fn column_named(header: &[String], names: &[&str]) -> Option<usize> {
-    let names: Vec<String> = names.iter().map(|name| folded(name)).collect();
-    header.iter().position(|it| names.contains(&folded(it)))
-}
-
-/// Only the letters and digits, in lower case.
-pub(super) fn folded(text: &str) -> String {
-    text.chars()
-        .filter(|character| character.is_alphanumeric())
-        .flat_map(char::to_lowercase)
-        .collect()
 }
 
 #[cfg(test)]

@@ -2,27 +2,34 @@
 
 mod canvas;
 mod columns;
+mod marks;
 mod moodle;
 mod moodle_columns;
+mod table;
 
 use std::collections::HashMap;
 
 pub use self::columns::{CanvasColumns, recognise};
+pub use self::marks::Remarks;
 pub use self::moodle_columns::{MoodleColumns, participant_id};
 use super::analysis::{Student, students};
-use crate::error::Result;
-use crate::model::Verdict;
-use crate::model::results::{Lms, Report, Worksheet};
-use crate::text;
+use super::gradebook::csv;
+use crate::error::{Result, refuse};
+use crate::model::results::{ClassInfo, ImportOptions, Lms, Report, Worksheet};
 
 const CANVAS_FILE: &str = "canvas-import.csv";
 const MOODLE_FILE: &str = "moodle-import.csv";
 
-/// The file to upload to the LMS. There is one where the roster was the LMS's own export, and the
-/// report holds the whole class on every case.
-pub struct Import<'a> {
-    report: &'a Report,
-    sheet: &'a Worksheet,
+/// The file of marks to upload to the LMS.
+pub struct Import {
+    lms: Lms,
+    /// With the header.
+    lines: Vec<Vec<String>>,
+    /// The column whose text must go back to the LMS as it came.
+    staff_column: Option<usize>,
+    /// The assignment that the marks will go to, where the sheet has several.
+    pub assignment: Option<String>,
+    pub remarks: Remarks,
 }
 
 /// A row of the sheet, with the results of the student who was matched to it.
@@ -31,66 +38,64 @@ struct Row<'a> {
     student: Option<&'a Student<'a>>,
 }
 
-impl<'a> Import<'a> {
+/// Refuses options that do not fit the roster, which is `sheet` where it is an LMS's own export.
+pub fn check(sheet: Option<&Worksheet>, options: &ImportOptions) -> Result<()> {
+    let Some(wanted) = &options.column else {
+        return Ok(());
+    };
+    match sheet {
+        Some(sheet) if sheet.lms == Lms::Canvas => canvas::chosen_column(sheet, wanted).map(drop),
+        _ => refuse!(
+            "--column picks an assignment in Canvas's gradebook export; give that export as --roster"
+        ),
+    }
+}
+
+impl Import {
     /// Every name that [`Import::file_name`] can give.
     pub const FILE_NAMES: [&'static str; 2] = [CANVAS_FILE, MOODLE_FILE];
 
-    pub fn of(report: &'a Report) -> Option<Self> {
+    /// `None` unless the roster was the LMS's own export, and the report holds the whole class on
+    /// every case. An error says why that export cannot take our marks.
+    pub fn of(report: &Report) -> Option<Result<Self>> {
         let class = report.class.as_ref()?;
         if class.shard.is_some() || report.is_partial {
             return None;
         }
-        let sheet = class.worksheet.as_ref()?;
-        Some(Self { report, sheet })
+        Some(Self::fill(report, class, class.worksheet.as_ref()?))
     }
 
-    pub fn file_name(&self) -> &'static str {
-        match self.sheet.lms {
-            Lms::Canvas => CANVAS_FILE,
-            Lms::Moodle => MOODLE_FILE,
-        }
-    }
-
-    /// The assignment that the marks will go to, where the sheet has several.
-    pub fn assignment(&self) -> Option<String> {
-        match self.sheet.lms {
-            Lms::Canvas => Some(canvas::heading(self.report, self.sheet)),
-            Lms::Moodle => None,
-        }
-    }
-
-    pub fn render(&self) -> Result<Vec<u8>> {
-        let students = students(self.report);
+    fn fill(report: &Report, class: &ClassInfo, sheet: &Worksheet) -> Result<Self> {
+        let students = students(report);
         let by_id: HashMap<_, _> = students.iter().map(|it| (it.id(), it)).collect();
         let mut rows = Vec::new();
-        for row in &self.sheet.rows {
+        for row in &sheet.rows {
             rows.push(Row {
                 cells: &row.cells,
                 student: row.student.as_ref().and_then(|id| by_id.get(id).copied()),
             });
         }
-        match self.sheet.lms {
-            Lms::Canvas => canvas::render(self.report, self.sheet, &rows),
-            Lms::Moodle => moodle::render(self.sheet, &rows),
+        match sheet.lms {
+            Lms::Canvas => canvas::fill(report, class, sheet, &rows),
+            Lms::Moodle => moodle::fill(&class.import, sheet, &rows),
         }
+    }
+
+    pub fn file_name(&self) -> &'static str {
+        match self.lms {
+            Lms::Canvas => CANVAS_FILE,
+            Lms::Moodle => MOODLE_FILE,
+        }
+    }
+
+    pub fn render(&self) -> Result<Vec<u8>> {
+        csv(self.lines.clone(), self.staff_column)
     }
 }
 
-/// The student's mark, scaled to the cell `out_of` where the LMS has another total than we do.
-/// `None` leaves the LMS's `present` mark: we have none, the student is excused, or staff have
-/// marked work that we never saw.
-fn mark(student: &Student<'_>, out_of: Option<&String>, present: &str) -> Option<String> {
-    let is_unseen = student.grades().all(|it| it.verdict() == Verdict::Missing);
-    if present.eq_ignore_ascii_case("EX") || (is_unseen && !present.is_empty()) {
-        return None;
+impl Row<'_> {
+    /// A row may be shorter than the header.
+    fn cell(&self, column: usize) -> &str {
+        self.cells.get(column).map_or("", String::as_str)
     }
-    let mut score = student.score()?;
-    if let Some(cell) = out_of
-        && let Ok(out_of) = cell.trim().replace(',', ".").parse::<f64>()
-        && out_of > 0.0
-        && student.max_score() > 0.0
-    {
-        score = score * out_of / student.max_score();
-    }
-    Some(text::points(score))
 }

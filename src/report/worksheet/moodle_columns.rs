@@ -10,7 +10,8 @@
 //!
 //! The headings below serve where that order leaves a doubt, or columns were deleted.
 
-use super::columns::column_named;
+use super::marks::number;
+use super::table::{Table, column_named, has_year};
 
 const ID: &[&str] = &["Identifier", "식별자", "Identificador"];
 /// German's heading, which many a plain roster has too.
@@ -93,9 +94,18 @@ impl MoodleColumns {
     /// `None` for a sheet that is not Moodle's worksheet.
     pub fn of<Row: AsRef<[String]>>(header: &[String], rows: &[Row]) -> Option<Self> {
         let id = column_named(header, ID);
-        let table = Table::new(header, rows, id.unwrap_or(0));
+        let is_participant = |row: &&[String]| {
+            let cell = row.get(id.unwrap_or(0));
+            cell.is_some_and(|it| participant_id(it).is_some())
+        };
+        let rows = rows
+            .iter()
+            .map(AsRef::as_ref)
+            .filter(is_participant)
+            .collect();
+        let table = Table { header, rows };
         let is_id_named = id.is_some() || (table.named(SHORT_ID) == Some(0) && table.has_rows());
-        let mark = match table.mark_by_order() {
+        let mark = match mark_by_order(&table) {
             Some(mark) => mark,
             None if is_id_named => table.named(MARK)?,
             None => return None,
@@ -128,7 +138,8 @@ impl MoodleColumns {
             self.submitted.get_or_insert(submitted);
         }
         self.comments = table.named(COMMENTS);
-        if let Some(marked) = times.last()
+        // Not the last of the times: a comment that is full of numbers looks like one.
+        if let Some(marked) = times.get(1).or(times.first())
             && marked + 1 < table.header.len()
         {
             self.comments.get_or_insert(marked + 1);
@@ -138,7 +149,7 @@ impl MoodleColumns {
     fn find_before_mark(&mut self, table: &Table<'_>) {
         let first = self.id + 1;
         self.email = (first..self.mark).find(|&column| table.is_email(column));
-        let dates = table.override_dates(first, self.mark);
+        let dates = override_dates(table, first, self.mark);
         self.due = table.named(DUE).or(dates.map(|opens| opens + 1));
         self.status = table.named(STATUS).or(self.status_by_order(table, dates));
         self.group = table.named(GROUP).or(self.group_by_order(table, dates));
@@ -163,7 +174,7 @@ impl MoodleColumns {
         }
         let status = table.named(GROUP).unwrap_or(self.mark).checked_sub(1)?;
         let last_known = self.email.unwrap_or(self.id + 1);
-        (status == last_known + 1 && table.mark_by_order().is_some()).then_some(status)
+        (status == last_known + 1 && mark_by_order(table).is_some()).then_some(status)
     }
 
     /// A single column between the status and the mark is the group, unless the assignment has a
@@ -174,6 +185,7 @@ impl MoodleColumns {
             None => self.status? + 1,
         };
         let first_time = *table.times_from(self.mark + 1).first()?;
+        // The maximum and "can be changed" stand between the mark and the times in any case.
         let has_workflow = first_time > self.mark + 3;
         match self.mark.checked_sub(next)? {
             1 if !has_workflow => Some(next),
@@ -183,103 +195,30 @@ impl MoodleColumns {
     }
 }
 
-/// The header, and the rows that are a participant's.
-struct Table<'a> {
-    header: &'a [String],
-    rows: Vec<&'a [String]>,
+/// The mark stands before the maximum or scale, and a time follows one or two words later.
+fn mark_by_order(table: &Table<'_>) -> Option<usize> {
+    (2..table.header.len()).find(|&mark| {
+        let are_numbers = table
+            .cells(mark)
+            .all(|it| it.is_empty() || number(it).is_some());
+        let is_mark = (are_numbers && table.is_maximum(mark + 1)) || table.is_scale(mark + 1);
+        let is_word = |cell: &str| cell.contains(char::is_alphabetic);
+        is_mark
+            && table.cells(mark + 2).all(is_word)
+            && (table.is_time(mark + 3) || table.is_time(mark + 4))
+    })
 }
 
-impl<'a> Table<'a> {
-    fn new<Row: AsRef<[String]>>(header: &'a [String], rows: &'a [Row], id: usize) -> Self {
-        let rows = rows
-            .iter()
-            .map(AsRef::as_ref)
-            .filter(|row| row.get(id).is_some_and(|it| participant_id(it).is_some()))
-            .collect();
-        Self { header, rows }
-    }
-
-    fn has_rows(&self) -> bool {
-        !self.rows.is_empty()
-    }
-
-    fn named(&self, names: &[&str]) -> Option<usize> {
-        column_named(self.header, names)
-    }
-
-    fn cells(&self, column: usize) -> impl Iterator<Item = &str> {
-        self.rows
-            .iter()
-            .map(move |row| row.get(column).map_or("", |cell| cell.trim()))
-    }
-
-    /// What every row has in `column`, if all have the same.
-    fn constant(&self, column: usize) -> Option<&str> {
-        let first = self.cells(column).next()?;
-        self.cells(column).all(|it| it == first).then_some(first)
-    }
-
-    /// The mark stands before the maximum or scale, and a time follows one or two words later.
-    fn mark_by_order(&self) -> Option<usize> {
-        (2..self.header.len()).find(|&mark| {
-            let are_numbers = self
-                .cells(mark)
-                .all(|it| it.is_empty() || number(it).is_some());
-            let is_mark = (are_numbers && self.is_maximum(mark + 1)) || self.is_scale(mark + 1);
-            let is_word = |cell: &str| cell.contains(char::is_alphabetic);
-            is_mark
-                && self.cells(mark + 2).all(is_word)
-                && (self.is_time(mark + 3) || self.is_time(mark + 4))
-        })
-    }
-
-    fn is_maximum(&self, column: usize) -> bool {
-        self.constant(column).and_then(number).is_some()
-    }
-
-    fn is_scale(&self, column: usize) -> bool {
-        self.constant(column).is_some_and(|it| it.contains('\n'))
-    }
-
-    fn is_email(&self, column: usize) -> bool {
-        self.cells(column).any(|it| it.contains('@'))
-    }
-
-    fn is_time(&self, column: usize) -> bool {
-        self.has_rows() && self.cells(column).all(|it| it == "-" || has_year(it))
-    }
-
-    fn times_from(&self, first: usize) -> Vec<usize> {
-        let columns = first..self.header.len();
-        columns.filter(|&column| self.is_time(column)).collect()
-    }
-
-    /// The first of the three columns of dates between the status and the mark.
-    fn override_dates(&self, first: usize, mark: usize) -> Option<usize> {
-        let may_be_date = |cell: &str| matches!(cell, "" | "-") || has_year(cell);
-        (first + 1..=mark.checked_sub(OVERRIDE_DATES)?).find(|&opens| {
-            let mut dates = opens..opens + OVERRIDE_DATES;
-            let has_status = self.cells(opens - 1).all(|it| !it.is_empty());
-            has_status
-                && self.cells(opens + 1).any(has_year)
-                && dates.all(|column| self.cells(column).all(may_be_date))
-        })
-    }
-}
-
-/// Whether the cell could be a date with its time: it has a year, and three or more other numbers.
-fn has_year(cell: &str) -> bool {
-    let numbers: Vec<&str> = cell
-        .split(|character: char| !character.is_ascii_digit())
-        .filter(|it| !it.is_empty())
-        .collect();
-    numbers.len() >= 4 && numbers.iter().any(|it| it.len() == 4)
-}
-
-/// A number with a decimal point or comma.
-pub(super) fn number(cell: &str) -> Option<f64> {
-    let number: f64 = cell.trim().replace(',', ".").parse().ok()?;
-    number.is_finite().then_some(number)
+/// The first of the three columns of dates between the status and the mark.
+fn override_dates(table: &Table<'_>, first: usize, mark: usize) -> Option<usize> {
+    let may_be_date = |cell: &str| matches!(cell, "" | "-") || has_year(cell);
+    (first + 1..=mark.checked_sub(OVERRIDE_DATES)?).find(|&opens| {
+        let mut dates = opens..opens + OVERRIDE_DATES;
+        let has_status = table.cells(opens - 1).all(|it| !it.is_empty());
+        has_status
+            && table.cells(opens + 1).any(has_year)
+            && dates.all(|column| table.cells(column).all(may_be_date))
+    })
 }
 
 #[cfg(test)]
@@ -313,7 +252,7 @@ mod tests {
 
     #[test]
     fn every_column_is_found_by_the_order_alone() {
-        let row = "P1|One|2025|a@b.org|done||TIME||red|7,50|10,00|yes|TIME|text|-|";
+        let row = "P1|One|2025|a@b.org|done||TIME||red|7,50|10,00|yes|TIME|text|-|2178: 1 of 3, 33";
         let expected = MoodleColumns {
             id: 0,
             name: Some(1),

@@ -14,7 +14,8 @@ use crate::error::{Context, Error, Result, refuse};
 use crate::files;
 use crate::model::results::{Report, StudentId};
 use crate::model::{MB, Warning};
-use crate::report::analysis::students;
+use crate::report::analysis::{Student, students};
+use crate::report::feedback_zip::FeedbackZip;
 use crate::report::worksheet::Import;
 use crate::report::{self, Mark, html};
 use crate::text;
@@ -125,7 +126,7 @@ impl OutDir {
             return Ok(());
         }
         if report.is_partial {
-            self.withdraw_imports(events)?;
+            self.withdraw_uploads(events)?;
         }
         // The folder could be written when it was opened, so a failure here is not the caller's.
         let written = threads
@@ -137,9 +138,9 @@ impl OutDir {
         Ok(())
     }
 
-    /// Takes the import file of an earlier run away, so that nobody uploads it as this run's.
-    fn withdraw_imports(&self, events: &dyn Events) -> Result<()> {
-        for name in Import::FILE_NAMES {
+    /// Takes away what an earlier run made for the LMS, so that nobody uploads it as this run's.
+    fn withdraw_uploads(&self, events: &dyn Events) -> Result<()> {
+        for name in [Import::FILE_NAMES, FeedbackZip::FILE_NAMES].concat() {
             let path = self.path.join(name);
             if self.is_untouched(name) {
                 fs::remove_file(&path).writing(&path)?;
@@ -174,21 +175,35 @@ impl OutDir {
     }
 
     fn write_all(&self, report: &Report, results: &[u8]) -> Result<Vec<Written>> {
-        fs::create_dir_all(self.path.join(FEEDBACK)).writing(&self.path)?;
-        let students = students(report);
-        let names = feedback_names(students.iter().map(|student| student.id()));
-        let mut written = students
-            .par_iter()
-            .zip(names)
-            .map(|(student, name)| self.put(&name, html::feedback(report, student)?.as_bytes()))
-            .collect::<Result<Vec<_>>>()?;
-        if let Some(import) = Import::of(report) {
+        let mut written = self.write_feedback(report, &students(report))?;
+        if let Some(Ok(import)) = Import::of(report) {
             written.push(self.put(import.file_name(), &import.render()?)?);
         }
         written.push(self.put(GRADEBOOK, &report::CSV.render(report)?)?);
         written.push(self.put(OVERVIEW, &report::HTML.render(report)?)?);
         written.push(self.put(RESULTS, results)?);
         self.remove_all_but(&written)?;
+        Ok(written)
+    }
+
+    /// Each student's page, and the zip that takes the pages back to the LMS.
+    fn write_feedback(&self, report: &Report, students: &[Student<'_>]) -> Result<Vec<Written>> {
+        fs::create_dir_all(self.path.join(FEEDBACK)).writing(&self.path)?;
+        let names = feedback_names(students.iter().map(Student::id));
+        let zip = FeedbackZip::of(report, students);
+        let (mut written, packed): (Vec<_>, Vec<_>) = students
+            .par_iter()
+            .enumerate()
+            .map(|(position, student)| {
+                let page = html::feedback(report, student)?;
+                let file = self.put(&names[position], page.as_bytes())?;
+                Ok((file, zip.pack(position, &page)?))
+            })
+            .collect::<Result<_>>()?;
+        if let Some(name) = zip.file_name() {
+            let content = FeedbackZip::join(packed.into_iter().flatten())?;
+            written.push(self.put(name, &content)?);
+        }
         Ok(written)
     }
 
