@@ -187,3 +187,11 @@ fn nothing_of_a_term_can_go_back_to_the_lms() {
     }
     assert_lacks(&place.read("term/index.html"), "Download adjustments.csv");
 }
+
+#[test]
+fn the_term_adds_up_final_marks() {
+    let place = moodle_term();
+    place.write("hw1/graded/adjustments.csv", "student,add\n12,15\n");
+    grade_both(&place);
+    assert_eq!(totals(&place)[1], "student b: 15 + 100 = 115");
+}

@@ -1,5 +1,6 @@
 //! Self-contained web pages: the class's overview, and one submission's report.
 
+mod adjusting;
 mod overview;
 mod parts;
 
@@ -17,6 +18,11 @@ pub const HTML: Export = Export::new("html", "One self-contained web page", |rep
 });
 
 const STYLE: &str = include_str!("style.css");
+
+/// JSON for a `script` element. Without `<`, nothing in it can end the element.
+fn script_data(value: &serde_json::Value) -> String {
+    value.to_string().replace('<', "\\u003c")
+}
 
 fn render(report: &Report) -> Result<String> {
     match &students(report)[..] {

@@ -2,8 +2,8 @@
 "use strict";
 
 /**
- * @typedef {{name: string, score: number | null, verdict: string, notes: string, cells: string[], html: string}} Row
- * @typedef {{cases: string[], inputs: (string | null)[], rows: Row[]}} Grid
+ * @typedef {{name: string, ids: string[], score: number | null, verdict: string, notes: string, cells: string[], html: string}} Row
+ * @typedef {{problem: string, cases: string[], inputs: (string | null)[], rows: Row[]}} Grid
  */
 
 const ROWS_AT_ONCE = 60;
@@ -30,7 +30,7 @@ const search = element(document, "#search", HTMLInputElement);
 const collator = new Intl.Collator(undefined, { numeric: true });
 
 /**
- * Opens a student's result, at one case if `caseIndex` is not negative.
+ * Opens a student's result, at one case if `caseIndex` is not negative. The dialog's `student` event says whose.
  * @param {Grid} grid
  * @param {Row} row
  * @param {number} caseIndex
@@ -41,6 +41,7 @@ function show(grid, row, caseIndex) {
   // gradekit rendered this markup, and escaped all that came from a submission.
   details.innerHTML = row.html;
   const dialog = element(document, "dialog", HTMLDialogElement);
+  dialog.dispatchEvent(new CustomEvent("student", { detail: { grid, row } }));
   dialog.showModal();
   dialog.scrollTop = 0;
   for (const failure of details.querySelectorAll("details")) {
@@ -162,7 +163,8 @@ function setUp(section, grid) {
 const grids = JSON.parse(element(document, "#data", HTMLScriptElement).text);
 document.querySelectorAll(".problem").forEach((section, index) => setUp(section, grids[index]));
 document.addEventListener("keydown", (event) => {
-  if (event.key !== "/" || event.target === search) return;
+  const isTyping = event.target instanceof HTMLInputElement || event.target instanceof HTMLTextAreaElement;
+  if (event.key !== "/" || isTyping) return;
   event.preventDefault();
   search.focus();
 });

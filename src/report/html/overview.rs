@@ -4,8 +4,9 @@ use askama::Template;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
-use super::STYLE;
+use super::adjusting::{self, Adjusting};
 use super::parts::{InputPart, ResultPart};
+use super::{STYLE, script_data};
 use crate::error::{Context, Result};
 use crate::model::results::{ProblemInfo, Report, SubmissionResult};
 use crate::report::analysis::{self, Difficulty, ProblemResults, Student};
@@ -29,6 +30,7 @@ struct Overview<'a> {
     sections: Vec<Section<'a>>,
     /// The grids, as JSON for the script.
     data: String,
+    adjusting: Option<Adjusting>,
 }
 
 /// One problem's cards.
@@ -84,8 +86,8 @@ pub fn render(report: &Report) -> Result<String> {
         students: text::count(analysis::students(report).len(), noun),
         report,
         sections: problems.iter().map(section).collect(),
-        // Without `<`, nothing in it can end the script element.
-        data: Value::from(grids).to_string().replace('<', "\\u003c"),
+        data: script_data(&Value::from(grids)),
+        adjusting: Adjusting::of(report),
     };
     overview.render().trying_to("write HTML")
 }
@@ -101,14 +103,16 @@ fn grid(problem: Option<&ProblemInfo>, results: &[&SubmissionResult]) -> askama:
     }
     let rows = results.par_iter().map(|result| grid_row(problem, result));
     let rows = rows.collect::<askama::Result<Vec<_>>>()?;
-    Ok(json!({ "cases": names, "inputs": inputs, "rows": rows }))
+    Ok(json!({
+        "problem": results[0].problem,
+        "cases": names,
+        "inputs": inputs,
+        "rows": rows,
+    }))
 }
 
 fn grid_row(problem: Option<&ProblemInfo>, result: &SubmissionResult) -> askama::Result<Value> {
     let cells: Vec<_> = result.grade.cases.iter().map(|case| case.verdict).collect();
-    let student = Student {
-        results: vec![result],
-    };
     let details = ResultPart {
         result,
         problem,
@@ -116,12 +120,28 @@ fn grid_row(problem: Option<&ProblemInfo>, result: &SubmissionResult) -> askama:
     };
     Ok(json!({
         "name": result.student.to_string(),
-        "score": result.grade.score(),
+        "ids": adjusting::ids_of(result),
+        "score": result.mark(),
         "verdict": result.grade.verdict(),
-        "notes": student.notes(),
+        "notes": notes(result),
         "cells": cells,
         "html": details.render()?,
     }))
+}
+
+/// What the search looks through, besides the name and the verdict.
+fn notes(result: &SubmissionResult) -> String {
+    let student = Student {
+        results: vec![result],
+    };
+    let mut notes = vec![student.notes()];
+    if let Some(team) = &result.receipt.team {
+        notes.push(format!("team {team}"));
+    }
+    notes.extend(result.way_to_mark());
+    notes.extend(student.comments().map(str::to_owned));
+    notes.retain(|note| !note.is_empty());
+    notes.join("; ")
 }
 
 fn section<'a>(problem: &ProblemResults<'a>) -> Section<'a> {

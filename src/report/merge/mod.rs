@@ -104,9 +104,15 @@ fn add(whole: &mut Report, part: Report) {
     whole.interrupted |= part.interrupted;
     whole.is_partial |= part.is_partial;
     if let Some(other) = part.class {
-        match &mut whole.class {
-            Some(class) => class.unassigned.extend(other.unassigned),
-            None => whole.class = Some(other),
+        let Some(class) = &mut whole.class else {
+            whole.class = Some(other);
+            return;
+        };
+        class.unassigned.extend(other.unassigned);
+        for question in other.open_questions {
+            if !class.open_questions.contains(&question) {
+                class.open_questions.push(question);
+            }
         }
     }
 }
