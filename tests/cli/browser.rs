@@ -229,7 +229,7 @@ fn the_pages_name_the_team_and_only_the_overview_has_the_open_questions() {
     let place = small_class();
     let mut results = place.json("graded/results.json");
     results["class"]["open_questions"] = json!(["whose is <notes>?"]);
-    results["results"][0]["team"] = json!("<Red>");
+    results["results"][0]["hand_in"] = json!({ "team": "<Red>" });
     place.write("saved.json", results.to_string());
     place.run("report saved.json --out again").exits(0);
 

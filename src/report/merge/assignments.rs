@@ -50,6 +50,15 @@ pub fn names_in(path: &str) -> Vec<&str> {
 }
 
 fn are_one_assignment(a: &Report, b: &Report) -> bool {
+    let (Some(class_a), Some(class_b)) = (&a.class, &b.class) else {
+        return true;
+    };
+    if class_a.shard.is_some()
+        && class_b.shard.is_some()
+        && class_a.split_digest == class_b.split_digest
+    {
+        return true;
+    }
     let shared: Vec<_> = a
         .problems
         .iter()
@@ -58,9 +67,6 @@ fn are_one_assignment(a: &Report, b: &Report) -> bool {
     if shared.is_empty() {
         return false;
     }
-    let (Some(class_a), Some(class_b)) = (&a.class, &b.class) else {
-        return true;
-    };
     if class_a.shard.is_some() || class_b.shard.is_some() {
         return true;
     }
