@@ -49,6 +49,14 @@ impl Item {
         }
     }
 
+    /// In bytes, whether it is unpacked or not.
+    pub(super) fn size(&self) -> Option<u64> {
+        if let Some(entry) = &self.entry {
+            return Some(entry.size);
+        }
+        Some(self.path.as_ref()?.metadata().ok()?.len())
+    }
+
     /// A file that a person has to look at, for `reason`.
     pub fn unclear(name: String, reason: impl Into<String>) -> Self {
         Self {
@@ -71,6 +79,8 @@ pub struct HandIn {
     pub mixes_attempts: bool,
     pub receipt: Receipt,
     pub handed_in_by: HandedInBy,
+    /// The folder on the disk that holds it, where it has one of its own.
+    pub folder: Option<PathBuf>,
 }
 
 /// Whose a hand-in is, as far as the download tells.

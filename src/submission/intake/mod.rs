@@ -11,6 +11,7 @@
 //! among the problems.
 
 mod attempts;
+mod commit;
 mod file_kind;
 mod gather;
 mod hand_in;
@@ -24,10 +25,11 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use self::attempts::ClaimedFiles;
+pub use self::commit::commit_time;
 use self::file_kind::{is_clutter, is_container, is_document};
 use self::gather::Gatherer;
 pub use self::hand_in::{HandIn, HandedInBy, Item};
-use self::lms::{Download, DownloadLayout};
+use self::lms::{Download, DownloadLayout, Pattern};
 use self::matching::ProblemNames;
 pub use self::roster::{Enrolment, Roster, enrol};
 pub use self::share::{Share, shares};
@@ -38,7 +40,7 @@ use crate::language::Languages;
 use crate::model::Note;
 use crate::model::results::Unassigned;
 use crate::problem::Problem;
-use crate::text::Decoder;
+use crate::text::{Decoder, one_line};
 
 /// A download, divided among its students.
 pub struct Intake {
@@ -56,12 +58,16 @@ pub fn receive(
     scratch: &Path,
     problems: &[Problem],
     ignored: &[PathBuf],
-    _pattern: Option<&str>,
+    pattern: Option<&str>,
 ) -> Result<Intake> {
+    let pattern = pattern.map(Pattern::parse).transpose()?;
     let mut gatherer = Gatherer::new(scratch, problems, decoder_of(problems));
     let mut items = gatherer.gather(download, ignored)?;
     open_lone_lms_zip(&mut items, &mut gatherer);
-    let folder = wrapper::step_into_class_folder(&mut items, download);
+    let folder = match &pattern {
+        Some(pattern) => fit_to_pattern(pattern, &mut items, download)?,
+        None => wrapper::step_into_class_folder(&mut items, download),
+    };
     let languages = problems.first().map_or_else(Languages::built_in, |first| {
         first.submissions.languages.clone()
     });
@@ -70,6 +76,7 @@ pub fn receive(
         items: &items,
         problems: &ProblemNames::new(problems),
         languages: &languages,
+        pattern: pattern.as_ref(),
     };
     let layout = lms::recognise(&listing);
 
@@ -117,6 +124,33 @@ fn decoder_of(problems: &[Problem]) -> Decoder {
     decoders.find(|it| !it.guesses()).unwrap_or_default()
 }
 
+/// Steps into the class's folder, unless the pattern names that folder too, and returns its name.
+/// Refuses a pattern that fits no file, or that fits one in two ways.
+fn fit_to_pattern(pattern: &Pattern, items: &mut Vec<Item>, download: &Path) -> Result<String> {
+    let is_file = |item: &&Item| !item.name.ends_with('/');
+    let fits_any = |items: &[Item]| {
+        let mut files = items.iter().filter(is_file);
+        files.any(|item| pattern.read(&item.name).is_some())
+    };
+    let mut inner = items.clone();
+    let folder = wrapper::step_into_class_folder(&mut inner, download);
+    if fits_any(&inner) {
+        *items = inner;
+    } else if !fits_any(items)
+        && let Some(example) = inner.iter().find(is_file)
+    {
+        refuse!(
+            "--pattern fits no file in {}; it has to describe a whole name, such as {}",
+            download.display(),
+            one_line(&example.name)
+        );
+    }
+    for item in items.iter() {
+        pattern.check_is_clear(&item.name)?;
+    }
+    Ok(folder)
+}
+
 /// A folder that holds nothing but the LMS's zip stands for that zip.
 fn open_lone_lms_zip(items: &mut Vec<Item>, gatherer: &mut Gatherer<'_>) {
     let mut programs = items.iter().filter(|item| !is_clutter(&item.name));
@@ -127,7 +161,8 @@ fn open_lone_lms_zip(items: &mut Vec<Item>, gatherer: &mut Gatherer<'_>) {
     if is_zip(only.name.as_ref())
         && let Some(zip) = &only.path
         && let Ok(inner) = gatherer.gather(zip, &[])
-        && inner.iter().any(has_lms_name)
+        && (inner.iter().any(has_lms_name)
+            || wrapper::leads_to_lms_names(inner.iter().map(|it| it.name.as_str()).collect()))
     {
         items.retain(|item| is_clutter(&item.name));
         items.extend(inner);
@@ -148,6 +183,7 @@ fn by_student(
                 files.claims.push(claim);
                 files.items.push(item.clone());
             }
+            None if layout.is_no_work(&item.name) => {}
             None => unassigned.push(Unassigned {
                 path: item.name.clone(),
                 reason: format!("its name does not fit {}", layout.title()),
@@ -173,11 +209,14 @@ fn troubles(hand_in: &HandIn) -> impl Iterator<Item = Unassigned> {
 pub fn parse_names(names: &[&str]) {
     let mut items = names.iter().copied().map(Item::listed).collect();
     let folder = wrapper::step_into_class_folder(&mut items, Path::new("download.zip"));
+    // The first name doubles as a pattern.
+    let pattern = names.first().and_then(|name| Pattern::parse(name).ok());
     let listing = Download {
         folder: &folder,
         items: &items,
         problems: &ProblemNames::of(["2178", "sum"]),
         languages: &Languages::built_in(),
+        pattern: pattern.as_ref(),
     };
     let layout = lms::recognise(&listing);
     for files in by_student(layout, &listing, &mut Vec::new()) {

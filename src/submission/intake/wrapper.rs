@@ -8,6 +8,9 @@ use super::hand_in::Item;
 use super::lms;
 use crate::files;
 
+/// The LMS makes one folder around the class, unzipping another, and the TA perhaps a third.
+const MOST_WRAPPERS: usize = 3;
+
 /// Makes the names of `items` relative to the folder that holds the whole class, and returns that
 /// folder's name.
 pub fn step_into_class_folder(items: &mut Vec<Item>, download: &Path) -> String {
@@ -19,7 +22,7 @@ pub fn step_into_class_folder(items: &mut Vec<Item>, download: &Path) -> String 
         step_into(&inner, items);
         folder = inner;
         // Only an LMS's names can show that one more folder is a wrapper, and not a student.
-        if !items.iter().any(|item| lms::is_lms_name(&item.name)) {
+        if !leads_to_lms_names(items.iter().map(|item| item.name.as_str()).collect()) {
             break;
         }
     }
@@ -44,19 +47,39 @@ fn is_wrapper(folder: &str, items: &[Item], is_zipped: bool) -> bool {
     let has_program_beside = items
         .iter()
         .any(|item| !item.name.contains('/') && !is_clutter(&item.name));
-    if has_program_beside || lms::is_lms_name(&prefix) {
+    let is_students_folder = lms::is_lms_name(&prefix)
+        || items
+            .iter()
+            .any(|item| item.name.starts_with(&prefix) && lms::is_lms_name(&item.name));
+    if has_program_beside || is_students_folder {
         return false;
     }
     let inside: Vec<&str> = items
         .iter()
         .filter_map(|item| item.name.strip_prefix(&prefix))
         .collect();
-    if lms::is_class_folder(folder) || inside.iter().any(|name| lms::is_lms_name(name)) {
+    if lms::is_class_folder(folder) || leads_to_lms_names(inside.clone()) {
         return true;
     }
     // Zipping a folder puts that folder in the zip. In a plain folder, it may be the only student.
     let children: BTreeSet<&str> = inside.into_iter().map(first_part).collect();
     is_zipped && children.len() > 1
+}
+
+/// Whether an LMS gave one of these names, or one in the only folder that they lie in.
+pub fn leads_to_lms_names(mut names: Vec<&str>) -> bool {
+    for _ in 0..=MOST_WRAPPERS {
+        if names.iter().any(|name| lms::is_lms_name(name)) {
+            return true;
+        }
+        let in_folders: Vec<_> = names.iter().filter_map(|it| it.split_once('/')).collect();
+        let folders: BTreeSet<&str> = in_folders.iter().map(|(folder, _)| *folder).collect();
+        if folders.len() != 1 {
+            return false;
+        }
+        names = in_folders.into_iter().map(|(_, rest)| rest).collect();
+    }
+    false
 }
 
 fn step_into(folder: &str, items: &mut Vec<Item>) {
@@ -76,7 +99,15 @@ mod tests {
 
     #[test]
     fn only_a_folder_that_holds_the_class_is_stepped_into() {
-        let table: [(&[&str], &[&str]); 5] = [
+        let table: [(&[&str], &[&str]); 7] = [
+            (
+                &["week/HW/S(s1)/Submission attachment(s)/a.c"],
+                &["S(s1)/Submission attachment(s)/a.c"],
+            ),
+            (
+                &["export/submission_metadata.yml", "export/submission_1/a.c"],
+                &["submission_metadata.yml", "submission_1/a.c"],
+            ),
             (&["week/one_11_900_a.c"], &["one_11_900_a.c"]),
             (
                 &["hw-submissions/", "hw-submissions/hw-one/a.c", "list.csv"],

@@ -7,7 +7,11 @@ use crate::support::*;
 /// Checks that the files give these marks as a folder, as a zip, and as a zip of their folder, and
 /// that the layout is named. Returns the last report.
 #[track_caller]
-fn assert_recognised(files: &[(&str, impl AsRef<[u8]>)], layout: &str, expected: &[&str]) -> Value {
+pub fn assert_recognised(
+    files: &[(&str, impl AsRef<[u8]>)],
+    layout: &str,
+    expected: &[&str],
+) -> Value {
     let place = course();
     let mut flat = Vec::new();
     let mut wrapped = Vec::new();
@@ -77,11 +81,11 @@ fn a_canvas_download_is_recognised_with_its_late_uploads() {
 }
 
 #[test]
-fn canvas_uploads_of_different_names_are_not_guessed_between() {
+fn canvas_uploads_that_could_each_be_the_program_are_not_guessed_between() {
     let includes_header = format!("#include \"io-1.h\"\n{}", c_main("ECHO"));
     let header = "#define ECHO scanf(\"%ld\", &a); printf(\"%ld\", a);";
     let files = [
-        ("onestudent_11_900_p.sh", WRONG),
+        ("onestudent_11_900_first.sh", WRONG),
         ("onestudent_11_950_fixed.sh", RIGHT),
         ("threestudent_13_903_p.sh", WRONG),
         ("threestudent_LATE_13_951_fixed.sh", RIGHT),

@@ -13,6 +13,7 @@ use std::path::{Path, PathBuf};
 
 use super::file_kind::has_extension;
 use super::hand_in::{ArchiveEntry, HandIn, Item};
+use super::lms;
 use crate::error::{Context, Error, Result, refuse};
 use crate::files;
 use crate::files::archive::{self, Allowance, Choice, UnpackError, is_archive};
@@ -216,13 +217,16 @@ impl<'a> Gatherer<'a> {
     fn could_be_program(&self, path: &Path) -> bool {
         let is_code_for = |problem: &Problem| problem.submissions.languages.is_code(path);
         is_archive(path)
+            || lms::largest_metadata(&files::file_name(path)).is_some()
             || has_extension(&path.to_string_lossy(), &OTHER_PROGRAM_EXTENSIONS)
             || self.problems.iter().any(is_code_for)
     }
 }
 
 fn largest_size(path: &Path) -> u64 {
-    if is_archive(path) {
+    if let Some(size) = lms::largest_metadata(&files::file_name(path)) {
+        size
+    } else if is_archive(path) {
         LARGEST_INNER_ARCHIVE
     } else {
         LARGEST_FILE

@@ -1,20 +1,25 @@
 //! Blackboard: `ASSIGNMENT_USER_attempt_<time>_FILE`, with a receipt `….txt` for each attempt.
 //!
 //! The download may hold every attempt, and a later one replaces all the files of those before.
+//! The word `attempt` is in the language of whoever downloads.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use super::{Claim, Download, DownloadLayout, file_named, pattern};
+use super::{Claim, Download, DownloadLayout, file_named, pattern, time};
 use crate::files;
 use crate::model::MB;
+use crate::model::results::Moment;
 use crate::submission::intake::hand_in::Item;
 
 /// `head` is `ASSIGNMENT_USER`. Both may hold underscores, so [`Users`] has to tell them apart.
 static NAME: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"(?s)^(?<head>[^/]+_[^/]+)_attempt_(?<time>\d{4}(?:-\d\d){5})(?:_(?<file>.+)|\.txt)$")
+    pattern(concat!(
+        r"(?s)^(?<head>[^/]+?_[^/]+?)_(?<word>[^/_\d]+)_(?<time>\d{4}(?:-\d\d){5})",
+        r"(?:_(?<file>.+)|\.txt)$",
+    ))
 });
 /// A receipt's line `Name: Student One (student_01)`, in any language.
 static RECEIPT_USER: LazyLock<Regex> =
@@ -31,7 +36,19 @@ impl DownloadLayout for Blackboard {
     }
 
     fn recognises(&self, download: &Download<'_>) -> bool {
-        download.names().any(|name| self.is_own_name(name))
+        let names: Vec<_> = download.names().map(|name| NAME.captures(name)).collect();
+        let fitting: Vec<_> = names.iter().flatten().collect();
+        let words: HashSet<_> = fitting.iter().map(|parts| &parts["word"]).collect();
+        if words.contains("attempt") {
+            return true;
+        }
+        // Any other word could be part of a name made by hand, so more has to fit.
+        if words.len() != 1 || !download.mostly_fits(&names) {
+            return false;
+        }
+        let heads: HashSet<_> = fitting.iter().map(|parts| &parts["head"]).collect();
+        let has_receipt = fitting.iter().any(|parts| parts.name("file").is_none());
+        (has_receipt || heads.len() > 1) && Users::of(download.items).assignment.is_some()
     }
 
     fn claims(&self, download: &Download<'_>) -> Vec<Option<Claim>> {
@@ -43,10 +60,6 @@ impl DownloadLayout for Blackboard {
         NAME.is_match(name)
     }
 
-    fn is_replaced(&self, claim: &Claim, all: &[Claim]) -> bool {
-        all.iter().any(|other| other.attempt > claim.attempt)
-    }
-
     fn doubt_without_files(&self) -> Option<&'static str> {
         Some("the attempt has no file; its receipt may hold the program as text")
     }
@@ -55,12 +68,15 @@ impl DownloadLayout for Blackboard {
 fn claim(name: &str, users: &Users) -> Option<Claim> {
     let parts = NAME.captures(name)?;
     let user = users.in_head(&parts["head"]);
+    let clock = time::from_digits(&parts["time"]);
     Some(Claim {
         student: user.to_owned(),
         id: Some(user.to_owned()),
         file: parts.name("file").and_then(|it| file_named(it.as_str())),
         // The digits run from the year to the second, so a later time is a larger number.
         attempt: parts["time"].replace('-', "").parse().ok()?,
+        time: clock.map(Moment::Local),
+        lasting_ids: vec![user.to_owned()],
         ..Claim::default()
     })
 }

@@ -2,25 +2,38 @@
 //!
 //! To add one, write its file and put it in [`LAYOUTS`].
 
+mod autolab;
 mod blackboard;
+mod brightspace;
 mod by_hand;
+mod by_pattern;
 mod canvas;
+mod gradescope;
 mod moodle;
 mod repositories;
+mod sakai;
 #[cfg(test)]
 mod tests;
+mod time;
 
 use regex_lite::Regex;
 
-use super::hand_in::Item;
+pub use self::by_pattern::Pattern;
+use super::file_kind::is_clutter;
+use super::hand_in::{HandedInBy, Item};
 use super::matching::ProblemNames;
 use crate::language::Languages;
-use crate::model::results::Lms;
+use crate::model::results::{Lms, Moment};
 
 /// The first that recognises a download reads it, so the most distinctive names come first.
 const LAYOUTS: &[&dyn DownloadLayout] = &[
+    &by_pattern::ByPattern,
     &moodle::Moodle,
+    &gradescope::Gradescope,
+    &sakai::Sakai,
+    &brightspace::Brightspace,
     &blackboard::Blackboard,
+    &autolab::Autolab,
     &canvas::Canvas,
     &repositories::Repositories,
     &by_hand::ByHand,
@@ -58,14 +71,15 @@ pub trait DownloadLayout: Sync {
         false
     }
 
-    /// Whether a later attempt replaced this file. `all` has every claim of the same owner.
-    fn is_replaced(&self, _claim: &Claim, _all: &[Claim]) -> bool {
+    /// Whether a file that got no claim is surely nobody's work, such as the LMS's own index.
+    fn is_no_work(&self, _name: &str) -> bool {
         false
     }
 
-    /// Whether the files that are not replaced may still be from different attempts.
-    fn mixes_attempts(&self) -> bool {
-        false
+    /// Whether a later attempt replaced this file. `all` has every claim of the same owner.
+    fn is_replaced(&self, claim: &Claim, all: &[Claim]) -> bool {
+        all.iter()
+            .any(|other| other.attempt > claim.attempt && other.slot == claim.slot)
     }
 
     /// Why an attempt without a file may hold work all the same, and so earns no 0.
@@ -93,11 +107,21 @@ pub struct Download<'a> {
     pub items: &'a [Item],
     pub problems: &'a ProblemNames,
     pub languages: &'a Languages,
+    /// The TA's own word on the names.
+    pub pattern: Option<&'a Pattern>,
 }
 
 impl Download<'_> {
     fn names(&self) -> impl Iterator<Item = &str> {
         self.items.iter().map(|item| item.name.as_str())
+    }
+
+    /// Whether at least half of the programs have a reading. Names made by hand can fit a loose
+    /// pattern by chance, but not that many.
+    fn mostly_fits<T>(&self, readings: &[Option<T>]) -> bool {
+        let fitting = readings.iter().flatten().count();
+        let programs = self.names().filter(|name| !is_clutter(name)).count();
+        fitting > 0 && fitting * 2 >= programs
     }
 }
 
@@ -112,11 +136,20 @@ pub struct Claim {
     pub other_name: Option<String>,
     /// Larger for what the same student handed in later.
     pub attempt: u128,
-    pub is_late: bool,
+    /// A later attempt replaces the files of the same slot. Where it is empty, that is all of them.
+    pub slot: String,
+    pub time: Option<Moment>,
+    pub is_late: Option<bool>,
+    /// See [`Receipt`](crate::model::results::Receipt) for this and the next.
+    pub return_path: Option<String>,
+    pub lasting_ids: Vec<String>,
+    pub handed_in_by: HandedInBy,
+    /// Why the hand-in that has this file can get no score, with the fix.
+    pub doubt: Option<String>,
 }
 
 /// Claims with the same owner make one hand-in.
-#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Owner {
     Name(String),
     Id(String),
@@ -148,6 +181,11 @@ pub fn recognise(download: &Download<'_>) -> &'static dyn DownloadLayout {
 /// Whether some LMS could have given this name to a student's file or folder.
 pub fn is_lms_name(name: &str) -> bool {
     LAYOUTS.iter().any(|layout| layout.is_own_name(name))
+}
+
+/// How large the file may be, if it is one that a layout reads to learn who handed in what.
+pub fn largest_metadata(file_name: &str) -> Option<u64> {
+    (file_name == gradescope::METADATA).then_some(gradescope::LARGEST_METADATA)
 }
 
 /// Whether some layout knows this for the name of a whole class's folder.
