@@ -91,12 +91,6 @@ pub trait DownloadLayout: Sync {
     fn worksheet_lms(&self) -> Option<Lms> {
         None
     }
-
-    /// That worksheet has all the headings of one of these lists, written here in lower case and
-    /// with letters and digits only.
-    fn worksheet_headings(&self) -> &'static [&'static [&'static str]] {
-        &[]
-    }
 }
 
 /// What a layout is shown of a download.
@@ -191,22 +185,6 @@ pub fn largest_metadata(file_name: &str) -> Option<u64> {
 /// Whether some layout knows this for the name of a whole class's folder.
 pub fn is_class_folder(folder: &str) -> bool {
     LAYOUTS.iter().any(|layout| layout.is_class_folder(folder))
-}
-
-/// The LMS whose worksheet has these headings. Where two fit, the one with more of them wins.
-pub fn of_worksheet(headings: &[String]) -> Option<Lms> {
-    let has = |wanted: &&str| headings.iter().any(|heading| heading == wanted);
-    let mut best = None;
-    let mut most_headings = 0;
-    for layout in LAYOUTS {
-        for wanted in layout.worksheet_headings() {
-            if wanted.len() > most_headings && wanted.iter().all(has) {
-                best = layout.worksheet_lms();
-                most_headings = wanted.len();
-            }
-        }
-    }
-    best
 }
 
 /// Compiles one of the layouts' own patterns.

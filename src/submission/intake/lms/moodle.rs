@@ -41,10 +41,6 @@ impl DownloadLayout for Moodle {
     fn worksheet_lms(&self) -> Option<Lms> {
         Some(Lms::Moodle)
     }
-
-    fn worksheet_headings(&self) -> &'static [&'static [&'static str]] {
-        &[&["identifier", "grade"], &["식별자", "성적"]]
-    }
 }
 
 fn claim(name: &str) -> Option<Claim> {

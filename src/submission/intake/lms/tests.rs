@@ -359,17 +359,3 @@ fn names_made_by_hand() {
     ];
     assert_claims(&ByHand, &table);
 }
-
-#[test]
-fn a_worksheet_is_known_by_its_headings() {
-    for (headings, lms) in [
-        ("student id sisuserid section", Some(Lms::Canvas)),
-        ("identifier fullname grade", Some(Lms::Moodle)),
-        ("식별자 이름 성적", Some(Lms::Moodle)),
-        ("identifier grade student id section", Some(Lms::Canvas)),
-        ("student id grade", None),
-    ] {
-        let cells: Vec<String> = headings.split(' ').map(str::to_owned).collect();
-        assert_eq!(of_worksheet(&cells), lms, "{headings}");
-    }
-}

@@ -64,10 +64,6 @@ impl DownloadLayout for Canvas {
     fn worksheet_lms(&self) -> Option<Lms> {
         Some(Lms::Canvas)
     }
-
-    fn worksheet_headings(&self) -> &'static [&'static [&'static str]] {
-        &[&["student", "id", "section"]]
-    }
 }
 
 fn suffix_pattern(repeat: &str) -> Regex {
