@@ -12,11 +12,11 @@ use zip::write::{PreparedZipFile, SimpleFileOptions, ZipFileBuilder};
 use zip::{CompressionMethod, ZipWriter};
 
 use self::address::Address;
-use self::readers::{Audience, Readers};
+use self::readers::{Audience, Readers, team_of};
 use super::analysis::Student;
 use crate::error::{Context, Result};
-use crate::model::Note;
 use crate::model::results::{Lms, Report};
+use crate::model::{Note, Verdict};
 
 const CANVAS_FILE: &str = "canvas-feedback.zip";
 const MOODLE_FILE: &str = "moodle-feedback.zip";
@@ -68,8 +68,8 @@ impl<'a> FeedbackZip<'a> {
         let mut holders: BTreeMap<Address, Vec<usize>> = BTreeMap::new();
         for (position, student) in students.iter().enumerate() {
             let Some(path) = return_path(student) else {
-                if has_return_paths && teammate_handed_in(student) {
-                    self.leave_out(student, "the hand-in is under a teammate's name");
+                if has_return_paths && let Some(reason) = why_unreachable(student) {
+                    self.leave_out(student, reason);
                 }
                 continue;
             };
@@ -163,7 +163,16 @@ fn return_path<'a>(student: &Student<'a>) -> Option<&'a str> {
     results.find_map(|result| result.receipt.return_path.as_deref())
 }
 
-fn teammate_handed_in(student: &Student<'_>) -> bool {
+/// Why a student without a return path misses a page. One who handed in nothing misses none, and
+/// the LMS passes a team's page on to its members.
+fn why_unreachable(student: &Student<'_>) -> Option<&'static str> {
     let mut notes = student.grades().flat_map(|grade| &grade.notes);
-    notes.any(|note| matches!(note, Note::HandedInByTeammate { .. }))
+    if notes.any(|note| matches!(note, Note::HandedInByTeammate { .. })) {
+        return Some("the hand-in is under a teammate's name");
+    }
+    let has_work = student.grades().any(|it| it.verdict() != Verdict::Missing);
+    if has_work && team_of(student).is_none() {
+        return Some("the hand-in has no upload that the LMS could answer");
+    }
+    None
 }

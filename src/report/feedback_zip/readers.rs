@@ -118,7 +118,7 @@ impl Team<'_> {
     }
 }
 
-fn team_of<'a>(student: &Student<'a>) -> Option<&'a str> {
+pub fn team_of<'a>(student: &Student<'a>) -> Option<&'a str> {
     let mut results = student.results.iter();
     results.find_map(|result| result.receipt.team.as_deref())
 }

@@ -65,7 +65,7 @@ fn a_partial_run_withdraws_the_zip() {
     let place = moodle_class();
     grade_class(&place, "p moodle").exits(0);
     assert!(place.path(MOODLE_ZIP).exists());
-    grade_class(&place, "p moodle --case 1").exits(0);
+    grade_class(&place, "p moodle --case sample/1").exits(0);
     assert!(!place.path(MOODLE_ZIP).exists());
 }
 
