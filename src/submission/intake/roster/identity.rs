@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::member::plain_name;
+use super::teams::is_numbered_team;
 use super::{Grouping, Member, Roster};
 use crate::model::results::Lms;
 use crate::submission::intake::hand_in::{HandIn, HandedInBy};
@@ -105,8 +106,15 @@ impl<'a> Finder<'a> {
                 members.clear();
             }
         } else if members.is_empty() && !self.shares_ids {
+            let lasting_ids = hand_in.receipt.lasting_ids.iter().map(String::as_str);
+            let by_email = self.by_id.find(lasting_ids.filter(|id| id.contains('@')));
             (members, evidence) = match self.download {
+                _ if !by_email.is_empty() => (by_email, Evidence::Whole),
                 Some(_) => self.by_name_from_lms(&name),
+                None if is_numbered_team(&name) => strongest([
+                    (self.by_id.find([name.as_str()]), Evidence::Whole),
+                    (self.by_name.find([name.as_str()]), Evidence::Whole),
+                ]),
                 None => self.by_own_name(&name),
             };
         }
@@ -122,7 +130,17 @@ impl<'a> Finder<'a> {
         } else if self.has_other_ids {
             members.clear();
         }
-        let is_named = |&member: &usize| self.bears_out(name, &self.members[member]);
+        let is_sure = self.shares_ids || is_telling(id);
+        // A number that may be equal by chance does not decide between namesakes.
+        if !is_sure && self.by_name.find([name]).len() > 1 {
+            members.clear();
+        }
+        let is_named = |&member: &usize| {
+            let member = &self.members[member];
+            let is_from_quiz =
+                is_sure && self.download == Some(Lms::Canvas) && is_ascii_part(name, &member.name);
+            is_from_quiz || self.bears_out(name, member)
+        };
         if members.iter().any(is_named) {
             members.retain(is_named);
             return (members, Evidence::Whole);
@@ -130,10 +148,10 @@ impl<'a> Finder<'a> {
         match self.download {
             // The number in a team's folder is the group's.
             Some(Lms::Moodle) => members.clear(),
-            Some(Lms::Canvas) if self.shares_ids || is_telling(id) => {
+            Some(Lms::Canvas) if is_sure => {
                 return (members, Evidence::IdUnderOtherName);
             }
-            _ if is_telling(id) || name == id => {}
+            _ if is_sure || name == id => {}
             _ => members.clear(),
         }
         (members, Evidence::Whole)
@@ -236,6 +254,13 @@ impl Index {
 fn have_one_name(hand_ins: &[HandIn]) -> bool {
     let names: BTreeSet<&str> = hand_ins.iter().map(|it| it.student.as_str()).collect();
     hand_ins.len() > 1 && names.len() == 1
+}
+
+/// Whether `part` is what is left of `name` without its letters beyond ASCII, as in a Canvas quiz.
+fn is_ascii_part(part: &str, name: &str) -> bool {
+    let part = folded(part);
+    let ascii: String = name.chars().filter(char::is_ascii).collect();
+    spellings(&ascii).contains(&part) || (part.is_empty() && words(&ascii).is_empty())
 }
 
 /// The first of the findings that has any members.

@@ -10,8 +10,15 @@ use crate::model::results::Receipt;
 use crate::report::worksheet::{MoodleColumns, participant_id};
 use crate::text::{self, folded};
 
-/// Canvas adds these rows of its own.
-const NO_STUDENTS: [&str; 3] = ["Points Possible", "Student, Test", "Test Student"];
+/// Rows that Canvas adds, and those that people add under a table.
+const NO_STUDENTS: [&str; 6] = [
+    "Points Possible",
+    "Student, Test",
+    "Test Student",
+    "Total",
+    "Average",
+    "합계",
+];
 /// What people write for a student who is in no group, as `folded` makes it.
 const NO_GROUP: [&str; 10] = [
     "none",

@@ -11,6 +11,8 @@ mod identity;
 mod member;
 mod moodle_times;
 mod owner;
+#[cfg(test)]
+mod property;
 mod read;
 mod teams;
 #[cfg(test)]

@@ -90,6 +90,12 @@ impl<'a> Groups<'a> {
     }
 }
 
+/// Whether the name is such as `Team 101`, whose number is no student's.
+pub fn is_numbered_team(name: &str) -> bool {
+    let key = key(name);
+    key != folded(name) && key.chars().all(|it| it.is_ascii_digit())
+}
+
 /// What the ways to write one group's name have in common.
 fn key(name: &str) -> String {
     let name = folded(name);

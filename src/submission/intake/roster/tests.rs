@@ -62,6 +62,7 @@ fn names_and_ids_are_read_as_spreadsheets_save_them() {
             "Α,Β,Γ,Δ,Ε,Ζ,Η,Θ\nΣυμμετέχων5,One,Καμία,,10,Ναι,-,-",
             "One/5",
         ),
+        ("name,id\nOne,1\nTotal,\n", "One/1"),
         ("student-01\nstudent-02\n", "student-01/ student-02/"),
     ] {
         let describe = |member: &Member| format!("{}/{}", member.name, member.ids.join("+"));
@@ -160,4 +161,68 @@ fn only_the_downloads_own_worksheet_is_matched_by_id_alone() {
         };
         assert_eq!(worksheet.unwrap().rows[0].student, Some(expected));
     }
+}
+
+#[test]
+fn each_cause_of_a_withheld_zero_is_told_once() {
+    let table: [(&str, &[&str], &[&str]); 5] = [
+        ("name\nOne\nTwo", &["one"], &[]),
+        ("name\nOne", &["one", "guest"], &[]),
+        (
+            "name\nOne\nTwo",
+            &["guest", "other"],
+            &["on the roster (guest, other)"],
+        ),
+        (
+            "name,login\nOne,first\nTwo,x",
+            &["maze-first"],
+            &["only a word of its name"],
+        ),
+        (
+            "name,lab\nOne,Needs Grading",
+            &["guest"],
+            &["on the roster (guest)", "download (One)"],
+        ),
+    ];
+    for (roster, labels, expected) in table {
+        let mut hand_ins = labels.iter().copied().map(hand_in).collect();
+        let roster = parse(roster).unwrap();
+        let questions =
+            enrol_hand_ins(&mut hand_ins, None, Some(&roster), Guard::default()).open_questions;
+        assert_eq!(questions.len(), expected.len(), "{questions:?}");
+        for (question, part) in questions.iter().zip(expected) {
+            assert!(question.contains(part), "{question}");
+        }
+    }
+}
+
+#[test]
+fn a_member_keeps_only_a_return_path_that_leads_to_them() {
+    let roster = parse("name,id,team\nA,11,red\nB,12,red").unwrap();
+    for (download, label, expected) in [
+        (Lms::Moodle, "red/7", [true, true]),
+        (Lms::Canvas, "red/12", [false, true]),
+        (Lms::Moodle, "A/7", [true, false]),
+    ] {
+        let mut hand_ins = vec![hand_in(label)];
+        hand_ins[0].receipt.return_path = Some("path".to_owned());
+        enrol_hand_ins(
+            &mut hand_ins,
+            Some(download),
+            Some(&roster),
+            Guard::default(),
+        );
+        let kept: Vec<bool> = hand_ins
+            .iter()
+            .map(|it| it.receipt.return_path.is_some())
+            .collect();
+        assert_eq!(kept, expected, "{label}");
+    }
+}
+
+#[test]
+fn a_participant_id_is_not_among_the_lasting_ones() {
+    let worksheet = "Identifier,Full name,Email address,Grade\nParticipant 9,One,u1@example.org,";
+    let hand_ins = applied(worksheet, &["One"]);
+    assert_eq!(hand_ins[0].receipt.lasting_ids, ["u1@example.org"]);
 }
