@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::Exit;
 use super::console::Console;
 use super::exports::Exports;
-use crate::error::Result;
+use crate::error::{Result, refuse};
 use crate::files;
 use crate::marking::{self, Adjustments};
 use crate::model::results::Report;
@@ -69,7 +69,8 @@ impl Args {
         let Some(path) = Adjustments::locate(self.adjust.as_deref(), self.out.as_deref()) else {
             return Ok(());
         };
-        let adjustments = Adjustments::read(&path, Decoder::default())?;
+        if merge::is_term(report) { refuse!("{} cannot adjust a whole term; give it to one assignment's `class` or `report`", path.display()); }
+let adjustments = Adjustments::read(&path, Decoder::default())?;
         marking::apply_to_saved(report, &adjustments)?;
         if let Some(warning) = adjustments.warning() {
             console.warn(warning);

@@ -13,6 +13,9 @@ use crate::text::{self, Decoder};
 
 const COLUMNS: [&str; 6] = ["student", "problem", "score", "add", "due", "comment"];
 
+/// By this column the overview knows the rows that it wrote.
+const OVERVIEW_COLUMN: &str = "page_entry";
+
 /// The file, not yet held against a class.
 pub struct Adjustments {
     path: PathBuf,
@@ -91,7 +94,8 @@ impl Adjustments {
     pub fn warning(&self) -> Option<Warning> {
         let mut ignored = Vec::new();
         for (position, heading) in self.header.iter().enumerate() {
-            if !heading.is_empty() && !self.columns.values().any(|known| *known == position) {
+            let is_known = heading == OVERVIEW_COLUMN || self.columns.values().any(|known| *known == position);
+if !heading.is_empty() && !is_known {
                 ignored.push(text::one_line(heading));
             }
         }

@@ -41,8 +41,10 @@ pub enum TimeSource {
     /// The LMS's names, sheet or metadata.
     #[default]
     Lms,
-    /// The date of the newest file, which the student could have set.
-    Files,
+    /// The date of the newest file, where the hand-in is not in an archive, which the student could have set.
+Files,
+/// The date of a clone's last commit, which the student could have set.
+Commit,
 }
 
 /// A time on a clock, with that clock's offset from UTC where it was written.

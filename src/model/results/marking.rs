@@ -4,8 +4,6 @@ use std::collections::BTreeMap;
 
 use jiff::Timestamp;
 use jiff::civil::DateTime;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 
 use crate::model::rounded;
 
@@ -70,8 +68,7 @@ pub struct Marking {
 }
 
 /// Why nothing was taken off, though the work may be late.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub enum LatenessDoubt {
     /// The download does not tell when it was handed in.
     NoTime,

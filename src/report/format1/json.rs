@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::model::results::LatenessDoubt;
+
 use crate::model::{Deadline, Isolation, LateRule, Reveal, Verdict};
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
@@ -148,6 +148,21 @@ pub enum AdjustmentKind {
     Bounds,
     /// Staff set the mark. A `raw_score` of `null` counts as 0 here.
     Score,
+}
+
+#[derive(PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum LatenessDoubt {
+    /// The download does not tell when it was handed in.
+    NoTime,
+    /// The time and the deadline are on different clocks.
+    NoZone,
+    /// Neither the settings nor the LMS name a deadline.
+    NoDeadline,
+    /// The LMS says only that it is late.
+    NotHowLate,
+    /// It came after our deadline, but the LMS does not call it late.
+    OnTimeForLms,
 }
 
 /// What the LMS and the roster tell about a hand-in.

@@ -22,7 +22,7 @@ fn result(result: json::SubmissionResult) -> model::SubmissionResult {
         steps: result.adjustments.into_iter().map(adjustment).collect(),
         comment: result.comment,
         is_lateness_judged: result.lateness_judged,
-        lateness_doubt: result.lateness_doubt,
+        lateness_doubt: result.lateness_doubt.map(lateness_doubt),
     };
     let mut score = result.raw_score;
     // Older results have no `raw_score`, and staff may have typed a `score` into any.
@@ -74,6 +74,8 @@ fn adjustment(step: json::Adjustment) -> model::Adjustment {
         reason: step.reason,
     }
 }
+
+fn lateness_doubt(doubt: json::LatenessDoubt) -> model::LatenessDoubt { match doubt {json::LatenessDoubt::NoTime => model::LatenessDoubt::NoTime,json::LatenessDoubt::NoZone => model::LatenessDoubt::NoZone,json::LatenessDoubt::NoDeadline => model::LatenessDoubt::NoDeadline,json::LatenessDoubt::NotHowLate => model::LatenessDoubt::NotHowLate,json::LatenessDoubt::OnTimeForLms => model::LatenessDoubt::OnTimeForLms,} }
 
 fn receipt(receipt: json::Receipt) -> model::Receipt {
     model::Receipt {

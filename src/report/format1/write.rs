@@ -50,7 +50,7 @@ fn result(result: &model::SubmissionResult) -> json::SubmissionResult {
         counterexample: result.counterexample.as_ref().map(counterexample),
         sources: result.sources.iter().map(source).collect(),
         comment: result.marking.comment.clone(),
-        lateness_doubt: result.marking.lateness_doubt,
+        lateness_doubt: result.marking.lateness_doubt.map(lateness_doubt),
         lateness_judged: result.marking.is_lateness_judged,
         hand_in: receipt(&result.receipt),
     }
@@ -68,6 +68,8 @@ fn adjustment(step: &model::Adjustment) -> json::Adjustment {
         reason: step.reason.clone(),
     }
 }
+
+fn lateness_doubt(doubt: model::LatenessDoubt) -> json::LatenessDoubt { match doubt {model::LatenessDoubt::NoTime => json::LatenessDoubt::NoTime,model::LatenessDoubt::NoZone => json::LatenessDoubt::NoZone,model::LatenessDoubt::NoDeadline => json::LatenessDoubt::NoDeadline,model::LatenessDoubt::NotHowLate => json::LatenessDoubt::NotHowLate,model::LatenessDoubt::OnTimeForLms => json::LatenessDoubt::OnTimeForLms,} }
 
 fn receipt(receipt: &model::Receipt) -> json::Receipt {
     json::Receipt {

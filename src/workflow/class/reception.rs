@@ -1,11 +1,14 @@
 //! All that is read and checked before a program runs: the download, the roster and the
 //! adjustments.
 
+use std::path::Path;
+
 use super::ClassOptions;
+use crate::model::TimeSource;
 use crate::error::Result;
 use crate::marking::{Adjustments, Decisions, Named};
 
-use crate::model::results::{Match, Preview};
+use crate::model::results::{Match, Moment, Preview};
 use crate::problem::Problem;
 use crate::sandbox::Folder;
 use crate::submission::intake::{self, Enrolment, HandIn, Intake, Roster};
@@ -49,7 +52,11 @@ pub fn receive(session: &Session<'_>, options: &ClassOptions) -> Result<Receptio
     };
     let enrolment = intake::enrol(&mut intake, roster.as_ref())?;
 
-    let mut decisions = Decisions::default();
+    if let Some(source) = problems.iter().find_map(|it| it.submissions.late.as_ref()?.time) {
+for hand_in in &mut intake.hand_ins { set_time(hand_in, source, scratch.path()); }
+}
+
+let mut decisions = Decisions::default();
     if let Some(adjustments) = adjustments {
         let students: Vec<Named<'_>> = intake.hand_ins.iter().map(named).collect();
         let names: Vec<&str> = problems.iter().map(Problem::name).collect();
@@ -65,6 +72,25 @@ pub fn receive(session: &Session<'_>, options: &ClassOptions) -> Result<Receptio
         decisions,
         _scratch: scratch,
     })
+}
+
+/// Takes the student's word for the time, where the course asks for that.
+fn set_time(hand_in: &mut HandIn, source: TimeSource, unpacked: &Path) {
+hand_in.receipt.time = match source {
+TimeSource::Lms => return,
+TimeSource::Files => newest_file(hand_in, unpacked),
+TimeSource::Commit => intake::commit_time(hand_in),
+};
+}
+
+/// A file that we have `unpacked` bears today's date, which says nothing.
+fn newest_file(hand_in: &HandIn, unpacked: &Path) -> Option<Moment> {
+let mut newest = None;
+for path in hand_in.items.iter().filter_map(|item| item.path.as_ref()) {
+if path.starts_with(unpacked) { return None; }
+newest = newest.max(Some(path.metadata().ok()?.modified().ok()?));
+}
+Some(Moment::Exact(newest?.try_into().ok()?))
 }
 
 fn named(hand_in: &HandIn) -> Named<'_> {
