@@ -1,6 +1,6 @@
 //! `gradekit class`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::console::Console;
 use super::exports::Exports;
@@ -9,7 +9,7 @@ use super::{Exit, start};
 use crate::error::{Error, Result};
 use crate::marking::Adjustments;
 use crate::model::results::{ImportOptions, Shard};
-use crate::text;
+use crate::files;
 use crate::workflow::Purpose;
 use crate::workflow::class::{self, ClassOptions, GradedClass};
 
@@ -73,6 +73,12 @@ fn parse_shard(text: &str) -> Result<Shard, &'static str> {
     Err("write K/N with K from 1 to N, such as 2/8")
 }
 
+/// The name of the problem's own folder, however the path to it is written.
+fn assignment_name(problem: &Path) -> String {
+let full = problem.canonicalize();
+files::file_name(full.as_deref().unwrap_or(problem))
+}
+
 impl Args {
     pub fn run(&self, console: &mut Console) -> Result<Exit> {
         let options = self.common.options();
@@ -86,7 +92,7 @@ impl Args {
                 keeps_marks: self.keep_marks,
                 column: self.column.clone(),
             },
-            assignment: text::name_of(&self.problem),
+            assignment: assignment_name(&self.problem),
             shard: self.shard,
             explain: self.explain.then(|| self.search.options()),
             export_for_one: self.exports.for_one_submission(),

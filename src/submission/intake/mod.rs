@@ -28,7 +28,7 @@ use self::attempts::ClaimedFiles;
 pub use self::commit::commit_time;
 use self::file_kind::{is_clutter, is_container, is_document};
 use self::gather::Gatherer;
-pub use self::hand_in::{HandIn, HandedInBy, Item};
+pub use self::hand_in::{HandIn, Item};
 use self::lms::{Download, DownloadLayout, Pattern};
 use self::matching::ProblemNames;
 pub use self::roster::{Enrolment, Roster, enrol};
@@ -119,7 +119,7 @@ pub fn receive(
 }
 
 /// For the names and the roster of a class: that of its first problem that names an encoding.
-fn decoder_of(problems: &[Problem]) -> Decoder {
+pub fn decoder_of(problems: &[Problem]) -> Decoder {
     let mut decoders = problems.iter().map(|problem| problem.decoder);
     decoders.find(|it| !it.guesses()).unwrap_or_default()
 }

@@ -3,6 +3,7 @@
 
 use std::path::Path;
 
+use crate::report::worksheet;
 use super::ClassOptions;
 use crate::model::TimeSource;
 use crate::error::Result;
@@ -28,7 +29,7 @@ pub fn receive(session: &Session<'_>, options: &ClassOptions) -> Result<Receptio
     let problems = &session.problems;
     let read_roster = |path| Roster::read(path, problems);
     let roster = options.roster.as_deref().map(read_roster).transpose()?;
-    let read_adjustments = |path| Adjustments::read(path, problems[0].decoder);
+    let read_adjustments = |path| Adjustments::read(path, intake::decoder_of(problems));
     let adjustments = options
         .adjustments
         .as_deref()
@@ -51,6 +52,7 @@ pub fn receive(session: &Session<'_>, options: &ClassOptions) -> Result<Receptio
         hand_ins: intake.hand_ins.len(),
     };
     let enrolment = intake::enrol(&mut intake, roster.as_ref())?;
+worksheet::check(enrolment.worksheet.as_ref(), &options.import)?;
 
     if let Some(source) = problems.iter().find_map(|it| it.submissions.late.as_ref()?.time) {
 for hand_in in &mut intake.hand_ins { set_time(hand_in, source, scratch.path()); }

@@ -219,3 +219,12 @@ fn a_score_that_staff_set_is_entered_for_a_student_without_a_hand_in() {
     assert_contains(&import, "none,8,10.00,");
     assert_contains(&import, "mark: 80/100; By &lt;mail&gt;]");
 }
+
+#[test]
+fn a_column_that_is_not_there_is_refused_before_anything_runs() {
+    let place = course();
+    place.write("canvas/onestudent_11_900_a.sh", RIGHT);
+    place.write("canvas.csv", CANVAS_EXPORT);
+    grade_class(&place, "p canvas --roster canvas.csv --column nine").exits(2).says("choose from \"Other (7)\", \"P (8)\"");
+    assert!(!place.path("graded/results.json").exists());
+}
