@@ -7,9 +7,9 @@ use super::exports::Exports;
 use super::flags::{Common, Search};
 use super::{Exit, start};
 use crate::error::{Error, Result};
+use crate::files;
 use crate::marking::Adjustments;
 use crate::model::results::{ImportOptions, Shard};
-use crate::files;
 use crate::workflow::Purpose;
 use crate::workflow::class::{self, ClassOptions, GradedClass};
 
@@ -75,8 +75,8 @@ fn parse_shard(text: &str) -> Result<Shard, &'static str> {
 
 /// The name of the problem's own folder, however the path to it is written.
 fn assignment_name(problem: &Path) -> String {
-let full = problem.canonicalize();
-files::file_name(full.as_deref().unwrap_or(problem))
+    let full = problem.canonicalize();
+    files::file_name(full.as_deref().unwrap_or(problem))
 }
 
 impl Args {

@@ -69,8 +69,13 @@ impl Args {
         let Some(path) = Adjustments::locate(self.adjust.as_deref(), self.out.as_deref()) else {
             return Ok(());
         };
-        if merge::is_term(report) { refuse!("{} cannot adjust a whole term; give it to one assignment's `class` or `report`", path.display()); }
-let adjustments = Adjustments::read(&path, Decoder::default())?;
+        if merge::is_term(report) {
+            refuse!(
+                "{} cannot adjust a whole term; give it to one assignment's `class` or `report`",
+                path.display()
+            );
+        }
+        let adjustments = Adjustments::read(&path, Decoder::default())?;
         marking::apply_to_saved(report, &adjustments)?;
         if let Some(warning) = adjustments.warning() {
             console.warn(warning);

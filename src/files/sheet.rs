@@ -5,9 +5,8 @@ use std::path::Path;
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::error::{Context, Result, refuse};
+use crate::error::{Result, refuse};
 use crate::model::MB;
-use crate::text::{Decoder, Guess};
 
 /// Far more than the gradebook of any course.
 const LARGEST_FILE: u64 = 32 * MB;
@@ -17,53 +16,66 @@ const SPREADSHEET_MAGIC: [&[u8]; 2] = [b"PK\x03\x04", b"\xd0\xcf\x11\xe0"];
 const DELIMITERS: [u8; 4] = *b",;\t|";
 /// A title may stand above the header, but not a long one.
 const ROWS_SEARCHED_FOR_HEADER: usize = 20;
+const FENCE: &str = "```";
 
 pub struct Sheet {
     /// Among the first rows, the first with the most known headings.
     pub header: Option<Vec<String>>,
     /// Those below the header that are not blank.
     pub rows: Vec<Row>,
-    pub guess: Option<Guess>,
 }
 
 pub struct Row {
-    /// Where it starts in the file, from 1.
+    /// Where it starts in the text, from 1.
     pub line: u64,
     pub cells: Vec<String>,
 }
 
-/// `is_heading` knows some of the file's headings, which show the header and the delimiter.
-pub fn read(path: &Path, decoder: Decoder, is_heading: impl Fn(&str) -> bool) -> Result<Sheet> {
-    parse(&super::read(path, LARGEST_FILE)?, path, decoder, is_heading)
+impl AsRef<[String]> for Row {
+    fn as_ref(&self) -> &[String] {
+        &self.cells
+    }
 }
 
-/// `path` is for the errors to name.
-pub fn parse(
-    bytes: &[u8],
-    path: &Path,
-    decoder: Decoder,
-    is_heading: impl Fn(&str) -> bool,
-) -> Result<Sheet> {
+/// Given a row and all those below it, says how many of its cells are headings that the caller
+/// knows. That shows the header and the delimiter.
+pub type CountHeadings = fn(&[String], &[Row]) -> usize;
+
+/// The bytes of a file that is no workbook.
+pub fn read(path: &Path) -> Result<Vec<u8>> {
+    let bytes = super::read(path, LARGEST_FILE)?;
     if SPREADSHEET_MAGIC.iter().any(|it| bytes.starts_with(it)) {
         refuse!("{} is a spreadsheet; save it as CSV", path.display());
     }
-    let decoded = decoder.decode(bytes);
-    let mut rows = likeliest_table(&decoded.text, &is_heading).reading(path)?;
+    Ok(bytes)
+}
+
+pub fn parse(text: &str, count: CountHeadings) -> csv::Result<Sheet> {
+    let mut rows = likeliest_table(without_fence(text), count)?;
     let mut header = None;
-    if let Some(found) = find_header(&rows, &is_heading) {
+    if let Some(found) = find_header(&rows, count) {
         header = rows.drain(..=found.row).next_back().map(|row| row.cells);
     }
-    Ok(Sheet {
-        header,
-        rows,
-        guess: decoded.guess,
-    })
+    Ok(Sheet { header, rows })
+}
+
+/// What stands between Markdown's fences, where a table was copied with them.
+pub fn without_fence(text: &str) -> &str {
+    let Some((before, rest)) = text.split_once(FENCE) else {
+        return text;
+    };
+    // After a quote, the fence may be part of a student's text in a cell.
+    if before.contains('"') || !(before.is_empty() || before.ends_with('\n')) {
+        return text;
+    }
+    let (_language, rest) = rest.split_once('\n').unwrap_or_default();
+    rest.rsplit_once(FENCE).map_or(rest, |(inside, _)| inside)
 }
 
 /// The rows by the delimiter that gives the most known headings, and then the widest header.
-fn likeliest_table(text: &str, is_heading: &impl Fn(&str) -> bool) -> csv::Result<Vec<Row>> {
+fn likeliest_table(text: &str, count: CountHeadings) -> csv::Result<Vec<Row>> {
     let merit = |rows: &[Row]| {
-        let header = find_header(rows, is_heading)?;
+        let header = find_header(rows, count)?;
         Some((header.known_headings, rows[header.row].cells.len()))
     };
     let [likeliest, others @ ..] = DELIMITERS;
@@ -116,12 +128,12 @@ struct Header {
     known_headings: usize,
 }
 
-fn find_header(rows: &[Row], is_heading: &impl Fn(&str) -> bool) -> Option<Header> {
+fn find_header(rows: &[Row], count: CountHeadings) -> Option<Header> {
     let first_rows = rows.iter().take(ROWS_SEARCHED_FOR_HEADER).enumerate();
     first_rows
         .map(|(row, it)| Header {
             row,
-            known_headings: it.cells.iter().filter(|cell| is_heading(cell)).count(),
+            known_headings: count(&it.cells, &rows[row + 1..]),
         })
         .filter(|header| header.known_headings > 0)
         .min_by_key(|header| Reverse(header.known_headings))

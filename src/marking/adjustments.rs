@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use super::names::{Directory, Named};
-use crate::error::{Result, refuse, refuse_all};
+use crate::error::{Context, Result, refuse, refuse_all};
 use crate::files::sheet::{self, Row};
 use crate::model::results::{AdjustmentsTable, StudentId};
 use crate::model::{Amount, Deadline, Warning};
@@ -59,8 +59,8 @@ impl Adjustments {
     }
 
     pub fn read(path: &Path, decoder: Decoder) -> Result<Self> {
-        let is_heading = |cell: &str| COLUMNS.contains(&text::folded(cell).as_str());
-        let sheet = sheet::read(path, decoder, is_heading)?;
+        let bytes = sheet::read(path)?;
+        let sheet = sheet::parse(&decoder.decode(&bytes).text, count_headings).reading(path)?;
         let header = sheet.header.unwrap_or_default();
         let mut columns = HashMap::new();
         for (position, heading) in header.iter().enumerate() {
@@ -94,8 +94,9 @@ impl Adjustments {
     pub fn warning(&self) -> Option<Warning> {
         let mut ignored = Vec::new();
         for (position, heading) in self.header.iter().enumerate() {
-            let is_known = heading == OVERVIEW_COLUMN || self.columns.values().any(|known| *known == position);
-if !heading.is_empty() && !is_known {
+            let is_known =
+                heading == OVERVIEW_COLUMN || self.columns.values().any(|known| *known == position);
+            if !heading.is_empty() && !is_known {
                 ignored.push(text::one_line(heading));
             }
         }
@@ -201,6 +202,13 @@ if !heading.is_empty() && !is_known {
         let value = self.cell(row, column).map(str::parse).transpose();
         value.map_err(|fault| format!("in the column `{column}`, {fault}"))
     }
+}
+
+fn count_headings(cells: &[String], _below: &[Row]) -> usize {
+    cells
+        .iter()
+        .filter(|cell| COLUMNS.contains(&text::folded(cell).as_str()))
+        .count()
 }
 
 /// `None` stands for the total, which with one problem is that problem's mark.

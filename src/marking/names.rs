@@ -80,10 +80,7 @@ fn loosely(name: &str) -> String {
     if name.bytes().all(|byte| byte.is_ascii_digit()) {
         return name.trim_start_matches('0').to_owned();
     }
-    let words = name.split(|it: char| it.is_whitespace() || it == ',');
-    let mut words: Vec<String> = words.map(text::folded).collect();
-    words.sort();
-    words.concat()
+    text::words_in_any_order(name)
 }
 
 #[cfg(test)]

@@ -42,9 +42,9 @@ pub enum TimeSource {
     #[default]
     Lms,
     /// The date of the newest file, where the hand-in is not in an archive, which the student could have set.
-Files,
-/// The date of a clone's last commit, which the student could have set.
-Commit,
+    Files,
+    /// The date of a clone's last commit, which the student could have set.
+    Commit,
 }
 
 /// A time on a clock, with that clock's offset from UTC where it was written.

@@ -116,6 +116,11 @@ pub fn is_trap(signal: i32) -> bool {
     signal == libc::SIGSYS
 }
 
+/// Makes `name` a symbolic link to `target`.
+pub fn link(target: &Path, name: &Path) -> io::Result<()> {
+    std::os::unix::fs::symlink(target, name)
+}
+
 /// A name such as `SIGSEGV`, or else the signal's number.
 pub fn signal_name(signal: i32) -> String {
     match signal_hook::low_level::signal_name(signal) {

@@ -31,3 +31,21 @@ pub fn folded(text: &str) -> String {
         .nfc()
         .collect()
 }
+
+/// [`folded`], unless nothing would be left.
+pub fn folded_name(name: &str) -> String {
+    let folded = folded(name);
+    if folded.is_empty() {
+        name.to_owned()
+    } else {
+        folded
+    }
+}
+
+/// The same for "One, Student" and "student one".
+pub fn words_in_any_order(name: &str) -> String {
+    let words = name.split(|it: char| it.is_whitespace() || it == ',' || it == '_');
+    let mut words: Vec<_> = words.filter(|it| !it.is_empty()).map(folded_name).collect();
+    words.sort();
+    words.join(" ")
+}

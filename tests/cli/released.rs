@@ -8,11 +8,11 @@ const CLASS: &str = "class sum download --roster worksheet.csv --isolation none 
 
 /// Saved results with the two fields that every result has today. Nothing else may differ.
 fn with_unadjusted_marks(mut saved: Value) -> Value {
-for result in saved["results"].as_array_mut().unwrap() {
-result["raw_score"] = result["score"].clone();
-result["adjustments"] = json!([]);
-}
-saved
+    for result in saved["results"].as_array_mut().unwrap() {
+        result["raw_score"] = result["score"].clone();
+        result["adjustments"] = json!([]);
+    }
+    saved
 }
 
 /// The course, with the `--out` folder that the release filled for it.
@@ -27,7 +27,8 @@ fn graded_course() -> Place {
 fn saved_results_are_written_again_with_nothing_lost() {
     let place = graded_course();
     place.run("report graded --out again").exits(0);
-    let saved = with_unadjusted_marks(place.json("graded/results.json")); assert_eq!(place.json("again/results.json"), saved);
+    let saved = with_unadjusted_marks(place.json("graded/results.json"));
+    assert_eq!(place.json("again/results.json"), saved);
     for name in ["gradebook.csv", "moodle-import.csv"] {
         let again = place.read(&format!("again/{name}"));
         assert_eq!(again, place.read(&format!("graded/{name}")), "{name}");
@@ -130,7 +131,8 @@ fn saved_results_open_whole_and_give_every_export() {
     for name in ["old/class.json", "old/verify.json"] {
         let outcome = place.run(&format!("report {name} {exports}")).exits(0);
         assert_eq!(
-            outcome.json(), with_unadjusted_marks(place.json(name)),
+            outcome.json(),
+            with_unadjusted_marks(place.json(name)),
             "nothing of {name} is lost"
         );
     }

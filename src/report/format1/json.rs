@@ -6,7 +6,6 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-
 use crate::model::{Deadline, Isolation, LateRule, Reveal, Verdict};
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {

@@ -75,7 +75,15 @@ fn adjustment(step: json::Adjustment) -> model::Adjustment {
     }
 }
 
-fn lateness_doubt(doubt: json::LatenessDoubt) -> model::LatenessDoubt { match doubt {json::LatenessDoubt::NoTime => model::LatenessDoubt::NoTime,json::LatenessDoubt::NoZone => model::LatenessDoubt::NoZone,json::LatenessDoubt::NoDeadline => model::LatenessDoubt::NoDeadline,json::LatenessDoubt::NotHowLate => model::LatenessDoubt::NotHowLate,json::LatenessDoubt::OnTimeForLms => model::LatenessDoubt::OnTimeForLms,} }
+fn lateness_doubt(doubt: json::LatenessDoubt) -> model::LatenessDoubt {
+    match doubt {
+        json::LatenessDoubt::NoTime => model::LatenessDoubt::NoTime,
+        json::LatenessDoubt::NoZone => model::LatenessDoubt::NoZone,
+        json::LatenessDoubt::NoDeadline => model::LatenessDoubt::NoDeadline,
+        json::LatenessDoubt::NotHowLate => model::LatenessDoubt::NotHowLate,
+        json::LatenessDoubt::OnTimeForLms => model::LatenessDoubt::OnTimeForLms,
+    }
+}
 
 fn receipt(receipt: json::Receipt) -> model::Receipt {
     model::Receipt {

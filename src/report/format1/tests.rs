@@ -12,9 +12,10 @@ fn saved(fields: &Value) -> Value {
         "hints": [], "cases": [], "counterexample": null,
     });
     for (name, value) in fields.as_object().unwrap() {
-        result[name] = value.clone(); }
-result["raw_score"] = result["score"].clone();
-result["adjustments"] = json!([]);
+        result[name] = value.clone();
+    }
+    result["raw_score"] = result["score"].clone();
+    result["adjustments"] = json!([]);
     json!({"format": 1, "results": [result], "problems": []})
 }
 

@@ -69,7 +69,15 @@ fn adjustment(step: &model::Adjustment) -> json::Adjustment {
     }
 }
 
-fn lateness_doubt(doubt: model::LatenessDoubt) -> json::LatenessDoubt { match doubt {model::LatenessDoubt::NoTime => json::LatenessDoubt::NoTime,model::LatenessDoubt::NoZone => json::LatenessDoubt::NoZone,model::LatenessDoubt::NoDeadline => json::LatenessDoubt::NoDeadline,model::LatenessDoubt::NotHowLate => json::LatenessDoubt::NotHowLate,model::LatenessDoubt::OnTimeForLms => json::LatenessDoubt::OnTimeForLms,} }
+fn lateness_doubt(doubt: model::LatenessDoubt) -> json::LatenessDoubt {
+    match doubt {
+        model::LatenessDoubt::NoTime => json::LatenessDoubt::NoTime,
+        model::LatenessDoubt::NoZone => json::LatenessDoubt::NoZone,
+        model::LatenessDoubt::NoDeadline => json::LatenessDoubt::NoDeadline,
+        model::LatenessDoubt::NotHowLate => json::LatenessDoubt::NotHowLate,
+        model::LatenessDoubt::OnTimeForLms => json::LatenessDoubt::OnTimeForLms,
+    }
+}
 
 fn receipt(receipt: &model::Receipt) -> json::Receipt {
     json::Receipt {

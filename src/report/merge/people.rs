@@ -7,7 +7,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::model::results::{Report, StudentId};
-use crate::text;
+use crate::text::{folded_name, words_in_any_order};
 
 /// One student, as one assignment's results have them.
 pub struct Entry<'a> {
@@ -81,22 +81,6 @@ fn steady_id(entry: &Entry<'_>) -> Vec<String> {
         Some(id) if entry.has_steady_id => vec![format!("{id} {}", entry.student.name)],
         _ => Vec::new(),
     }
-}
-
-fn folded_name(name: &str) -> String {
-    let folded = text::folded(name);
-    if folded.is_empty() {
-        name.to_owned()
-    } else {
-        folded
-    }
-}
-
-fn words_in_any_order(name: &str) -> String {
-    let words = name.split(|it: char| it.is_whitespace() || it == ',' || it == '_');
-    let mut words: Vec<_> = words.filter(|it| !it.is_empty()).map(folded_name).collect();
-    words.sort();
-    words.join(" ")
 }
 
 fn join_by_id(people: &mut Vec<Person<'_>>, ids: fn(&Entry<'_>) -> Vec<String>) {

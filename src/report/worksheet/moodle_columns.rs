@@ -104,7 +104,11 @@ impl MoodleColumns {
             .filter(is_participant)
             .collect();
         let table = Table { header, rows };
-        let is_id_named = id.is_some() || (table.named(SHORT_ID) == Some(0) && table.has_rows());
+        // A plain roster with a column `ID` has no maximum.
+        let has_short_id = table.named(SHORT_ID) == Some(0)
+            && table.has_rows()
+            && table.named(MAXIMUM).or(table.named(SCALE)).is_some();
+        let is_id_named = id.is_some() || has_short_id;
         let mark = match mark_by_order(&table) {
             Some(mark) => mark,
             None if is_id_named => table.named(MARK)?,

@@ -4,7 +4,7 @@
 //! `.git`, but a folder of ours that borrows only the commits and the branches from it.
 
 use std::fs;
-use std::os::unix::fs::symlink;
+
 use std::path::Path;
 use std::process::{Command, Stdio};
 
@@ -14,6 +14,7 @@ use tempfile::TempDir;
 use super::hand_in::HandIn;
 use crate::model::MB;
 use crate::model::results::Moment;
+use crate::os;
 use crate::{files, text};
 
 /// The parts of `.git` that hold data only.
@@ -41,7 +42,7 @@ fn without_settings(git_folder: &Path) -> Option<TempDir> {
     let head = files::read(&git_folder.join("HEAD"), MB).ok()?;
     fs::write(ours.path().join("HEAD"), head).ok()?;
     for name in BORROWED {
-        symlink(git_folder.join(name), ours.path().join(name)).ok()?;
+        os::link(&git_folder.join(name), &ours.path().join(name)).ok()?;
     }
     Some(ours)
 }

@@ -30,7 +30,6 @@ use self::keys::ProblemKeys;
 pub use self::out_dir::OutDir;
 use self::reception::Reception;
 pub use self::reception::preview;
-use crate::report::worksheet::Import;
 use super::{Session, stress};
 use crate::error::{Error, Result, refuse};
 use crate::judge::Judge;
@@ -41,6 +40,7 @@ use crate::model::results::{
 };
 use crate::report::Mark;
 use crate::report::merge::sort_class;
+use crate::report::worksheet::Import;
 
 pub struct ClassOptions {
     /// The LMS's zip, or a folder of hand-ins.
@@ -145,9 +145,13 @@ fn undecided(report: &Report, passed_over: &HashSet<StudentId>) -> Vec<String> {
     }
     names.dedup();
     if let Some(class) = &report.class {
-        names.extend(class.unassigned.iter().map(|file| file.path.clone())); }
-let is_importable = |import: Result<Import>| import.is_ok_and(|it| it.remarks.not_entered.is_empty());
-if !Import::of(report).is_none_or(is_importable) { names.push("the import file".to_owned()); }
+        names.extend(class.unassigned.iter().map(|file| file.path.clone()));
+    }
+    let is_importable =
+        |import: Result<Import>| import.is_ok_and(|it| it.remarks.not_entered.is_empty());
+    if !Import::of(report).is_none_or(is_importable) {
+        names.push("the import file".to_owned());
+    }
     names
 }
 

@@ -3,11 +3,11 @@
 
 use std::path::Path;
 
-use crate::report::worksheet;
 use super::ClassOptions;
-use crate::model::TimeSource;
 use crate::error::Result;
 use crate::marking::{Adjustments, Decisions, Named};
+use crate::model::TimeSource;
+use crate::report::worksheet;
 
 use crate::model::results::{Match, Moment, Preview};
 use crate::problem::Problem;
@@ -52,13 +52,18 @@ pub fn receive(session: &Session<'_>, options: &ClassOptions) -> Result<Receptio
         hand_ins: intake.hand_ins.len(),
     };
     let enrolment = intake::enrol(&mut intake, roster.as_ref())?;
-worksheet::check(enrolment.worksheet.as_ref(), &options.import)?;
+    worksheet::check(enrolment.worksheet.as_ref(), &options.import)?;
 
-    if let Some(source) = problems.iter().find_map(|it| it.submissions.late.as_ref()?.time) {
-for hand_in in &mut intake.hand_ins { set_time(hand_in, source, scratch.path()); }
-}
+    if let Some(source) = problems
+        .iter()
+        .find_map(|it| it.submissions.late.as_ref()?.time)
+    {
+        for hand_in in &mut intake.hand_ins {
+            set_time(hand_in, source, scratch.path());
+        }
+    }
 
-let mut decisions = Decisions::default();
+    let mut decisions = Decisions::default();
     if let Some(adjustments) = adjustments {
         let students: Vec<Named<'_>> = intake.hand_ins.iter().map(named).collect();
         let names: Vec<&str> = problems.iter().map(Problem::name).collect();
@@ -78,21 +83,23 @@ let mut decisions = Decisions::default();
 
 /// Takes the student's word for the time, where the course asks for that.
 fn set_time(hand_in: &mut HandIn, source: TimeSource, unpacked: &Path) {
-hand_in.receipt.time = match source {
-TimeSource::Lms => return,
-TimeSource::Files => newest_file(hand_in, unpacked),
-TimeSource::Commit => intake::commit_time(hand_in),
-};
+    hand_in.receipt.time = match source {
+        TimeSource::Lms => return,
+        TimeSource::Files => newest_file(hand_in, unpacked),
+        TimeSource::Commit => intake::commit_time(hand_in),
+    };
 }
 
 /// A file that we have `unpacked` bears today's date, which says nothing.
 fn newest_file(hand_in: &HandIn, unpacked: &Path) -> Option<Moment> {
-let mut newest = None;
-for path in hand_in.items.iter().filter_map(|item| item.path.as_ref()) {
-if path.starts_with(unpacked) { return None; }
-newest = newest.max(Some(path.metadata().ok()?.modified().ok()?));
-}
-Some(Moment::Exact(newest?.try_into().ok()?))
+    let mut newest = None;
+    for path in hand_in.items.iter().filter_map(|item| item.path.as_ref()) {
+        if path.starts_with(unpacked) {
+            return None;
+        }
+        newest = newest.max(Some(path.metadata().ok()?.modified().ok()?));
+    }
+    Some(Moment::Exact(newest?.try_into().ok()?))
 }
 
 fn named(hand_in: &HandIn) -> Named<'_> {

@@ -71,3 +71,13 @@ fn a_canvas_group_with_unknown_members_costs_nobody_a_zero() {
     let found = scores(&course(), &["redteam_11_900_a.sh"], export);
     assert_eq!(found, "null 100.0");
 }
+
+#[test]
+fn a_roster_of_bare_ids_cannot_rule_out_canvas_groups() {
+    let place = course();
+    place.write("in/redteam_1234567_900_a.sh", RIGHT);
+    place.write("roster.csv", "id\n1234567\n1234568\n");
+    let outcome = grade_class(&place, "p in --roster roster.csv");
+    let report = outcome.says("may be groups'").json();
+    assert_eq!(each(&report["results"], "score"), "null 100.0");
+}

@@ -225,6 +225,8 @@ fn a_column_that_is_not_there_is_refused_before_anything_runs() {
     let place = course();
     place.write("canvas/onestudent_11_900_a.sh", RIGHT);
     place.write("canvas.csv", CANVAS_EXPORT);
-    grade_class(&place, "p canvas --roster canvas.csv --column nine").exits(2).says("choose from \"Other (7)\", \"P (8)\"");
+    grade_class(&place, "p canvas --roster canvas.csv --column nine")
+        .exits(2)
+        .says("choose from \"Other (7)\", \"P (8)\"");
     assert!(!place.path("graded/results.json").exists());
 }

@@ -2,7 +2,7 @@
 
 use super::Roster;
 use super::class::Class;
-use super::guard::Guard;
+use super::guard::{Cause, Guard};
 use super::teams::{self, Groups};
 use crate::error::Result;
 use crate::model::results::{Lms, Worksheet};
@@ -40,6 +40,12 @@ pub(super) fn enrol_hand_ins(
     merge_repeated_students(hand_ins);
     let mut worksheet = None;
     if let Some(roster) = roster {
+        let has_no_names = roster.members.iter().all(|it| it.ids.contains(&it.name));
+        if download == Some(Lms::Canvas) && has_no_names {
+            for hand_in in hand_ins.iter() {
+                guard.record(Cause::RosterWithoutNames, &hand_in.student);
+            }
+        }
         let groups = Groups::of(&roster.members);
         let mut class = Class::new(roster, download, &mut guard);
         class.place(std::mem::take(hand_ins), &groups);

@@ -14,6 +14,8 @@ const MOST_NAMES: usize = 3;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Cause {
     UnknownTeam,
+    /// Only a name that is not the student's shows that Canvas's files are a group's.
+    RosterWithoutNames,
     NotOnRoster,
     Ambiguous,
     Guessed,
@@ -33,6 +35,7 @@ impl Cause {
     fn doubt(self) -> &'static str {
         match self {
             Self::UnknownTeam => "no hand-in was found, but a team's members are not known",
+            Self::RosterWithoutNames => "no hand-in was found, but some work may be a team's",
             Self::NotOnRoster | Self::Ambiguous | Self::Guessed | Self::NobodysFile => {
                 "no hand-in was found, but some work has no sure owner"
             }
@@ -47,6 +50,10 @@ impl Cause {
             Self::UnknownTeam => format!(
                 "work seems to be from teams whose members are not known ({names}); \
                  give a roster with a `team` column that has these names"
+            ),
+            Self::RosterWithoutNames => format!(
+                "Canvas's files ({names}) may be groups', which only the students' names would \
+ show; give a roster that has them"
             ),
             Self::NotOnRoster => format!(
                 "work matches nobody on the roster ({names}); rename it, add its student or a \
