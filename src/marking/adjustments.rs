@@ -13,6 +13,7 @@ use crate::text::{self, Decoder};
 
 const COLUMNS: [&str; 6] = ["student", "problem", "score", "add", "due", "comment"];
 
+const DELIMITERS: [char; 3] = [',', ';', '\t'];
 /// By this column the overview knows the rows that it wrote.
 const OVERVIEW_COLUMN: &str = "page_entry";
 
@@ -179,6 +180,11 @@ impl Adjustments {
             decision.add.push(points);
         }
         if let Some(comment) = self.cell(row, "comment") {
+            if let Some(other) = swallowed_row(comment, student, directory) {
+                return Err(format!(
+                    "the comment runs on into the row of {other}; close its \"quotes\""
+                ));
+            }
             decision.comments.push(comment.replace("\r\n", "\n"));
         }
         Ok(())
@@ -202,6 +208,22 @@ impl Adjustments {
         let value = self.cell(row, column).map(str::parse).transpose();
         value.map_err(|fault| format!("in the column `{column}`, {fault}"))
     }
+}
+
+/// A quote that is never closed makes the rows below it part of a comment, where they would be lost.
+fn swallowed_row<'a>(
+    comment: &str,
+    student: &StudentId,
+    directory: &Directory<'a>,
+) -> Option<&'a StudentId> {
+    let rows = comment
+        .lines()
+        .skip(1)
+        .filter(|line| line.contains(DELIMITERS));
+    let mut named = rows
+        .filter_map(|row| row.split(DELIMITERS).next())
+        .filter_map(|cell| directory.find(cell).ok());
+    named.find(|other| *other != student)
 }
 
 fn count_headings(cells: &[String], _below: &[Row]) -> usize {

@@ -13,9 +13,9 @@ pub struct Named<'a> {
 
 pub struct Directory<'a> {
     students: &'a [Named<'a>],
-    /// By what the reports print.
+    /// By what the reports and the roster have.
     exact: HashMap<String, BTreeSet<usize>>,
-    /// By what a person might type from memory, or copy from the roster.
+    /// By what a person might type from memory.
     loose: HashMap<String, BTreeSet<usize>>,
 }
 
@@ -27,7 +27,8 @@ impl<'a> Directory<'a> {
             let id = &student.id;
             let mut printed = vec![id.name.clone(), id.to_string()];
             printed.extend(id.lms_id.clone());
-            for name in printed.iter().chain(student.lasting_ids) {
+            printed.extend_from_slice(student.lasting_ids);
+            for name in &printed {
                 loose.entry(loosely(name)).or_default().insert(index);
             }
             for name in printed {

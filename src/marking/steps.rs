@@ -126,7 +126,7 @@ fn share_of(points: f64, result: &SubmissionResult) -> f64 {
     points.min(room).max(-mark.max(0.0))
 }
 
-/// The problems take the points in their order. A mark that staff have set stays.
+/// The problems take the points in their order, and those whose mark staff have set come last.
 fn add_to_total(results: &mut [SubmissionResult], amounts: &[Amount]) {
     let max_total = max_total(results);
     let points: f64 = amounts.iter().map(|it| it.of(max_total)).sum();
@@ -135,13 +135,24 @@ fn add_to_total(results: &mut [SubmissionResult], amounts: &[Amount]) {
         text::points(points.abs()),
         added_reason(points)
     );
-    let mut left = points;
-    for result in results {
+    let mut left = rounded(points);
+    let mut takers: Vec<_> = results
+        .iter_mut()
+        .filter(|it| it.mark().is_some())
+        .collect();
+    takers.sort_by_key(|result| result.marking.is_set_by_staff());
+    for result in &mut takers {
         let share = share_of(left, result);
-        if result.mark().is_some() && !result.marking.is_set_by_staff() && share != 0.0 {
+        if share != 0.0 {
             step(result, AdjustmentKind::Add, share, &reason);
             left = rounded(left - share);
         }
+    }
+    if left != 0.0
+        && let Some(last) = takers.last_mut()
+    {
+        step(last, AdjustmentKind::Add, left, &reason);
+        bound(last, -left);
     }
 }
 

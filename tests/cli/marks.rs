@@ -207,6 +207,14 @@ fn a_row_that_cannot_be_placed_stops_the_run_before_it_starts() {
 }
 
 #[test]
+fn a_quote_that_swallows_the_next_row_is_refused() {
+    let file = "student,add,comment\nstudent-01,,\"said hi\nstudent-02,5,ok\n";
+    grade_with(&plain_class(), file)
+        .exits(2)
+        .says("line 2: the comment runs on into the row of student-02");
+}
+
+#[test]
 fn a_column_that_counts_for_nothing_is_named() {
     grade_with(&plain_class(), "student,points\nstudent-02,5\n").says("and not points");
 }
@@ -222,10 +230,10 @@ fn what_is_said_of_a_total_is_shared_among_the_problems() {
             place.write(&format!("in/{student}/{problem}.sh"), WRONG);
         }
     }
-    let rows = "student-01,,,15\nstudent-02,,22,\nstudent-03,first,4,\nstudent-03,,,3\n";
+    let rows = "student-01,,,15\nstudent-02,,22,\nstudent-03,first,4,\nstudent-03,,,12\n";
     place.write("own.csv", format!("student,problem,score,add\n{rows}"));
     let report = grade_class(&place, "set in --adjust own.csv").json();
-    assert_eq!(scores(&report), "10.0 5.0 10.0 12.0 4.0 3.0");
+    assert_eq!(scores(&report), "10.0 5.0 10.0 12.0 6.0 10.0");
 }
 
 #[test]

@@ -15,8 +15,8 @@ use self::address::Address;
 use self::readers::{Audience, Readers, team_of};
 use super::analysis::Student;
 use crate::error::{Context, Result};
+use crate::model::Note;
 use crate::model::results::{Lms, Report};
-use crate::model::{Note, Verdict};
 
 const CANVAS_FILE: &str = "canvas-feedback.zip";
 const MOODLE_FILE: &str = "moodle-feedback.zip";
@@ -170,7 +170,7 @@ fn why_unreachable(student: &Student<'_>) -> Option<&'static str> {
     if notes.any(|note| matches!(note, Note::HandedInByTeammate { .. })) {
         return Some("the hand-in is under a teammate's name");
     }
-    let has_work = student.grades().any(|it| it.verdict() != Verdict::Missing);
+    let has_work = student.grades().any(|it| it.why_no_program().is_none());
     if has_work && team_of(student).is_none() {
         return Some("the hand-in has no upload that the LMS could answer");
     }

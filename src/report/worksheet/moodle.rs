@@ -40,6 +40,14 @@ pub(super) fn fill(options: &ImportOptions, sheet: &Worksheet, rows: &[Row<'_>])
                 }
             }
         }
+        if let (Some(student), Some(column)) = (row.student, columns.comments)
+            && student
+                .comments()
+                .any(|own| !cells[column].contains(&as_html(own)))
+        {
+            let remark = format!("{}: your comment, as the row stays as it is", student.id());
+            remarks.not_entered.push(remark);
+        }
         lines.push(cells);
     }
     Ok(Import {

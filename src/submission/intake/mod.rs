@@ -81,6 +81,10 @@ pub fn receive(
     let layout = lms::recognise(&listing);
 
     let mut unassigned = Vec::new();
+    for path in layout.lacking(&listing) {
+        let reason = "the download lists it, but does not hold it; download it again".into();
+        unassigned.push(Unassigned { path, reason });
+    }
     let mut hand_ins = Vec::new();
     for files in by_student(layout, &listing, &mut unassigned) {
         if files.items.iter().all(|item| layout.is_stray(&item.name)) {

@@ -81,3 +81,39 @@ fn a_roster_of_bare_ids_cannot_rule_out_canvas_groups() {
     let report = outcome.says("may be groups'").json();
     assert_eq!(each(&report["results"], "score"), "null 100.0");
 }
+
+#[test]
+fn a_submission_that_gradescope_lists_but_lacks_earns_no_zero() {
+    let place = course();
+    let entry =
+        |number| format!("submission_{number}:\n  :submitters:\n  - :name: student-0{number}\n");
+    place.write("in/submission_metadata.yml", entry(1) + &entry(2));
+    place.write("in/submission_1/a.sh", RIGHT);
+    place.write("roster.csv", "name\nstudent-01\nstudent-02\n");
+    let report = grade_class(&place, "p in --roster roster.csv").json();
+    assert_eq!(each(&report["results"], "score"), "100.0 null");
+}
+
+#[test]
+fn an_extension_that_still_runs_earns_no_zero_and_a_comment_left_out_is_named() {
+    let place = course();
+    place.write("in/Student One_1_assignsubmission_file/a.sh", RIGHT);
+    let extended =
+        |year| format!("No submission - Extension granted until: Friday, 1 May {year}, 9:00 AM");
+    let sheet = format!(
+        "Identifier,Full name,Status,Grade,Maximum Grade,Feedback comments\n\
+         Participant 1,Student One,Submitted for grading,,10.00,\n\
+         Participant 2,Student Two,\"{}\",,10.00,\n\
+         Participant 3,Student Zed,\"{}\",,10.00,\n",
+        extended(2150),
+        extended(2020)
+    );
+    place.write("roster.csv", sheet);
+    place.write(
+        "graded/adjustments.csv",
+        "student,comment\nStudent Two,see me\n",
+    );
+    let outcome = grade_class(&place, "p in --roster roster.csv");
+    let report = outcome.says("Student Two (2): your comment").json();
+    assert_eq!(each(&report["results"], "score"), "100.0 null 0.0");
+}

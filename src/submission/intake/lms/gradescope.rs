@@ -31,6 +31,17 @@ impl DownloadLayout for Gradescope {
         download.names().map(|it| claim(it, &metadata)).collect()
     }
 
+    fn lacking(&self, download: &Download<'_>) -> Vec<String> {
+        let mut listed = Metadata::of(download).entries;
+        for (number, _) in download.names().filter_map(split) {
+            listed.remove(&number);
+        }
+        listed
+            .keys()
+            .map(|number| format!("submission_{number}"))
+            .collect()
+    }
+
     fn is_own_name(&self, name: &str) -> bool {
         name == METADATA
     }

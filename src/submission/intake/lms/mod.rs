@@ -87,6 +87,11 @@ pub trait DownloadLayout: Sync {
         None
     }
 
+    /// The hand-ins that the download's own list tells of, but that it does not hold.
+    fn lacking(&self, _download: &Download<'_>) -> Vec<String> {
+        Vec::new()
+    }
+
     /// The LMS whose worksheet has the same ids as this layout's claims.
     fn worksheet_lms(&self) -> Option<Lms> {
         None

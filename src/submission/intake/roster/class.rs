@@ -1,12 +1,15 @@
 //! Gives the hand-ins out among a roster's members.
 
+use jiff::Timestamp;
+use jiff::tz::Offset;
+
 use super::guard::{Cause, Guard};
 use super::identity::{Evidence, Finder};
 use super::owner::Owner;
 use super::teams::{self, Group, Groups, Sharing};
 use super::{Member, Roster};
 use crate::model::Note;
-use crate::model::results::{Lms, Worksheet, WorksheetRow};
+use crate::model::results::{Lms, Moment, Worksheet, WorksheetRow};
 use crate::submission::intake::hand_in::{HandIn, HandedInBy};
 
 /// The roster's members, while the hand-ins are given out among them.
@@ -212,6 +215,10 @@ impl<'a> Class<'a> {
                 self.guard
                     .withhold(&mut hand_in, Cause::SheetSaysSubmitted, &member.name);
             }
+            if hand_in.items.is_empty() && member.receipt.own_due.is_some_and(may_lie_ahead) {
+                self.guard
+                    .withhold(&mut hand_in, Cause::ExtensionStillRuns, &member.name);
+            }
             complete_receipt(&mut hand_in, member);
             self.own[index] = Some(hand_in);
         }
@@ -248,6 +255,15 @@ impl<'a> Class<'a> {
     pub fn into_hand_ins(self) -> Vec<HandIn> {
         let own = self.own.into_iter().flatten();
         self.unplaced.into_iter().chain(own).collect()
+    }
+}
+
+/// A time without a zone has passed only when it has on the clocks that are furthest behind.
+fn may_lie_ahead(moment: Moment) -> bool {
+    let now = Timestamp::now();
+    match moment {
+        Moment::Exact(exact) => exact > now,
+        Moment::Local(clock) => clock > Offset::constant(-12).to_datetime(now),
     }
 }
 

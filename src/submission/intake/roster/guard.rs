@@ -21,6 +21,7 @@ pub enum Cause {
     Guessed,
     NobodysFile,
     SheetSaysSubmitted,
+    ExtensionStillRuns,
     /// Others in the student's group handed in, but the group's work cannot be told.
     UnclearGroup,
 }
@@ -28,7 +29,10 @@ pub enum Cause {
 impl Cause {
     /// Whether it could hide the work of any student at all.
     fn concerns_everybody(self) -> bool {
-        !matches!(self, Self::SheetSaysSubmitted | Self::UnclearGroup)
+        !matches!(
+            self,
+            Self::SheetSaysSubmitted | Self::ExtensionStillRuns | Self::UnclearGroup
+        )
     }
 
     /// For the student's own result, which names nobody else.
@@ -40,6 +44,7 @@ impl Cause {
                 "no hand-in was found, but some work has no sure owner"
             }
             Self::SheetSaysSubmitted => "no hand-in was found, but the LMS's sheet tells of one",
+            Self::ExtensionStillRuns => "nothing is handed in yet, but the extension has not ended",
             Self::UnclearGroup => "no hand-in was found, but others in the group have one",
         }
     }
@@ -75,6 +80,9 @@ impl Cause {
                 "the LMS's sheet says that students submitted whose work is not in the download \
                  ({names}); download it again, or set their `score` in adjustments.csv"
             ),
+            Self::ExtensionStillRuns => {
+                format!("extensions have not ended ({names}); download the work again after that")
+            }
             Self::UnclearGroup => format!(
                 "it is unclear whether groups handed in together ({names}); for teams, head the \
                  column `team` and leave one hand-in for each, and for sections, head it `section`"
