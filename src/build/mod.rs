@@ -9,6 +9,7 @@ mod ahead;
 mod artifact;
 mod compile;
 mod complaint;
+mod instrumented;
 mod names;
 mod plan;
 mod probe;

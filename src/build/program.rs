@@ -42,6 +42,8 @@ pub struct Program {
     pub repairs: Vec<Repair>,
     pub(super) builtin: Option<Role>,
     pub(super) command: Vec<OsString>,
+    /// A tool that watches it, such as valgrind, with that tool's arguments.
+    pub(super) watcher: Vec<OsString>,
     pub(super) view: View,
     pub(super) names: Names,
     /// Cells that are ready for another case, by the memory limit that their environment names.
@@ -116,6 +118,7 @@ impl Program {
             data: self.data.clone(),
             handed_in: self.handed_in.clone(),
             input_path: self.input_path,
+            watcher: self.watcher.clone(),
             names: self.names.clone(),
             ..Self::new(self.command.clone(), self.view.clone())
         }
@@ -197,6 +200,7 @@ impl Program {
             }
         }
         command.extend(args.iter().map(OsString::from));
+        command.splice(..0, self.watcher.iter().cloned());
         command
     }
 

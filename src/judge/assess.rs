@@ -13,6 +13,7 @@ use crate::error::{Context, Result};
 use crate::files::Blob;
 use crate::model::Verdict;
 use crate::model::results::Clue;
+use crate::problem::CaseOptions;
 use crate::text;
 
 /// A checker does not say where an output is wrong, so the report shows this much of its start.
@@ -53,21 +54,31 @@ impl Judge<'_> {
     }
 
     fn compare_output(&self, trial: &Trial<'_>, output: &Blob) -> io::Result<Ruling> {
-        let rules = self.problem.rules.comparison_for(&trial.options);
         let expected = self.answer_as_printed(trial, output)?;
-        let Some(mismatch) = compare::compare(&rules, &expected, output)? else {
+        self.compare_texts(&trial.options, &expected, output)
+    }
+
+    /// Holds any text that a program made against the expected one, by a case's rules.
+    pub(super) fn compare_texts(
+        &self,
+        options: &CaseOptions,
+        expected: &Blob,
+        output: &Blob,
+    ) -> io::Result<Ruling> {
+        let rules = self.problem.rules.comparison_for(options);
+        let Some(mismatch) = compare::compare(&rules, expected, output)? else {
             return Ok(Ruling::accepted());
         };
 
         let context = self.problem.presentation.context;
-        let difference = compare::difference(&rules, &expected, output, mismatch, context)?;
+        let difference = compare::difference(&rules, expected, output, mismatch, context)?;
         let message = format!(
             "first difference at line {}, column {}",
             difference.line, difference.column
         );
         let mut ruling = Ruling::new(Verdict::WrongAnswer, message);
         ruling.detail.difference = Some(difference);
-        ruling.detail.clues = compare::symptoms(&rules, &expected, output)?;
+        ruling.detail.clues = compare::symptoms(&rules, expected, output)?;
         Ok(ruling)
     }
 

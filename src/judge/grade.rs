@@ -12,6 +12,7 @@ use super::schedule::{Schedule, ScheduleOptions};
 use super::stability::can_be_compared;
 use crate::build::Program;
 use crate::error::{Error, Result};
+use crate::model::results::MemoryCheck;
 use crate::model::results::{CaseResult, Grade, Outcome, SkipReason};
 use crate::model::{Isolation, Note, Repair, Verdict};
 use crate::score::Marks;
@@ -49,6 +50,12 @@ pub trait Observer: Sync {
     fn build_done(&self, _result: &BuildResult) {}
 
     fn case_done(&self, _index: usize, _result: &CaseResult) {}
+
+    fn recall_memory_check(&self, _index: usize) -> Option<MemoryCheck> {
+        None
+    }
+
+    fn memory_checked(&self, _index: usize, _check: &MemoryCheck) {}
 }
 
 /// The observer that knows nothing and does nothing.
@@ -98,13 +105,17 @@ impl Judge<'_> {
         };
         let hints = hints(io_files, sources, &outcome, &cases);
         let bare = self.grade_without_cases(submission, outcome);
-        Ok(Grade {
+        let mut grade = Grade {
             language: built_as.language.or(bare.language),
             cases,
             notes,
             hints,
             ..bare
-        })
+        };
+        if let Some(submission) = submission {
+            self.apply_rules(submission, &mut grade, observer)?;
+        }
+        Ok(grade)
     }
 
     /// An outcome, with what is known of a submission before any case has run.
@@ -126,6 +137,7 @@ impl Judge<'_> {
             isolation_gaps,
             notes: Vec::new(),
             hints: Vec::new(),
+            deductions: Vec::new(),
         }
     }
 

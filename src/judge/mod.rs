@@ -27,6 +27,7 @@ mod engine;
 mod grade;
 mod hints;
 mod passes;
+mod rules;
 mod ruling;
 mod schedule;
 

@@ -1,5 +1,6 @@
 //! Plain data, with no I/O.
 
+mod exit;
 mod late;
 mod note;
 pub mod results;
@@ -8,6 +9,7 @@ mod units;
 mod verdict;
 mod warning;
 
+pub use exit::ExpectedExit;
 pub use late::{Deadline, LateRule, TimeSource};
 pub use note::{Note, Repair};
 pub use rules::{Comparison, DiffStyle, Isolation, Limits, Mode, Presentation, Reveal, Show};

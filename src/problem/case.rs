@@ -4,12 +4,14 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
 use serde::Serialize;
 
+use super::SuiteTest;
 use crate::error::{Context, Result, refuse};
 use crate::files::Blob;
-use crate::model::{Comparison, MB, Size};
+use crate::model::{Comparison, ExpectedExit, MB, Size};
 use crate::os::{self, Stamp};
 
 /// A larger file is a slip, and an input has to fit in memory.
@@ -114,6 +116,25 @@ pub struct CaseOptions {
     pub max_points: Option<f64>,
     /// Its group allows no partial score.
     pub is_pass_fail: bool,
+    /// Standard output is not judged.
+    pub ignores_output: bool,
+    /// Instead of the problem's own.
+    pub exit: Option<ExpectedExit>,
+    /// What it must write to standard error, where that is judged.
+    #[serde(skip)]
+    pub stderr: Option<CaseFile>,
+    /// Files for the working folder, by their names there.
+    #[serde(skip)]
+    pub placed: BTreeMap<PathBuf, CaseFile>,
+    /// What the working folder must hold afterwards.
+    #[serde(skip)]
+    pub writes: BTreeMap<PathBuf, CaseFile>,
+    /// In place of the program, in a copy of its built folder.
+    pub command: Option<Vec<String>>,
+    /// Instead of the problem's time limit.
+    pub time: Option<Duration>,
+    /// The case is a unit test, whose suite judges it.
+    pub suite_test: Option<SuiteTest>,
 }
 
 impl CaseOptions {
@@ -126,7 +147,14 @@ impl CaseOptions {
 pub struct CaseFile {
     pub path: PathBuf,
     pub size: u64,
-    stamp: Stamp,
+    content: Content,
+}
+
+#[derive(Debug, Clone)]
+enum Content {
+    File(Stamp),
+    /// It is written in a file of settings.
+    Inline(Arc<str>),
 }
 
 impl CaseFile {
@@ -146,15 +174,28 @@ impl CaseFile {
         Ok(Self {
             path,
             size: metadata.len(),
-            stamp: os::stamp(&metadata),
+            content: Content::File(os::stamp(&metadata)),
         })
+    }
+
+    /// A text that stands in the settings at `path`.
+    pub fn inline(text: &str, path: PathBuf) -> Self {
+        Self {
+            path,
+            size: text.len() as u64,
+            content: Content::Inline(text.into()),
+        }
     }
 
     /// Refuses a file that has changed since, so that no result mixes two versions of a problem.
     pub fn read(&self) -> Result<Blob> {
+        let stamp = match &self.content {
+            Content::File(stamp) => *stamp,
+            Content::Inline(text) => return Ok(text.as_bytes().to_vec().into()),
+        };
         let file = File::open(&self.path).reading(&self.path)?;
         let metadata = file.metadata().reading(&self.path)?;
-        if !os::stamp(&metadata).has_same_content_as(self.stamp) {
+        if !os::stamp(&metadata).has_same_content_as(stamp) {
             refuse!(
                 "{} changed while gradekit was running; run the command again",
                 self.path.display()

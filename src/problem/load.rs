@@ -10,7 +10,7 @@ use super::layout::{self, Contents};
 use super::settings::{Layer, Layers, PROBLEM_FILE, Settings};
 use super::{
     Authoring, Batch, Case, Checking, Generator, JudgingRules, Location, Origin, Problem,
-    SubmissionRules, Validator, groups,
+    SubmissionRules, Validator, commands, declared, drivers, groups, suite,
 };
 use crate::builtin::Role;
 use crate::error::{Result, refuse};
@@ -51,6 +51,9 @@ pub fn load(location: Location, options: &LoadOptions) -> Result<Problem> {
         }
     }
     override_comparisons(&mut contents.cases, &overrides);
+    declared::apply(&layers, &mut contents.cases)?;
+    suite::add_cases(&layers, &mut contents.cases)?;
+    let drivers = drivers::read(&layers, &mut contents.included)?;
 
     let merger = Merger {
         all: &layers,
@@ -64,6 +67,8 @@ pub fn load(location: Location, options: &LoadOptions) -> Result<Problem> {
         submissions: SubmissionRules {
             languages: layers.languages(),
             late: layers.late_rule(),
+            drivers,
+            commands: commands::read(&layers, &contents.cases)?,
             included: contents.included,
             largest_source: contents.largest_source,
         },
@@ -127,6 +132,12 @@ impl Merger<'_> {
             input_file: self.all.get(|it| it.io.input.as_ref()).map(PathBuf::from),
             output_file: self.all.get(|it| it.io.output.as_ref()).map(PathBuf::from),
             comparison: self.all.comparison(Comparison::default()),
+            ignored: self
+                .all
+                .get(|it| it.compare.ignore.clone())
+                .unwrap_or_default(),
+            exit: self.all.get(|it| it.compare.exit).unwrap_or_default(),
+            code_rules: self.all.get(|it| it.rule.clone()).unwrap_or_default(),
             scoring: self.scoring(found, location)?,
             checking: self.checking(&found.checking)?,
         })

@@ -5,6 +5,10 @@
 
 mod authoring;
 mod case;
+mod code_rules;
+mod commands;
+mod declared;
+mod drivers;
 mod groups;
 mod layout;
 mod load;
@@ -17,12 +21,16 @@ pub mod settings;
 mod solution;
 mod source;
 mod submissions;
+mod suite;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use self::authoring::{Authoring, Batch, Generator, Validator};
 pub use self::case::{Case, CaseFile, CaseOptions};
+pub use self::code_rules::RuleTable;
+pub use self::commands::Commands;
+pub use self::drivers::Drivers;
 pub use self::load::{LoadOptions, load};
 pub use self::locate::{Location, is_set, left_out_of, locate};
 pub use self::name_pattern::NamePattern;
@@ -31,6 +39,7 @@ pub use self::rules::{Checking, JudgingRules, Timing};
 pub use self::solution::{Expectation, Solution};
 pub use self::source::{Source, SourcePath};
 pub use self::submissions::{Included, SubmissionRules};
+pub use self::suite::SuiteTest;
 use crate::error::{Result, refuse, refuse_all};
 use crate::model::results::{CaseInfo, ProblemInfo};
 use crate::model::{Presentation, Reveal};
@@ -94,7 +103,7 @@ impl Problem {
         }
         let mut faults = Vec::new();
         for case in &self.cases {
-            if case.expected.is_empty() {
+            if case.expected.is_empty() && !case.options.ignores_output {
                 faults.push(format!(
                     "{} has no expected output; add {}, or run `gradekit regen {}`",
                     case.input.path.display(),

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use super::{CaseOptions, Source};
-use crate::model::{Comparison, Limits};
+use super::{CaseOptions, RuleTable, Source};
+use crate::model::{Comparison, ExpectedExit, Limits};
 use crate::protocol::{Protocol, ScoreUnit};
 use crate::score::Group;
 
@@ -26,8 +26,13 @@ pub struct JudgingRules {
     /// This file in the working folder is judged instead of standard output.
     pub output_file: Option<PathBuf>,
     pub comparison: Comparison,
+    /// Patterns that are taken out of both texts before they are compared.
+    pub ignored: Vec<String>,
+    /// On the cases that name none.
+    pub exit: ExpectedExit,
     pub checking: Checking,
     pub scoring: Group,
+    pub code_rules: Vec<RuleTable>,
 }
 
 impl JudgingRules {

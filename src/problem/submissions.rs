@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::{Commands, Drivers};
 use crate::language::Languages;
 use crate::model::LateRule;
 
@@ -10,6 +11,8 @@ use crate::model::LateRule;
 pub struct SubmissionRules {
     pub languages: Languages,
     pub late: Option<LateRule>,
+    pub drivers: Drivers,
+    pub commands: Commands,
     /// Files that are added to every submission.
     pub included: Vec<Included>,
     /// The most bytes of source, where the problem sets a limit.

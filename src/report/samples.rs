@@ -14,6 +14,7 @@ pub fn result(student: &str, outcome: Outcome, cases: Vec<CaseResult>) -> Submis
         isolation_gaps: Vec::new(),
         notes: Vec::new(),
         hints: Vec::new(),
+        deductions: Vec::new(),
     };
     SubmissionResult::new("p", student, grade)
 }

@@ -1,6 +1,6 @@
 //! What one program earned on one problem, whoever handed it in.
 
-use super::{CaseResult, Hint};
+use super::{Adjustment, CaseResult, Hint};
 use crate::model::{Isolation, Note, Verdict};
 
 #[derive(Debug, Clone, PartialEq)]
@@ -16,6 +16,8 @@ pub struct Grade {
     pub isolation_gaps: Vec<String>,
     pub notes: Vec<Note>,
     pub hints: Vec<Hint>,
+    /// For the rules that it broke. They are not yet taken off the score.
+    pub deductions: Vec<Adjustment>,
 }
 
 /// How grading ended. Only a student's own doing carries a score.
@@ -187,6 +189,7 @@ mod tests {
             isolation_gaps: Vec::new(),
             notes: Vec::new(),
             hints: Vec::new(),
+            deductions: Vec::new(),
         }
     }
 

@@ -47,6 +47,8 @@ pub struct Adjustment {
 /// In the order in which the steps are taken.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum AdjustmentKind {
+    /// The program broke one of the problem's rules.
+    Rule,
     Late,
     /// Points that staff gave or took.
     Add,
@@ -105,6 +107,15 @@ impl Marking {
         Some(rounded(
             self.steps.iter().fold(start, |sum, step| sum + step.points),
         ))
+    }
+
+    /// The steps for broken rules.
+    pub fn deductions(&self) -> Vec<Adjustment> {
+        self.steps
+            .iter()
+            .filter(|it| it.kind == AdjustmentKind::Rule)
+            .cloned()
+            .collect()
     }
 
     pub fn is_set_by_staff(&self) -> bool {

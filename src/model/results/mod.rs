@@ -5,6 +5,7 @@ mod class;
 mod grade;
 mod hint;
 mod marking;
+mod memory;
 
 use serde::{Deserialize, Serialize};
 
@@ -19,6 +20,7 @@ pub use self::hint::{Advice, Hint};
 pub use self::marking::{
     Adjustment, AdjustmentKind, AdjustmentsTable, LatenessDoubt, Marking, Moment, Receipt,
 };
+pub use self::memory::MemoryCheck;
 use super::{LateRule, Note, Reveal, Verdict};
 
 /// The results of one run of gradekit.

@@ -90,7 +90,8 @@ impl Layer {
         self.file.as_ref().map(|file| file.path.as_path())
     }
 
-    fn folder(&self) -> &Path {
+    /// Where its paths start from.
+    pub fn folder(&self) -> &Path {
         self.path().and_then(Path::parent).unwrap_or(Path::new(""))
     }
 

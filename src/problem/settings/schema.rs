@@ -8,7 +8,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::language::LanguageTable;
-use crate::model::{DiffStyle, LateRule, Mode, Reveal, Show, Size, Time};
+use crate::model::{DiffStyle, ExpectedExit, LateRule, Mode, Reveal, Show, Size, Time};
+use crate::problem::code_rules::RuleTable;
+use crate::problem::drivers::DriverTable;
+use crate::problem::suite::SuiteTable;
 use crate::protocol::Protocol;
 
 /// The settings of a gradekit problem.
@@ -31,6 +34,10 @@ pub struct Settings {
     pub report: ReportTable,
     pub io: IoTable,
     pub cases: CasesTable,
+    pub case: Option<Vec<CaseTable>>,
+    pub submission: SubmissionTable,
+    pub suite: Option<Vec<SuiteTable>>,
+    pub rule: Option<Vec<RuleTable>>,
     pub group: Option<Vec<GroupTable>>,
     pub generate: Option<Vec<GenerateTable>>,
     pub stress: StressTable,
@@ -63,6 +70,10 @@ pub struct CompareTable {
     pub float_tolerance: Option<f64>,
     pub float_absolute_tolerance: Option<f64>,
     pub float_relative_tolerance: Option<f64>,
+    /// Patterns that are taken out of the output and the expected text first.
+    pub ignore: Option<Vec<String>>,
+    /// The exit code that passes, on every case that names none. Default: 0.
+    pub exit: Option<ExpectedExit>,
     /// A program that judges the output.
     pub checker: Option<String>,
     /// A program that talks to the submission and judges it.
@@ -87,6 +98,51 @@ pub struct IoTable {
     pub input: Option<String>,
     /// This file is judged instead of standard output.
     pub output: Option<String>,
+}
+
+/// A case of its own, or more about the pair of files with this name.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct CaseTable {
+    pub name: String,
+    pub args: Option<Vec<String>>,
+    /// Default: NAME.in, else nothing.
+    pub input: Option<String>,
+    /// Default: NAME.out. With neither, standard output is not judged.
+    pub expected: Option<String>,
+    pub exit: Option<ExpectedExit>,
+    /// Standard error is judged only where this is given.
+    pub stderr: Option<String>,
+    /// Names in the working folder, each with the file that is put there.
+    #[serde(default)]
+    pub files: BTreeMap<String, String>,
+    /// Names that must be in the working folder afterwards, each with the file that it must equal.
+    #[serde(default)]
+    pub writes: BTreeMap<String, String>,
+    pub mode: Option<Mode>,
+    /// A command in place of the program, in a copy of its built folder.
+    pub run: Option<Vec<String>>,
+}
+
+/// How a hand-in becomes a program.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct SubmissionTable {
+    /// A folder that is laid over the hand-in. A `main` in it starts the program.
+    pub include: Option<String>,
+    /// What the student's one source file is called there.
+    pub name: Option<String>,
+    /// Those two keys, for the submissions in one language.
+    #[serde(default)]
+    pub language: BTreeMap<String, DriverTable>,
+    /// A command that builds the whole hand-in, in place of the language's compiler.
+    pub build: Option<Vec<String>>,
+    /// The command that starts the program.
+    pub run: Option<Vec<String>>,
+    /// Folders that builds and programs may read, such as those of libraries.
+    pub read_only: Option<Vec<String>>,
+    /// Variables for builds and programs.
+    pub env: Option<BTreeMap<String, String>>,
 }
 
 /// For cases in a layout that is not recognised.

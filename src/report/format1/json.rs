@@ -141,6 +141,7 @@ pub struct Adjustment {
 #[derive(PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum AdjustmentKind {
+    Rule,
     Late,
     Add,
     /// The mark is kept between 0 and the maximum.

@@ -47,6 +47,7 @@ fn result(result: json::SubmissionResult) -> model::SubmissionResult {
         isolation_gaps: result.isolation_gaps,
         notes: result.notes.into_iter().map(sentences::note).collect(),
         hints: result.hints.into_iter().map(hint).collect(),
+        deductions: marking.deductions(),
     };
     model::SubmissionResult {
         problem: result.problem,
@@ -65,6 +66,7 @@ fn result(result: json::SubmissionResult) -> model::SubmissionResult {
 fn adjustment(step: json::Adjustment) -> model::Adjustment {
     model::Adjustment {
         kind: match step.kind {
+            json::AdjustmentKind::Rule => model::AdjustmentKind::Rule,
             json::AdjustmentKind::Late => model::AdjustmentKind::Late,
             json::AdjustmentKind::Add => model::AdjustmentKind::Add,
             json::AdjustmentKind::Bounds => model::AdjustmentKind::Bounds,

@@ -59,6 +59,7 @@ fn result(result: &model::SubmissionResult) -> json::SubmissionResult {
 fn adjustment(step: &model::Adjustment) -> json::Adjustment {
     json::Adjustment {
         kind: match step.kind {
+            model::AdjustmentKind::Rule => json::AdjustmentKind::Rule,
             model::AdjustmentKind::Late => json::AdjustmentKind::Late,
             model::AdjustmentKind::Add => json::AdjustmentKind::Add,
             model::AdjustmentKind::Bounds => json::AdjustmentKind::Bounds,

@@ -243,6 +243,7 @@ fn absence(example: &Grade, row: &Row, label: &str) -> Grade {
         language: None,
         notes: Vec::new(),
         hints: Vec::new(),
+        deductions: Vec::new(),
         ..example.clone()
     }
 }

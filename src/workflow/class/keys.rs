@@ -48,6 +48,8 @@ fn of_rules(problem: &Problem) -> Fingerprint {
         .bytes(env!("CARGO_PKG_VERSION"))
         .value(&rules.limits)
         .value(&rules.comparison)
+        .value(&rules.ignored)
+        .value(&rules.exit)
         .value(&rules.checking)
         .value(&rules.input_file)
         .value(&rules.output_file)

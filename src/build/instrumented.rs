@@ -1,0 +1,1 @@
+//! Builds and runs that report a program's faults as they happen.

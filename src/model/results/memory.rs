@@ -1,0 +1,3 @@
+//! What a look at a program's use of memory found.
+
+pub struct MemoryCheck;

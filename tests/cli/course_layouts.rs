@@ -1,0 +1,1 @@
+//! Assignments in GitHub Classroom's and OSTEP's layouts.

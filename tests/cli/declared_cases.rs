@@ -1,0 +1,1 @@
+//! Cases with arguments, files and exit codes.

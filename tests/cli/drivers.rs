@@ -1,0 +1,1 @@
+//! Staff files that are laid over a hand-in.

@@ -1,0 +1,1 @@
+//! Hand-ins that are built by a course's own command.

@@ -1,0 +1,1 @@
+//! Forbidden and required names, and memory.

@@ -1,0 +1,1 @@
+//! Unit tests as cases.

@@ -1,0 +1,1 @@
+//! Comparing the output of programs that talk.
