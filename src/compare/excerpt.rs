@@ -192,7 +192,7 @@ fn without_torn_character(bytes: &[u8]) -> &[u8] {
 fn show(line: &[u8], mode: Mode) -> String {
     let content = match mode {
         Mode::Exact => line.strip_suffix(b"\n").unwrap_or(line),
-        Mode::Lines | Mode::Tokens => line.trim_end_with(|c| matches!(c, ' ' | '\t' | '\r' | '\n')),
+        _ => line.trim_end_with(|c| matches!(c, ' ' | '\t' | '\r' | '\n')),
     };
     if content.len() > LINE_BYTES {
         let end = (LINE_BYTES - MOST_CONTINUATIONS..=LINE_BYTES)

@@ -47,7 +47,7 @@ pub fn compare_streams(
             // Where white space does not count, the difference lies after it.
             return Ok(Some(match rules.mode {
                 Mode::Tokens => pair.position(),
-                Mode::Lines | Mode::Exact => here,
+                _ => here,
             }));
         }
         pair.token.clear();
@@ -146,7 +146,7 @@ impl<E: BufRead, A: BufRead> Pair<'_, E, A> {
                 let got = self.actual.skip_while(is_space)?;
                 Ok(wanted.is_some() == got.is_some())
             }
-            Mode::Lines => self.forgive_trailing_space(),
+            _ => self.forgive_trailing_space(),
         }
     }
 

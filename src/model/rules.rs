@@ -44,6 +44,20 @@ pub enum Mode {
     Tokens,
     /// Every byte counts
     Exact,
+    /// The expected lines appear in order, with anything around them
+    Contains,
+    /// The expected text is a pattern that the output holds
+    Regex,
+    /// Only the numbers count, in order
+    Numbers,
+}
+
+impl Mode {
+    /// Whether the expected text is only a part or a description of a right output, so that a
+    /// right output cannot stand in for it.
+    pub fn is_search(self) -> bool {
+        matches!(self, Self::Contains | Self::Regex)
+    }
 }
 
 /// When an output counts as equal to the expected one.

@@ -114,7 +114,7 @@ impl Job<'_> {
     fn replace(&self, case: &Case, old: &Blob, new: &Blob) -> Result<()> {
         let mode = match self.judge.problem.rules.comparison_for(&case.options).mode {
             Mode::Exact => Mode::Exact,
-            Mode::Lines | Mode::Tokens => Mode::Lines,
+            _ => Mode::Lines,
         };
         let rules = Comparison {
             mode,
