@@ -1,11 +1,11 @@
 //! Putting an author's own file names back into messages.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use regex_lite::Regex;
 use serde::Serialize;
 
-use crate::language::SourceFile;
+use crate::language::{Secrets, SourceFile};
 
 /// A path into a folder of the sandbox, as a program may see it at any level of isolation. Or a
 /// `./` at the start of a word, and then group 1 is what stands before it.
@@ -23,6 +23,11 @@ pub struct Names {
     changed: Vec<Renamed>,
     /// All that a restored message may call its files.
     pub own: Vec<String>,
+    /// The names of the staff's files, which messages show too.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    staffs: Vec<String>,
+    #[serde(skip)]
+    secrets: Arc<Secrets>,
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -34,12 +39,29 @@ struct Renamed {
 impl Names {
     /// `staged` starts with the `originals`, under the names that the compiler sees.
     pub fn new(originals: &[SourceFile], staged: &[SourceFile]) -> Self {
-        let mut names = Self::default();
+        let mut names = Self::hiding(Secrets::of(originals, staged));
         for (theirs, ours) in originals.iter().zip(staged) {
+            if theirs.is_staffs {
+                names.staffs.push(theirs.name.clone());
+                continue;
+            }
             names.add(&ours.name, &theirs.name);
             names.add(ours.base_name(), theirs.base_name());
         }
         names
+    }
+
+    /// For a program whose files keep their names.
+    pub fn hiding(secrets: Secrets) -> Self {
+        Self {
+            secrets: Arc::new(secrets),
+            ..Self::default()
+        }
+    }
+
+    /// `message` as it is, but without the staff's source.
+    pub fn hide(&self, message: &str) -> String {
+        self.secrets.hide(message)
     }
 
     fn add(&mut self, ours: &str, theirs: &str) {
@@ -54,8 +76,9 @@ impl Names {
     }
 
     /// A compiler's or a program's message, with its author's own file names and none of our paths.
+    /// It quotes none of the staff's source.
     pub fn restore(&self, message: &str) -> String {
-        let mut message = OUR_PATHS.replace_all(message, "$1").into_owned();
+        let mut message = self.hide(&OUR_PATHS.replace_all(message, "$1"));
         for Renamed { ours, theirs } in &self.changed {
             message = message.replace(ours, theirs);
         }

@@ -123,7 +123,7 @@ impl<'a> BuildPlan<'a> {
         }
         // A script may also look beside itself, as through `__file__` or `__dirname`.
         if let Some(folder) = &program.script_folder {
-            let mut absent = program.handed_in.clone();
+            let mut absent = [&program.handed_in[..], &self.sources.staff_data].concat();
             absent.retain(|(name, _)| !folder.join(name).exists());
             copy_into(folder, &absent)?;
         }
@@ -139,13 +139,14 @@ impl<'a> BuildPlan<'a> {
     fn problems_data(&self) -> Vec<(PathBuf, Blob)> {
         self.sources.files[1..]
             .iter()
-            .filter(|file| !self.languages.is_code(file.path()))
+            .filter(|file| !file.is_staffs && !self.languages.is_code(file.path()))
             .map(|file| {
                 (
                     file.path().to_owned(),
                     file.text.clone().into_bytes().into(),
                 )
             })
+            .chain(self.sources.staff_data.iter().cloned())
             .collect()
     }
 
@@ -167,6 +168,9 @@ impl<'a> BuildPlan<'a> {
             print = print
                 .bytes(&file.placed_as)
                 .part(content_fingerprint(&file.content)?);
+        }
+        for (name, content) in &self.sources.staff_data {
+            print = print.path(name).part(content_fingerprint(content)?);
         }
         for fallback in &self.fallbacks {
             if let Ok(recipe) = builder.recipe(fallback, files) {

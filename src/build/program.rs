@@ -171,6 +171,11 @@ impl Program {
         }
     }
 
+    /// Something that it wrote, such as a stack trace, without the lines of the staff's files.
+    pub fn hide_staff_source(&self, text: &str) -> String {
+        self.names.hide(text)
+    }
+
     /// What it wrote to standard error, and what that says of a crash.
     pub fn trace(&self, execution: &Execution) -> Trace {
         Trace::read(

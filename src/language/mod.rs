@@ -5,6 +5,7 @@
 //! files here put questions to a language's family, so that no layer above need know the answers.
 
 mod command;
+mod definitions;
 pub mod family;
 mod memory;
 mod mistakes;
@@ -12,6 +13,7 @@ pub mod packages;
 mod parts;
 mod paths;
 mod registry;
+mod secrets;
 mod shared;
 mod source;
 mod staging;
@@ -27,12 +29,14 @@ use std::time::Duration;
 
 use serde::Serialize;
 
+pub use self::definitions::Definition;
 use self::family::Family;
 pub use self::family::jvm::NoMainClass;
 pub use self::memory::fill_in_memory;
 pub use self::mistakes::{MISTAKES, Mistake};
 pub use self::parts::{is_aside, is_generated, is_marked_as_entry};
 pub use self::registry::Languages;
+pub use self::secrets::{STAFF_FOLDER, Secrets};
 pub use self::shared::{BatchCompiler, CompiledFiles, SharedHeader, SharedWork};
 pub use self::source::{CLASSES, SourceFile, Staged};
 pub use self::standards::{Standard, Standards};

@@ -14,6 +14,10 @@ pub struct SourceFile {
     pub text: String,
     /// It is named on the compiler's command line, and not only included or imported.
     pub is_unit: bool,
+    /// It comes from `[submission] include`, and no student may see its text.
+    pub is_staffs: bool,
+    /// Where it lies beside the staff's files, if there are any.
+    pub placed_as: Option<String>,
 }
 
 impl SourceFile {
@@ -23,6 +27,8 @@ impl SourceFile {
             name: name.into(),
             text: text.into(),
             is_unit: true,
+            is_staffs: false,
+            placed_as: None,
         }
     }
 
@@ -32,6 +38,11 @@ impl SourceFile {
             is_unit: false,
             ..self
         }
+    }
+
+    /// The name by which the program's other files know it.
+    pub fn placed_name(&self) -> &str {
+        self.placed_as.as_deref().unwrap_or(&self.name)
     }
 
     pub fn path(&self) -> &Path {

@@ -27,7 +27,7 @@ impl Language {
     fn staged_name(&self, file: &SourceFile, index: usize) -> String {
         match self.table.rename {
             Some(Rename::Entry) if index == 0 => {
-                let plain = file.path().with_file_name(PLAIN_NAME);
+                let plain = Path::new(file.placed_name()).with_file_name(PLAIN_NAME);
                 plain
                     .with_extension(self.extension_for(file))
                     .to_string_lossy()
@@ -38,7 +38,7 @@ impl Language {
                 let folder = format!("{PLAIN_NAME}_{index}");
                 format!("{folder}/{}", jvm::required_file_name(&file.text, &folder))
             }
-            _ => file.name.clone(),
+            _ => file.placed_name().to_owned(),
         }
     }
 

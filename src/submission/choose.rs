@@ -1,6 +1,5 @@
 //! Which files of a folder are the program.
 
-#[allow(unused_imports)]
 use super::{NoProgram, SourceFile, Sources};
 use crate::language::{Language, Languages, is_aside, is_marked_as_entry};
 
@@ -38,7 +37,7 @@ fn belongs_to(file: &SourceFile, language: &Language, languages: &Languages) -> 
 }
 
 /// Whether `file` is named on the compiler's command line. `all` starts with the entry.
-fn is_unit(file: &SourceFile, all: &[SourceFile], language: &Language) -> bool {
+pub fn is_unit(file: &SourceFile, all: &[SourceFile], language: &Language) -> bool {
     if language.is_header(file.path()) {
         return false;
     }
@@ -103,13 +102,9 @@ fn answers_to(file: &SourceFile, name: &str) -> bool {
 }
 
 /// Keeps only the likely candidates, if there is a choice and any is likely.
-fn narrow<'a>(candidates: &mut Vec<Candidate<'a>>, is_likely: impl Fn(&Candidate<'a>) -> bool) {
-    if candidates.len() < 2 {
-        return;
-    }
-    let likely: Vec<_> = candidates.iter().copied().filter(is_likely).collect();
-    if !likely.is_empty() {
-        *candidates = likely;
+pub fn narrow<T>(candidates: &mut Vec<T>, is_likely: impl Fn(&T) -> bool) {
+    if candidates.len() > 1 && candidates.iter().any(&is_likely) {
+        candidates.retain(is_likely);
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::choose::choose;
 use super::texts::{Texts, is_wrapped};
 use super::tree::{TreeFile, is_foreign};
-use super::{NoProgram, SourceFile, Sources};
+use super::{NoProgram, SourceFile, Sources, staff};
 use crate::files::archive::{is_archive, is_zip};
 use crate::language::Languages;
 use crate::model::{MB, Size};
@@ -94,7 +94,12 @@ fn choose_among(
             files.push(source);
         }
     }
-    let mut sources = choose(files, &problem.submissions.languages, entry)?;
+    let rules = &problem.submissions;
+    let mut sources = if rules.drivers.is_empty() || entry.is_some() {
+        choose(files, &rules.languages, entry)?
+    } else {
+        staff::choose(files, problem)?
+    };
     texts.add_notes_to(&mut sources);
     Ok(sources)
 }

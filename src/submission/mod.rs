@@ -13,7 +13,7 @@ mod notebook;
 mod packed;
 mod read;
 mod repair;
-mod staff;
+pub mod staff;
 mod texts;
 mod tree;
 
@@ -52,6 +52,8 @@ pub struct Sources {
     pub files: Vec<SourceFile>,
     /// The handed-in files that it finds in its working folder.
     pub data: Vec<DataFile>,
+    /// The staff's files that it finds there.
+    pub staff_data: Vec<(PathBuf, Blob)>,
     /// All that was handed in. No result depends on it except through `files` and `data`.
     pub tree: Tree,
     /// What had to be guessed in reading them.
@@ -65,6 +67,7 @@ impl Sources {
             language,
             files,
             data: Vec::new(),
+            staff_data: Vec::new(),
             tree: Tree::default(),
             notes: Vec::new(),
         }
@@ -73,6 +76,21 @@ impl Sources {
     /// The file that the program starts in.
     pub fn entry(&self) -> &SourceFile {
         &self.files[0]
+    }
+
+    /// The files that are not the staff's, and so may be shown to their author.
+    pub fn own_files(&self) -> impl Iterator<Item = &SourceFile> {
+        self.files.iter().filter(|file| !file.is_staffs)
+    }
+
+    /// The student's main file: the entry, or the one that the staff's driver calls.
+    pub fn own_entry(&self) -> &SourceFile {
+        self.own_files().next().unwrap_or(self.entry())
+    }
+
+    /// Whether the program starts in a file of the staff's.
+    pub fn has_driver(&self) -> bool {
+        self.entry().is_staffs
     }
 
     /// Whether a handed-in file is there when the program opens `path`.

@@ -107,13 +107,18 @@ fn in_real_case(path: &str, names: &[String]) -> Option<String> {
     Some(format!("{}{real}", path.strip_suffix(written)?))
 }
 
-/// Drops the units that nothing leads to from the entry.
+/// Drops the units that nothing leads to from the entry. A driver names functions and not files, so
+/// beside the staff's files nothing is taken for a draft.
 fn drop_drafts(files: &mut Vec<SourceFile>, language: &Language) -> Option<Repair> {
     if !language.has_main_function() {
         return None;
     }
     let mut kept = files.clone();
-    let mut drafts: Vec<_> = kept.extract_if(1.., |file| file.is_unit).collect();
+    let mut drafts: Vec<_> = kept
+        .extract_if(1.., |file| {
+            file.is_unit && file.placed_as.is_none() && !file.is_staffs
+        })
+        .collect();
     let mut next = 0;
     while let Some(user) = kept.get(next).cloned() {
         kept.extend(drafts.extract_if(.., |file| language.is_helper(file, &user)));

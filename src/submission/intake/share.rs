@@ -312,7 +312,7 @@ impl Share {
     pub fn doubt_if_it_fails(&self, submission: &Submission, problem: &Problem) -> Option<String> {
         let sources = submission.sources()?;
         let languages = &problem.submissions.languages;
-        let graded = sources.entry();
+        let graded = sources.own_entry();
         let is_namesake = |name: &str| {
             let stem = Path::new(name).file_prefix();
             stem == Path::new(&graded.name).file_prefix()
@@ -346,7 +346,7 @@ impl Share {
         let mut notes = Vec::new();
         if !programs.is_empty() {
             notes.push(Note::PassedOver {
-                graded: sources.entry().name.clone(),
+                graded: sources.own_entry().name.clone(),
                 files: programs,
             });
         }
@@ -371,11 +371,12 @@ fn source_name<'a>(name: &'a str, sources: &'a Sources) -> &'a str {
 
 fn plays_a_part(name: &str, sources: &Sources) -> bool {
     let name = source_name(name, sources);
-    let Some(file) = sources.files.iter().find(|file| file.name == name) else {
+    let Some(file) = sources.own_files().find(|file| file.name == name) else {
         return sources.data.iter().any(|data| data.name == name);
     };
     let language = &sources.language;
     file.is_unit
+        || file.name == sources.own_entry().name
         || !language.could_start(file)
         || sources
             .files

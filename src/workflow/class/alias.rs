@@ -13,12 +13,14 @@ pub struct Alias {
 }
 
 impl Alias {
-    /// Renames the submission's file, if it has only one.
+    /// Renames the submission's file, if it has only one beside the staff's. Those go on knowing it
+    /// by its `placed_as`.
     pub fn give(submission: &mut Submission) -> Option<Self> {
         let Submission::Sources(sources) = submission else {
             return None;
         };
-        let [file] = &mut sources.files[..] else {
+        let mut own_files = sources.files.iter_mut().filter(|file| !file.is_staffs);
+        let (Some(file), None) = (own_files.next(), own_files.next()) else {
             return None;
         };
         let neutral = format!("hand_in_source.{}", file.path().extension()?.to_str()?);

@@ -137,7 +137,7 @@ pub fn preview(session: &Session<'_>, options: &ClassOptions) -> Result<Preview>
 fn file_names(submission: Result<Submission, NoProgram>) -> Result<Vec<String>, String> {
     match submission {
         Ok(Submission::Sources(sources)) => {
-            Ok(sources.files.into_iter().map(|file| file.name).collect())
+            Ok(sources.own_files().map(|file| file.name.clone()).collect())
         }
         Ok(Submission::Scripted(files)) => Ok(files
             .iter()

@@ -159,7 +159,7 @@ impl GradedWork<'_> {
 fn source_texts(sources: &Sources) -> Vec<SourceText> {
     let mut room = SOURCE_BYTES;
     let mut texts = Vec::new();
-    for file in &sources.files {
+    for file in sources.own_files() {
         let kept = &file.text[..file.text.floor_char_boundary(room)];
         room -= kept.len();
         let mut text = text::escape_controls(kept);

@@ -1,11 +1,11 @@
-//! The problem's own files, laid over a hand-in.
+//! The files of a package's `include` folder, which are no secret.
 
-use super::Sources;
-use super::texts::Texts;
-use super::tree::{Links, Tree};
 use crate::error::Result;
 use crate::language::{Language, SourceFile};
 use crate::problem::{Included, Problem, SubmissionRules};
+use crate::submission::Sources;
+use crate::submission::texts::Texts;
+use crate::submission::tree::{Links, Tree};
 
 /// Adds the files that `problem` includes with every solution in this language. Each replaces the
 /// student's file of its name.
@@ -29,7 +29,8 @@ pub fn lay_over(sources: &mut Sources, problem: &Problem) -> Result<()> {
     Ok(())
 }
 
-fn included_for<'r>(language: &Language, rules: &'r SubmissionRules) -> Option<&'r Included> {
+/// The package's folder for `language`, or else its default one.
+pub fn included_for<'r>(language: &Language, rules: &'r SubmissionRules) -> Option<&'r Included> {
     let named = |name: Option<&str>| {
         rules
             .included
