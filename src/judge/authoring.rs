@@ -1,6 +1,7 @@
 //! Running the tools that make and explain cases: reference, generators, validators, visualizer.
 
 use super::Judge;
+use super::case::Judged;
 use super::tools::Tool;
 use super::trial::{Trial, case_files};
 use crate::build::{Call, Run};
@@ -29,11 +30,21 @@ const PICTURE_COLUMNS: usize = 200;
 impl Judge<'_> {
     /// The output that `reference` gives, or its failure as our own.
     pub fn answer(&self, reference: &Tool, trial: &Trial<'_>) -> Result<Blob> {
+        Ok(self.run_reference(reference, trial)?.output)
+    }
+
+    /// All that `reference` makes on a trial, or its failure as our own.
+    pub fn run_reference(&self, reference: &Tool, trial: &Trial<'_>) -> Result<Judged> {
         let judged = self.produce(&reference.program, trial)?;
-        let result = judged.result;
-        if result.verdict == Verdict::Accepted {
-            return Ok(judged.output);
+        if judged.result.verdict == Verdict::Accepted {
+            let mut names = trial.options.writes.keys();
+            if let Some(name) = names.find(|name| !judged.written.contains_key(*name)) {
+                let what = format!("did not write {} on {}", name.display(), trial.name);
+                return Err(reference.fault(&what, ""));
+            }
+            return Ok(judged);
         }
+        let result = judged.result;
         let message = result.message.unwrap_or_default();
         let what = format!("got {} on {}: {message}", result.verdict, trial.name);
         let stderr = result

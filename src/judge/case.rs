@@ -1,7 +1,12 @@
 //! One program on one input, from the call to the result.
 
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
 use super::Judge;
 use super::attempt::Attempt;
+use super::ending::wrong_code;
+use super::ruling::Ruling;
 use super::trial::Trial;
 use super::verdict;
 use crate::build::{Attempted, Program, until_undisturbed};
@@ -15,12 +20,17 @@ use crate::model::{Limits, Verdict};
 pub struct Judged {
     pub result: CaseResult,
     pub output: Blob,
+    /// As much of it as the sandbox keeps.
+    pub stderr: Vec<u8>,
+    /// Those of the files in the case's `writes` that the program left.
+    pub written: BTreeMap<PathBuf, Blob>,
 }
 
 impl Judge<'_> {
     /// [`Judge::judge_within`] the limits that the problem sets for this program.
     pub fn judge(&self, program: &Program, trial: &Trial<'_>) -> Result<Judged> {
-        self.judge_within(program, program.limits(self.problem.rules.limits), trial)
+        let limits = self.problem.rules.limits_for(&trial.options);
+        self.judge_within(program, program.limits(limits), trial)
     }
 
     /// Runs `program` and judges its output. Our own failure comes back as a JE, not as an error.
@@ -64,15 +74,19 @@ impl Judge<'_> {
         or_judge_error(concluded, trial)
     }
 
-    /// Runs `program` for its output. Any output is accepted, unless one of its threads died.
+    /// Runs `program` for its output. Any output is accepted, unless one of its threads died or its
+    /// exit code is wrong.
     pub fn produce(&self, program: &Program, trial: &Trial<'_>) -> Result<Judged> {
-        let limits = program.limits(self.problem.rules.limits);
+        let limits = program.limits(self.problem.rules.limits_for(&trial.options));
+        let exit = self.problem.rules.exit_for(&trial.options);
         let concluded = self.run_with_retry(program, &limits, trial, |program| {
             let mut attempt = self.execute(program, limits, trial)?;
             if attempt.ruling.verdict == Verdict::Accepted {
                 let trace = program.trace(&attempt.execution);
                 if let Some(crash) = verdict::thread_crash(&attempt.execution, &limits, &trace) {
                     attempt.ruling = crash;
+                } else if let Some(message) = wrong_code(exit, attempt.execution.status) {
+                    attempt.ruling = Ruling::new(Verdict::WrongAnswer, message);
                 }
             }
             Ok(attempt)
@@ -97,7 +111,7 @@ impl Judge<'_> {
         }
         let again = || alone(program);
         let run_instead = |other: &Program| Ok(alone(other)?.execution);
-        let attempt = until_undisturbed(program, attempt, again, run_instead)?;
+        let mut attempt = until_undisturbed(program, attempt, again, run_instead)?;
 
         // A runtime that cannot start at all looks like a crash, but is our failure.
         if attempt.ruling.verdict == Verdict::RuntimeError
@@ -108,6 +122,7 @@ impl Judge<'_> {
         }
 
         let trace = if attempt.ruling.verdict.is_failure() {
+            attempt.ruling.detail.command = trial.options.command_line();
             program.trace(&attempt.execution)
         } else {
             Trace::default()
@@ -119,6 +134,8 @@ impl Judge<'_> {
         Ok(Judged {
             result,
             output: attempt.output,
+            stderr: attempt.execution.stderr,
+            written: attempt.written,
         })
     }
 
@@ -137,6 +154,8 @@ fn or_judge_error(concluded: Result<Judged>, trial: &Trial<'_>) -> Result<Judged
         Err(Error::Internal(cause)) => Ok(Judged {
             result: CaseResult::not_run(trial.name, Verdict::JudgeError, Some(cause.to_string())),
             output: Blob::default(),
+            stderr: Vec::new(),
+            written: BTreeMap::new(),
         }),
         other => other,
     }

@@ -33,6 +33,9 @@ impl Judge<'_> {
 
     /// A preview is only a help, so an input that cannot be read just has none.
     fn preview(&self, case: &Case, with_picture: bool) -> Option<InputPreview> {
+        if case.input.is_inline() && case.input.size == 0 {
+            return None;
+        }
         let input = self.text_of(&case.input, &case.options).ok()?;
         let start = text::escape_controls(input.head(PREVIEW_BYTES).ok()?);
         let lines = start.lines().take(PREVIEW_LINES);

@@ -61,11 +61,16 @@ impl Judge<'_> {
         // An interactor has the last word, unless there is a checker too.
         let checking = &self.problem.rules.checking;
         let needs_assessing = checking.interactor.is_none() || checking.checker.is_some();
-        if attempt.ruling.verdict == Verdict::Accepted && needs_assessing {
+        let has_ended_well = attempt.ruling.verdict == Verdict::Accepted;
+        if has_ended_well && needs_assessing && !trial.options.ignores_output {
             let mut assessment = self.assess(trial, &attempt.output, checker_files)?;
             assessment.ruling.detail.dialogue = attempt.ruling.detail.dialogue;
             attempt.ruling = assessment.ruling;
             next_pass = assessment.next_pass;
+        }
+        let is_judged = attempt.ruling.verdict != Verdict::JudgeError;
+        if (has_ended_well && is_judged) || attempt.ruling.verdict == Verdict::Partial {
+            self.assess_parts(&trial.options, &mut attempt)?;
         }
 
         if attempt.ruling.verdict != Verdict::Accepted {

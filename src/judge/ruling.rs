@@ -54,7 +54,8 @@ impl Ruling {
         limits: &Limits,
         trace: &Trace,
     ) -> CaseResult {
-        if self.verdict.is_failure() && !trace.text.trim().is_empty() {
+        let has_own_diff = self.detail.parts.iter().any(|part| part.file.is_none());
+        if self.verdict.is_failure() && !has_own_diff && !trace.text.trim().is_empty() {
             self.detail.stderr = Some(text::last_lines(&trace.shown, STDERR_LINES, STDERR_COLUMNS));
         }
         let (exit_code, signal) = match execution.status {

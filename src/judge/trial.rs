@@ -151,18 +151,25 @@ fn is_untidy(input: &[u8]) -> bool {
 
 /// The files that a case puts in the working folder, other than its input.
 pub(super) fn case_files(options: &CaseOptions) -> Result<Vec<WorkingFile>> {
-    match &options.files {
-        Some(folder) => read_folder(folder).reading(folder),
-        None => Ok(Vec::new()),
+    let mut files = match &options.files {
+        Some(folder) => read_folder(folder).reading(folder)?,
+        None => Vec::new(),
+    };
+    files.retain(|(name, _)| !options.placed.contains_key(name));
+    for (name, file) in &options.placed {
+        files.push((name.clone(), file.read()?));
     }
+    Ok(files)
 }
 
 /// A case's files, and the data that came with the program. Of two with one name, the case's wins.
+/// A file that the program is to write is never among its data.
 pub(super) fn working_files(program: &Program, options: &CaseOptions) -> Result<Vec<WorkingFile>> {
     let mut placed = case_files(options)?;
     let data: Vec<_> = program
         .data()
         .filter(|(name, _)| placed.iter().all(|(taken, _)| taken != name))
+        .filter(|(name, _)| !options.writes.contains_key(name))
         .cloned()
         .collect();
     placed.extend(data);

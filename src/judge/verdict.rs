@@ -140,7 +140,8 @@ fn over_memory(execution: &Execution, limits: &Limits) -> Ruling {
     ruling
 }
 
-fn crash(execution: &Execution, limits: &Limits, trace: &Trace) -> Ruling {
+/// The ruling for a run that is known to have crashed.
+pub fn crash(execution: &Execution, limits: &Limits, trace: &Trace) -> Ruling {
     // A runtime with a heap of its own gives up before the sandbox sees the limit broken.
     if trace.heap_is_full {
         let message = format!("ran out of heap under the limit of {}", Size(limits.memory));

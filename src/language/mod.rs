@@ -5,6 +5,7 @@
 //! files here put questions to a language's family, so that no layer above need know the answers.
 
 mod command;
+pub mod crash;
 mod definitions;
 pub mod family;
 mod memory;

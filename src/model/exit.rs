@@ -13,6 +13,16 @@ pub enum ExpectedExit {
     Any,
 }
 
+impl ExpectedExit {
+    pub fn allows(self, code: i32) -> bool {
+        match self {
+            Self::Code(expected) => code == i32::from(expected),
+            Self::NonZero => code != 0,
+            Self::Any => true,
+        }
+    }
+}
+
 impl Default for ExpectedExit {
     fn default() -> Self {
         Self::Code(0)

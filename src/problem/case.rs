@@ -13,6 +13,7 @@ use crate::error::{Context, Result, refuse};
 use crate::files::Blob;
 use crate::model::{Comparison, ExpectedExit, MB, Size};
 use crate::os::{self, Stamp};
+use crate::text;
 
 /// A larger file is a slip, and an input has to fit in memory.
 const LARGEST_FILE: u64 = 4096 * MB;
@@ -75,6 +76,26 @@ impl Case {
         Ok(())
     }
 
+    /// Every text that belongs to it, whether it is given to a program or expected of one.
+    pub fn files(&self) -> impl Iterator<Item = &CaseFile> {
+        let options = &self.options;
+        (self.expected.iter())
+            .chain([&self.input])
+            .chain(&options.stderr)
+            .chain(options.placed.values())
+            .chain(options.writes.values())
+    }
+
+    /// The files in `writes` that `regen` has yet to make.
+    pub fn missing_files(&self) -> impl Iterator<Item = &CaseFile> {
+        self.options.writes.values().filter(|it| it.is_missing())
+    }
+
+    /// Whether its output is judged, and there is nothing to hold that against.
+    pub fn lacks_answer(&self) -> bool {
+        self.expected.is_empty() && !self.options.ignores_output
+    }
+
     /// This case's options, to be changed without changing those of any other case.
     pub(super) fn options_mut(&mut self) -> &mut CaseOptions {
         Arc::make_mut(&mut self.options)
@@ -99,7 +120,7 @@ fn starts_with_sample_word(part: &str) -> bool {
     SAMPLE_WORDS.iter().any(|word| part.starts_with(word))
 }
 
-/// What a package sets for some of its cases.
+/// What a package or a `[[case]]` table sets for a case.
 #[derive(Debug, Clone, Default, Serialize)]
 pub struct CaseOptions {
     /// Instead of the problem's own.
@@ -116,6 +137,8 @@ pub struct CaseOptions {
     pub max_points: Option<f64>,
     /// Its group allows no partial score.
     pub is_pass_fail: bool,
+    /// A `[[case]]` table speaks of it.
+    pub is_declared: bool,
     /// Standard output is not judged.
     pub ignores_output: bool,
     /// Instead of the problem's own.
@@ -140,6 +163,42 @@ pub struct CaseOptions {
 impl CaseOptions {
     /// The key in `validator_args` that stands for all validators.
     pub const EVERY_VALIDATOR: &str = "";
+
+    /// Whether they would suit any other input of the problem too.
+    pub fn suit_any_input(&self) -> bool {
+        !self.is_declared
+            && !self.ignores_output
+            && !self.judges_more_than_output()
+            && !self.needs_working_folder()
+            && self.suite_test.is_none()
+    }
+
+    /// Whether they name an exit code, standard error or a file to be written.
+    pub fn judges_more_than_output(&self) -> bool {
+        self.exit.is_some() || self.stderr.is_some() || !self.writes.is_empty()
+    }
+
+    /// Whether a table declares the case and expects nothing of it, so that `regen` gives it an
+    /// answer.
+    pub fn awaits_answer(&self) -> bool {
+        self.is_declared && self.ignores_output && !self.judges_more_than_output()
+    }
+
+    pub fn needs_working_folder(&self) -> bool {
+        !self.placed.is_empty() || !self.writes.is_empty() || self.command.is_some()
+    }
+
+    /// The call as a person would type it, where it is more than the program's name.
+    pub fn command_line(&self) -> Option<String> {
+        let mut words = match &self.command {
+            Some(command) => command.clone(),
+            None if self.args.is_empty() => return None,
+            None => vec!["./program".to_owned()],
+        };
+        words.extend_from_slice(&self.args);
+        let words: Vec<_> = words.iter().map(|word| text::shell_word(word)).collect();
+        Some(words.join(" "))
+    }
 }
 
 /// A file as it was when the problem was loaded.
@@ -155,6 +214,8 @@ enum Content {
     File(Stamp),
     /// It is written in a file of settings.
     Inline(Arc<str>),
+    /// It is yet to be made from the reference.
+    Missing,
 }
 
 impl CaseFile {
@@ -187,11 +248,36 @@ impl CaseFile {
         }
     }
 
+    /// [`CaseFile::find`], for a file that `regen` can make where it is not there.
+    pub fn find_or_await(path: PathBuf) -> Result<Self> {
+        // A broken link is not a missing file, but a fault.
+        if path.symlink_metadata().is_ok() {
+            return Self::find(path);
+        }
+        Ok(Self {
+            path,
+            size: 0,
+            content: Content::Missing,
+        })
+    }
+
+    pub fn is_inline(&self) -> bool {
+        matches!(self.content, Content::Inline(_))
+    }
+
+    pub fn is_missing(&self) -> bool {
+        matches!(self.content, Content::Missing)
+    }
+
     /// Refuses a file that has changed since, so that no result mixes two versions of a problem.
     pub fn read(&self) -> Result<Blob> {
         let stamp = match &self.content {
             Content::File(stamp) => *stamp,
             Content::Inline(text) => return Ok(text.as_bytes().to_vec().into()),
+            Content::Missing => refuse!(
+                "{} is missing; `gradekit regen` writes it",
+                self.path.display()
+            ),
         };
         let file = File::open(&self.path).reading(&self.path)?;
         let metadata = file.metadata().reading(&self.path)?;

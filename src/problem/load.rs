@@ -51,7 +51,7 @@ pub fn load(location: Location, options: &LoadOptions) -> Result<Problem> {
         }
     }
     override_comparisons(&mut contents.cases, &overrides);
-    declared::apply(&layers, &mut contents.cases)?;
+    declared::apply(&layers, &location.root, &mut contents)?;
     suite::add_cases(&layers, &mut contents.cases)?;
     let drivers = drivers::read(&layers, &mut contents.included)?;
 

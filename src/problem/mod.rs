@@ -76,7 +76,7 @@ impl Problem {
     /// The options for an input that is not one of the cases.
     pub fn usual_options(&self) -> Arc<CaseOptions> {
         // Samples come first, so the last case is a secret one if any is.
-        match self.cases.last() {
+        match self.cases.iter().rfind(|it| it.options.suit_any_input()) {
             Some(case) => case.options.clone(),
             None => Arc::default(),
         }
@@ -98,12 +98,12 @@ impl Problem {
     /// Fails unless every case can be graded.
     pub fn require_answers(&self) -> Result<()> {
         self.require_cases()?;
-        if !self.rules.needs_answers() {
-            return Ok(());
-        }
         let mut faults = Vec::new();
         for case in &self.cases {
-            if case.expected.is_empty() && !case.options.ignores_output {
+            for file in case.missing_files() {
+                faults.push(self.missing_file_fault(case, file));
+            }
+            if case.lacks_answer() && self.rules.needs_answers() {
                 faults.push(format!(
                     "{} has no expected output; add {}, or run `gradekit regen {}`",
                     case.input.path.display(),
@@ -113,6 +113,15 @@ impl Problem {
             }
         }
         refuse_all(faults)
+    }
+
+    fn missing_file_fault(&self, case: &Case, file: &CaseFile) -> String {
+        let title = format!("{} is missing", file.path.display());
+        let help = format!(
+            "add it, or run `gradekit regen {}`",
+            text::shell_word(&self.location.argument)
+        );
+        declared::fault_in_writes(&self.origin.layers, &case.name, &title, &help)
     }
 
     /// What a report keeps of the problem.

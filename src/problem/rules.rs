@@ -49,6 +49,19 @@ impl JudgingRules {
         options.comparison.unwrap_or(self.comparison)
     }
 
+    /// How a program must end on a case with these options.
+    pub fn exit_for(&self, options: &CaseOptions) -> ExpectedExit {
+        options.exit.unwrap_or(self.exit)
+    }
+
+    /// The limits on a case with these options, before a language adds to them.
+    pub fn limits_for(&self, options: &CaseOptions) -> Limits {
+        Limits {
+            time: options.time.unwrap_or(self.limits.time),
+            ..self.limits
+        }
+    }
+
     /// Whether a case cannot be graded without its expected output.
     pub fn needs_answers(&self) -> bool {
         self.checking.compares() || self.checking.needs_answers

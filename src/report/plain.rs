@@ -1,7 +1,7 @@
 //! A failure as plain text, for the exports that have no markup for it.
 
 use super::diff;
-use crate::model::results::{CaseResult, Counterexample, Detail, InputPreview};
+use crate::model::results::{CaseResult, Counterexample, Detail, InputPreview, WrongPart};
 use crate::text;
 
 /// All that is known about one case.
@@ -9,13 +9,17 @@ pub fn explanation(case: &CaseResult, input: Option<&InputPreview>) -> String {
     let no_detail = Detail::default();
     let detail = case.detail.as_deref().unwrap_or(&no_detail);
     let difference = detail.difference.as_ref().map(diff::plain);
+    let parts: Vec<_> = detail.parts.iter().map(wrong_part).collect();
+    let parts = (!parts.is_empty()).then(|| parts.join("\n"));
     paragraphs(&[
         ("", case.explanation()),
+        ("command:\n", detail.command.as_deref()),
         ("input:\n", input.map(|input| input.text.as_str())),
         (
             "difference (- expected, + printed):\n",
             difference.as_deref(),
         ),
+        ("", parts.as_deref()),
         ("output:\n", detail.output.as_deref()),
         (
             "dialogue (< to the program, > from it):\n",
@@ -24,6 +28,17 @@ pub fn explanation(case: &CaseResult, input: Option<&InputPreview>) -> String {
         ("for staff:\n", detail.staff_message.as_deref()),
         ("standard error:\n", detail.stderr.as_deref()),
     ])
+}
+
+fn wrong_part(part: &WrongPart) -> String {
+    match &part.difference {
+        Some(difference) => format!(
+            "{} (- expected, + written):\n{}\n",
+            part.heading(),
+            diff::plain(difference).trim_end()
+        ),
+        None => format!("{}\n", part.heading()),
+    }
 }
 
 pub fn counterexample(found: &Counterexample) -> String {

@@ -62,7 +62,7 @@ pub fn require(session: &Session<'_>, exports: &[&Path]) -> Result<()> {
 fn case_files(problem: &Problem) -> Result<Vec<PathBuf>> {
     let mut paths = Vec::new();
     for case in &problem.cases {
-        for file in case.expected.iter().chain([&case.input]) {
+        for file in case.files().filter(|file| !file.is_missing()) {
             paths.push(fs::canonicalize(&file.path).reading(&file.path)?);
         }
     }

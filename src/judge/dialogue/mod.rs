@@ -9,11 +9,13 @@ mod party;
 mod relay;
 mod transcript;
 
+use std::collections::BTreeMap;
+
 use self::party::Party;
 use self::relay::{Aftermath, Ending, Relay};
 use self::transcript::Speaker;
 use super::Judge;
-use super::attempt::{Attempt, failure};
+use super::attempt::Attempt;
 use super::checker::{Assessment, NextPass};
 use super::ruling::Ruling;
 use super::tools::Tool;
@@ -73,7 +75,7 @@ impl Judge<'_> {
             student,
             mut transcript,
             disturbance,
-        } = relay.run(|execution| failure(program, execution, &limits))?;
+        } = relay.run(|execution| self.failure(program, &trial.options, execution, &limits))?;
 
         let assessment = match ending {
             Ending::StudentFailed(ruling) => Assessment {
@@ -110,7 +112,7 @@ impl Judge<'_> {
         };
         execution.disturbance = disturbance.or(execution.disturbance);
         let overruling = if earns_points {
-            failure(program, &execution, &limits)
+            self.failure(program, &trial.options, &execution, &limits)
         } else {
             broken_limit(&execution, &limits)
         };
@@ -124,6 +126,7 @@ impl Judge<'_> {
         let attempt = Attempt {
             execution,
             output: Blob::from_file(output).trying_to("read an interactor's output")?,
+            written: BTreeMap::new(),
             ruling,
         };
         Ok((attempt, assessment.next_pass))

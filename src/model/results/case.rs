@@ -95,7 +95,11 @@ pub enum Credit {
 /// A bounded excerpt of a failing case.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Detail {
+    /// How the program was called, where the case has arguments or a command.
+    pub command: Option<String>,
     pub difference: Option<Difference>,
+    /// What differs besides the output.
+    pub parts: Vec<WrongPart>,
     /// The start of the output, where a checker judged it.
     pub output: Option<String>,
     /// The end of standard error.
@@ -105,6 +109,27 @@ pub struct Detail {
     /// A checker's message that is not for students.
     pub staff_message: Option<String>,
     pub clues: Vec<Clue>,
+}
+
+/// Standard error or a written file that is not as expected.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct WrongPart {
+    /// `None` for standard error.
+    pub file: Option<String>,
+    pub message: String,
+    /// A file that is not text has none.
+    pub difference: Option<Difference>,
+}
+
+impl WrongPart {
+    pub fn name(&self) -> &str {
+        self.file.as_deref().unwrap_or("standard error")
+    }
+
+    /// Its name, and what is wrong with it.
+    pub fn heading(&self) -> String {
+        format!("{}: {}", self.name(), self.message)
+    }
 }
 
 /// The lines around the first difference.

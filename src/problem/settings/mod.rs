@@ -9,7 +9,7 @@ mod tests;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-pub use self::schema::{GenerateTable, GroupTable, Scoring, Settings};
+pub use self::schema::{CaseTable, GenerateTable, GroupTable, Scoring, Settings};
 use super::Source;
 use crate::builtin::Role;
 use crate::error::{Result, refuse_all};

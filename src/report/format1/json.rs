@@ -240,6 +240,12 @@ pub enum Credit {
 #[derive(Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Detail {
+    /// How the program was called, where the case has arguments or a command.
+    #[serde(skip_serializing_if = "is_default")]
+    pub command: Option<String>,
+    /// What differs besides the output.
+    #[serde(skip_serializing_if = "is_default")]
+    pub parts: Vec<WrongPart>,
     #[serde(skip_serializing_if = "is_default")]
     pub difference: Option<Difference>,
     /// The start of the output, where a checker judged it.
@@ -257,6 +263,19 @@ pub struct Detail {
     /// What the hints are drawn from.
     #[serde(skip_serializing_if = "is_default")]
     pub clues: Vec<Clue>,
+}
+
+/// Standard error or a written file that is not as expected.
+#[derive(Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct WrongPart {
+    /// Absent for standard error.
+    #[serde(skip_serializing_if = "is_default")]
+    pub file: Option<String>,
+    pub message: String,
+    /// Absent for a file that is not text.
+    #[serde(skip_serializing_if = "is_default")]
+    pub difference: Option<Difference>,
 }
 
 /// The lines around the first difference.

@@ -264,12 +264,22 @@ fn group(group: json::GroupResult) -> model::GroupResult {
 
 fn detail(detail: json::Detail) -> model::Detail {
     model::Detail {
+        command: detail.command,
+        parts: detail.parts.into_iter().map(wrong_part).collect(),
         difference: detail.difference.map(difference),
         output: detail.output,
         stderr: detail.stderr,
         dialogue: detail.dialogue,
         staff_message: detail.staff_message,
         clues: detail.clues.into_iter().map(clue).collect(),
+    }
+}
+
+fn wrong_part(part: json::WrongPart) -> model::WrongPart {
+    model::WrongPart {
+        file: part.file,
+        message: part.message,
+        difference: part.difference.map(difference),
     }
 }
 

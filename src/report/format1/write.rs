@@ -212,12 +212,22 @@ fn group(group: &model::GroupResult) -> json::GroupResult {
 
 fn detail(detail: &model::Detail) -> json::Detail {
     json::Detail {
+        command: detail.command.clone(),
+        parts: detail.parts.iter().map(wrong_part).collect(),
         difference: detail.difference.as_ref().map(difference),
         output: detail.output.clone(),
         stderr: detail.stderr.clone(),
         dialogue: detail.dialogue.clone(),
         staff_message: detail.staff_message.clone(),
         clues: detail.clues.iter().map(clue).collect(),
+    }
+}
+
+fn wrong_part(part: &model::WrongPart) -> json::WrongPart {
+    json::WrongPart {
+        file: part.file.clone(),
+        message: part.message.clone(),
+        difference: part.difference.as_ref().map(difference),
     }
 }
 

@@ -4,7 +4,7 @@ use askama::Template;
 use base64::prelude::{BASE64_STANDARD, Engine};
 
 use crate::model::results::{
-    CaseResult, Counterexample, InputPreview, Picture, ProblemInfo, SubmissionResult,
+    CaseResult, Counterexample, Difference, InputPreview, Picture, ProblemInfo, SubmissionResult,
 };
 use crate::model::{Size, Time, Verdict};
 use crate::report::diff::{self, Line, Side};
@@ -78,9 +78,36 @@ impl<'a> InputPart<'a> {
     }
 }
 
-/// Each line of a case's diff, with the word that is both its label and its class.
-fn diff_lines(case: &CaseResult) -> Vec<(&'static str, Line)> {
-    let Some(difference) = case.detail.as_ref().and_then(|it| it.difference.as_ref()) else {
+fn command(case: &CaseResult) -> Option<&str> {
+    case.detail.as_ref()?.command.as_deref()
+}
+
+/// How one part of a case differs.
+struct DiffPart {
+    /// The output needs none, since the case's message is about it.
+    heading: Option<String>,
+    lines: Vec<(&'static str, Line)>,
+}
+
+/// The output's diff, which may be empty, and then those of the other parts.
+fn diffs(case: &CaseResult) -> Vec<DiffPart> {
+    let detail = case.detail.as_deref();
+    let mut diffs = vec![DiffPart {
+        heading: None,
+        lines: diff_lines(detail.and_then(|it| it.difference.as_ref())),
+    }];
+    for part in detail.map_or(&[][..], |it| &it.parts) {
+        diffs.push(DiffPart {
+            heading: Some(part.heading()),
+            lines: diff_lines(part.difference.as_ref()),
+        });
+    }
+    diffs
+}
+
+/// Each line of a diff, with the word that is both its label and its class.
+fn diff_lines(difference: Option<&Difference>) -> Vec<(&'static str, Line)> {
+    let Some(difference) = difference else {
         return Vec::new();
     };
     let rows = diff::rows(difference, diff::USUAL_CONTEXT);

@@ -70,6 +70,9 @@ impl Page {
             verdict_in_full(case.verdict),
             paint(DIM, usage)
         ));
+        if let Some(command) = case.detail.as_ref().and_then(|it| it.command.as_ref()) {
+            self.prose("  command ", CYAN, command);
+        }
         if let Some(input) = input {
             self.input(&input_to_show(input), input.picture.as_ref());
         }
@@ -79,6 +82,12 @@ impl Page {
         if let Some(detail) = &case.detail {
             if let Some(difference) = &detail.difference {
                 self.diff(difference, presentation, ["expected", "printed"]);
+            }
+            for part in &detail.parts {
+                self.prose("  ", DIM, &part.heading());
+                if let Some(difference) = &part.difference {
+                    self.diff(difference, presentation, ["expected", "written"]);
+                }
             }
             for (heading, content) in [
                 ("output", &detail.output),

@@ -5,7 +5,7 @@ use crate::error::{Context, Result};
 use crate::files::{self, Blob};
 use crate::fingerprint::Fingerprint;
 use crate::judge::Judge;
-use crate::problem::{Case, Problem, Source};
+use crate::problem::{Case, CaseFile, Problem, Source};
 use crate::submission::intake::HandIn;
 use crate::submission::{Reader, Submission};
 use crate::workflow::Session;
@@ -73,6 +73,15 @@ fn of_case(judge: &Judge<'_>, rules: Fingerprint, case: &Case) -> Result<Fingerp
     if let Some(encoding) = judge.answer_encoding(case)? {
         key = key.bytes(encoding.name());
     }
+    let options = &case.options;
+    if let Some(file) = &options.stderr {
+        key = key.bytes("stderr").value(&digest_of(file)?);
+    }
+    for (role, files) in [("placed", &options.placed), ("writes", &options.writes)] {
+        for (name, file) in files {
+            key = key.bytes(role).path(name).value(&digest_of(file)?);
+        }
+    }
     if let Some(folder) = &case.options.files {
         for name in files::files_under(folder).reading(folder)? {
             let digest = Blob::open(&folder.join(&name)).and_then(|content| content.digest());
@@ -124,6 +133,10 @@ pub fn of_split(session: &Session<'_>, hand_ins: &[HandIn]) -> Fingerprint {
         }
     }
     key.finish()
+}
+
+fn digest_of(file: &CaseFile) -> Result<[u8; 32]> {
+    Ok(file.read()?.digest().reading(&file.path)?.into())
 }
 
 fn digest(content: &Blob) -> Option<[u8; 32]> {

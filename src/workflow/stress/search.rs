@@ -139,7 +139,7 @@ impl<'a> Search<'a> {
         limits: Limits,
         origin: InputOrigin,
     ) -> Result<Option<Failure>> {
-        let Judged { result, output } =
+        let Judged { result, output, .. } =
             self.maker
                 .judge
                 .judge_within(self.program, limits, &trial)?;
