@@ -5,6 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
+use walkdir::WalkDir;
 
 use crate::files::{self, Cache};
 use crate::fingerprint::Fingerprint;
@@ -44,6 +45,9 @@ struct Record {
     outcome: Compiled,
     /// Each file is kept under its position in this list.
     files: Vec<PathBuf>,
+    /// A build may leave an empty folder for its program to write to.
+    #[serde(default)]
+    folders: Vec<PathBuf>,
 }
 
 impl Artifact {
@@ -54,7 +58,14 @@ impl Artifact {
             let mut record = Record {
                 outcome: self.compiled.clone(),
                 files: Vec::new(),
+                folders: Vec::new(),
             };
+            for found in WalkDir::new(self.folder.path()).min_depth(1) {
+                let found = found?;
+                if found.file_type().is_dir() {
+                    record.folders.push(found.relative_path().to_owned());
+                }
+            }
             for (index, name) in files::files_under(self.folder.path())?
                 .into_iter()
                 .enumerate()
@@ -72,6 +83,9 @@ impl Artifact {
     pub fn restore(cache: &Cache, key: &Fingerprint, folder: Folder) -> Option<Self> {
         let entry = cache.get(key)?;
         let record: Record = serde_json::from_slice(&fs::read(entry.join(RECORD)).ok()?).ok()?;
+        for name in &record.folders {
+            files::make_folders(folder.path(), name).ok()?;
+        }
         for (index, name) in record.files.iter().enumerate() {
             let path = files::make_parents(folder.path(), name).ok()?;
             link_or_copy(&entry.join(index.to_string()), &path).ok()?;
@@ -87,6 +101,7 @@ impl Artifact {
 fn link_or_copy(from: &Path, to: &Path) -> io::Result<()> {
     if fs::hard_link(from, to).is_err() {
         fs::copy(from, to)?;
+        File::open(to)?.set_modified(from.metadata()?.modified()?)?;
     }
     Ok(())
 }

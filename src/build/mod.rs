@@ -4,6 +4,8 @@
 //! `recipe`: staged files, commands and the `toolchain` that runs them. `compile` carries one out,
 //! or finds its `artifact` in the cache. `ahead` does once what many recipes share, and `probe`
 //! tells a toolchain's faults from a program's.
+//!
+//! A `project` is a whole tree that a course's own command builds.
 
 mod ahead;
 mod artifact;
@@ -14,11 +16,13 @@ mod names;
 mod plan;
 mod probe;
 mod program;
+mod project;
 mod ready_made;
 mod recipe;
 mod repeat;
 mod script;
 mod standards;
+mod surroundings;
 mod toolchain;
 
 use std::sync::Arc;
@@ -34,13 +38,16 @@ use crate::error::{Context, Result};
 use crate::files::{Blob, Cache};
 use crate::fingerprint::Fingerprint;
 use crate::language::{Language, Languages, SourceFile};
+use crate::problem::Surroundings;
 use crate::sandbox::Sandbox;
-use crate::submission::{NoProgram, Submission};
+use crate::submission::{NoProgram, Sources, Submission};
 
 /// All that building and running programs takes. Its clones share their work.
 #[derive(Clone)]
 pub struct Builder {
     cancel: Cancel,
+    /// Those of the course whose hand-in it builds. A problem's own tools get none.
+    surroundings: Arc<Surroundings>,
     // What holds folders comes before the sandbox, under whose folder they lie.
     prepared: Arc<ahead::Prepared>,
     probes: Arc<probe::Probes>,
@@ -54,6 +61,7 @@ impl Builder {
     pub fn new(sandbox: Sandbox, cache: Cache, cancel: Cancel) -> Self {
         Self {
             cancel,
+            surroundings: Arc::default(),
             prepared: Arc::default(),
             probes: Arc::default(),
             toolchains: Arc::default(),
@@ -94,8 +102,35 @@ impl Builder {
             Submission::Command(words) => Ok(ready_made::users_command(words)?),
             Submission::Executable(content) => Ok(self.executable(content)?),
             Submission::Scripted(files) => self.scripted(files),
-            Submission::Sources(sources) => BuildPlan::new(sources, languages).carry_out(self),
+            Submission::Sources(sources) => self
+                .within(&sources.commands.surroundings)?
+                .sources(sources, languages),
+            Submission::Project(project) => self
+                .within(&project.commands.surroundings)?
+                .project(project, languages),
         }
+    }
+
+    fn sources(&self, sources: &Sources, languages: &Languages) -> Result<Program, NoProgram> {
+        let mut program = BuildPlan::new(sources, languages).carry_out(self)?;
+        program.surroundings = Arc::clone(&self.surroundings);
+        if sources.commands.names_matter() {
+            let as_file = |file: &SourceFile| {
+                (
+                    file.placed_name().into(),
+                    file.text.clone().into_bytes().into(),
+                )
+            };
+            program.plain_sources = sources.files.iter().map(as_file).collect();
+        }
+        let Some(run) = &sources.commands.run else {
+            return Ok(program);
+        };
+        let started = program.in_built_folder(self, run)?;
+        Ok(Program {
+            repairs: std::mem::take(&mut program.repairs),
+            ..started
+        })
     }
 
     /// Changes with anything in a submission or its toolchain that can change its results.
@@ -123,7 +158,17 @@ impl Builder {
                 }
                 print.finish()
             }
-            Submission::Sources(sources) => BuildPlan::new(sources, languages).fingerprint(self)?,
+            Submission::Sources(sources) => {
+                let builder = self.within(&sources.commands.surroundings)?;
+                let plan = BuildPlan::new(sources, languages).fingerprint(&builder)?;
+                Fingerprint::of("sources and commands")
+                    .part(plan)
+                    .value(&sources.commands)
+                    .finish()
+            }
+            Submission::Project(project) => self
+                .within(&project.commands.surroundings)?
+                .project_fingerprint(project, languages)?,
         })
     }
 
@@ -133,7 +178,10 @@ impl Builder {
     }
 
     fn recipe(&self, language: &Language, files: &[SourceFile]) -> Result<Recipe, MissingTool> {
-        Ok(Recipe::new(language, files, self.toolchain(language)?))
+        let mut toolchain = self.toolchain(language)?;
+        let mut language = language.clone();
+        self.surround_language(&mut language, &mut toolchain);
+        Ok(Recipe::new(&language, files, toolchain))
     }
 
     /// Changes when a package that `recipe` could use is installed, upgraded or removed.

@@ -3,7 +3,8 @@
 use std::ffi::OsString;
 use std::fs::File;
 use std::ops::{Deref, DerefMut};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Instant;
 
 use parking_lot::Mutex;
@@ -16,11 +17,12 @@ use crate::error::{Context, Error, Result};
 use crate::files::{self, Blob};
 use crate::language::{self, Language, Trace};
 use crate::model::{Limits, MB, Repair};
+use crate::problem::Surroundings;
 use crate::sandbox::Disturbance;
 use crate::sandbox::{Cell, Execution, Folder, Sandbox, Status, Trap, View};
 use crate::{os, text};
 use std::collections::HashMap;
-use std::io::Seek;
+use std::io::{self, Seek};
 
 /// A built-in program takes its input in memory, and no valid one is larger.
 const LARGEST_BUILTIN_INPUT: u64 = 16 * MB;
@@ -49,7 +51,21 @@ pub struct Program {
     /// Cells that are ready for another case, by the memory limit that their environment names.
     /// They go before the files that they show.
     pub(super) idle: Mutex<HashMap<u64, Vec<Cell>>>,
-    pub(super) _folder: Option<Folder>,
+    pub(super) start: Start,
+    /// The sources that it was compiled from, the entry first, where commands may ask for them.
+    pub(super) plain_sources: Arc<[(PathBuf, Blob)]>,
+    /// The course's, for commands in its folder.
+    pub(super) surroundings: Arc<Surroundings>,
+    pub(super) _folder: Option<Arc<Folder>>,
+}
+
+/// What a program's working folder holds before a case adds to it.
+#[derive(Debug, Clone, Default)]
+pub(super) enum Start {
+    #[default]
+    Empty,
+    /// A copy of its built folder, and the `renamed` files that commands look for there.
+    InCopy { renamed: Vec<(PathBuf, Blob)> },
 }
 
 /// What a program gets for one run.
@@ -106,13 +122,13 @@ impl Program {
             ..view
         };
         Self {
-            _folder: Some(folder),
+            _folder: Some(Arc::new(folder)),
             ..Self::new(command, view)
         }
     }
 
-    /// The same program with cells of its own. It must not outlive this one, which keeps its files.
-    fn variant(&self) -> Self {
+    /// The same program with cells of its own.
+    pub(super) fn variant(&self) -> Self {
         Self {
             language: self.language.clone(),
             data: self.data.clone(),
@@ -120,6 +136,10 @@ impl Program {
             input_path: self.input_path,
             watcher: self.watcher.clone(),
             names: self.names.clone(),
+            start: self.start.clone(),
+            plain_sources: Arc::clone(&self.plain_sources),
+            surroundings: Arc::clone(&self.surroundings),
+            _folder: self._folder.clone(),
             ..Self::new(self.command.clone(), self.view.clone())
         }
     }
@@ -230,12 +250,19 @@ impl Program {
                 "a built-in program cannot take part in a dialogue",
             ));
         }
+        if self.command.is_empty() {
+            return Err(Error::usage(
+                "nothing says how to start this program; add `run` under [submission]",
+            ));
+        }
         let idle = self.idle.lock().get_mut(&limits.memory).and_then(Vec::pop);
         let mut cell = match idle {
             Some(cell) => cell,
             None => sandbox.open(&self.view_within(limits))?,
         };
         if self.is_sandboxed() {
+            self.copy_built_folder(cell.working_folder()?)
+                .trying_to("copy a program's folder")?;
             for (name, content) in placed {
                 files::place(cell.working_folder()?, name, content.reader())
                     .trying_to("fill a program's working folder")?;
@@ -246,6 +273,17 @@ impl Program {
             memory_limit: limits.memory,
             program: self,
         })
+    }
+
+    fn copy_built_folder(&self, working_folder: &Path) -> io::Result<()> {
+        let (Start::InCopy { renamed }, Some(built)) = (&self.start, &self.view.program) else {
+            return Ok(());
+        };
+        files::copy_tree(built, working_folder)?;
+        for (name, content) in renamed {
+            files::place(working_folder, name, content.reader())?;
+        }
+        Ok(())
     }
 
     /// Runs it to its end. That it fails or breaks a limit is in the result, and is no error,

@@ -69,15 +69,21 @@ pub fn place(folder: &Path, name: &Path, mut content: impl Read) -> io::Result<(
 /// open to all, as `folder` itself guards them.
 pub fn make_parents(folder: &Path, name: &Path) -> io::Result<PathBuf> {
     if let Some(parents) = name.parent() {
-        let mut path = folder.to_owned();
-        for part in parents.components() {
-            path.push(part);
-            if !path.is_dir() {
-                make_folder(&path, OPEN_TO_ALL)?;
-            }
-        }
+        make_folders(folder, parents)?;
     }
     Ok(folder.join(name))
+}
+
+/// [`make_parents`], and the folder `name` itself.
+pub fn make_folders(folder: &Path, name: &Path) -> io::Result<()> {
+    let mut path = folder.to_owned();
+    for part in name.components() {
+        path.push(part);
+        if !path.is_dir() {
+            make_folder(&path, OPEN_TO_ALL)?;
+        }
+    }
+    Ok(())
 }
 
 /// Makes a folder with exactly this mode, whatever the umask.

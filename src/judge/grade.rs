@@ -122,7 +122,7 @@ impl Judge<'_> {
     pub fn grade_without_cases(&self, submission: Option<&Submission>, outcome: Outcome) -> Grade {
         let sources = submission.and_then(Submission::sources);
         let (isolation, isolation_gaps) = match submission {
-            Some(Submission::Executable(_) | Submission::Sources(_)) => {
+            Some(Submission::Executable(_) | Submission::Sources(_) | Submission::Project(_)) => {
                 let protection = self.engine.sandbox().protection();
                 (protection.level, protection.gaps.clone())
             }

@@ -68,7 +68,7 @@ pub fn load(location: Location, options: &LoadOptions) -> Result<Problem> {
             languages: layers.languages(),
             late: layers.late_rule(),
             drivers,
-            commands: commands::read(&layers, &contents.cases)?,
+            commands: commands::read(&layers, &contents.cases, &location.root)?,
             included: contents.included,
             largest_source: contents.largest_source,
         },

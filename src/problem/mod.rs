@@ -29,7 +29,7 @@ use std::sync::Arc;
 pub use self::authoring::{Authoring, Batch, Generator, Validator};
 pub use self::case::{Case, CaseFile, CaseOptions};
 pub use self::code_rules::RuleTable;
-pub use self::commands::Commands;
+pub use self::commands::{Commands, Surroundings};
 pub use self::drivers::Drivers;
 pub use self::load::{LoadOptions, load};
 pub use self::locate::{Location, is_set, left_out_of, locate};

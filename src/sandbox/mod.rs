@@ -177,6 +177,26 @@ impl Sandbox {
         }
     }
 
+    /// Refuses a `folder` of a course's that is hidden, or part of something hidden. Libraries may lie
+    /// inside the home folder. What is hidden inside `folder` stays so.
+    pub fn check_may_show(&self, folder: &Path) -> Result<()> {
+        let home = std::env::home_dir();
+        for hidden in &self.hidden {
+            let Ok(real) = hidden.canonicalize() else {
+                continue;
+            };
+            let is_home = home.as_ref() == Some(hidden);
+            if folder == real || (folder.starts_with(&real) && !is_home) {
+                refuse!(
+                    "`read_only` names {}, but programs must not see {}; name a folder that holds only libraries",
+                    folder.display(),
+                    hidden.display()
+                );
+            }
+        }
+        Ok(())
+    }
+
     /// A new cell. It is returned while it still sets itself up.
     pub fn open(&self, view: &View) -> Result<Cell> {
         self.open_at(view, self.level_of(view))

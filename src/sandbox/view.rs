@@ -23,3 +23,11 @@ pub struct View {
     /// Calls that end the program. Where the system cannot trap them, the cell fails to open.
     pub trap: Option<Trap>,
 }
+
+impl View {
+    /// Gives the variable `name` this value, in place of any that it had.
+    pub fn set(&mut self, name: &str, value: &str) {
+        self.env.retain(|(earlier, _)| earlier != name);
+        self.env.push((name.to_owned(), value.to_owned()));
+    }
+}

@@ -11,6 +11,7 @@ mod headers;
 pub mod intake;
 mod notebook;
 mod packed;
+mod project;
 mod read;
 mod repair;
 pub mod staff;
@@ -21,6 +22,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 pub use self::data::DataFile;
+pub use self::project::{Project, is_build_file, is_compiled, local_programs};
 pub use self::read::Reader;
 pub use self::repair::RepairStep;
 pub use self::tree::{Tree, is_executable};
@@ -30,6 +32,7 @@ use crate::files::Blob;
 use crate::language::Language;
 pub use crate::language::SourceFile;
 use crate::model::Note;
+use crate::problem::{Commands, Problem};
 use crate::text;
 
 /// Anything that can be built into a program.
@@ -42,6 +45,8 @@ pub enum Submission {
     /// A folder with a `build` or `run` script.
     Scripted(Vec<(PathBuf, Blob)>),
     Sources(Box<Sources>),
+    /// A whole tree, for the course's own commands.
+    Project(Box<Project>),
 }
 
 /// A program in a known language: a view of the tree that it was found in.
@@ -58,6 +63,8 @@ pub struct Sources {
     pub tree: Tree,
     /// What had to be guessed in reading them.
     pub notes: Vec<Note>,
+    /// The course's, where these are a solution.
+    pub commands: Commands,
 }
 
 impl Sources {
@@ -70,6 +77,7 @@ impl Sources {
             staff_data: Vec::new(),
             tree: Tree::default(),
             notes: Vec::new(),
+            commands: Commands::default(),
         }
     }
 
@@ -133,7 +141,32 @@ impl Submission {
 
     /// What had to be guessed in reading it. Two hand-ins with one grade can differ in this.
     pub fn notes(&self) -> &[Note] {
-        self.sources().map_or(&[], |sources| &sources.notes)
+        match self {
+            Self::Sources(sources) => &sources.notes,
+            Self::Project(project) => &project.notes,
+            _ => &[],
+        }
+    }
+
+    /// The student's own sources and headers, decoded, without the staff's.
+    pub fn own_sources(&self, _problem: &Problem) -> Vec<(Language, SourceFile)> {
+        match self {
+            Self::Sources(sources) => sources
+                .own_files()
+                .map(|file| (sources.language.clone(), file.clone()))
+                .collect(),
+            Self::Project(project) => project.sources.clone(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// The language whose allowances it gets, as far as that is known before it is built.
+    pub fn language(&self) -> Option<&Language> {
+        match self {
+            Self::Sources(sources) => Some(&sources.language),
+            Self::Project(project) => project.language.as_ref(),
+            _ => None,
+        }
     }
 
     pub fn sources(&self) -> Option<&Sources> {

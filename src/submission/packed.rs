@@ -4,6 +4,8 @@ use std::path::Path;
 
 use tempfile::TempDir;
 
+use super::intake::could_be_data;
+use super::project::belongs_to_a_project;
 use super::tree::{LARGEST_FILE, Links, Tree, is_foreign};
 use crate::error::{Context, Result, refuse};
 use crate::files::archive::{self, Allowance, Choice, UnpackError};
@@ -13,9 +15,16 @@ use crate::text;
 /// The files of the archive at `path`, and the folder that holds them until it is dropped.
 pub fn unpack(path: &Path, problem: &Problem) -> Result<(Tree, TempDir)> {
     let folder = TempDir::with_prefix("gradekit-").trying_to("make a temporary folder")?;
+    let takes_trees = problem.submissions.commands.may_take_trees();
     let choose = |name: &Path, size| {
         let name = name.strip_prefix(".").unwrap_or(name);
-        if is_foreign(&name.to_string_lossy()) {
+        if takes_trees && belongs_to_a_project(&name.to_string_lossy()) {
+            if size > LARGEST_FILE && !could_be_data(&name.to_string_lossy()) {
+                Choice::Leave
+            } else {
+                Choice::Take
+            }
+        } else if takes_trees || is_foreign(&name.to_string_lossy()) {
             Choice::Ignore
         } else if size > LARGEST_FILE && !problem.submissions.languages.is_code(name) {
             Choice::Leave
@@ -32,6 +41,9 @@ pub fn unpack(path: &Path, problem: &Problem) -> Result<(Tree, TempDir)> {
         unpacked => unpacked.reading(path)?,
     };
 
+    if takes_trees {
+        unpacked.make_folders(folder.path());
+    }
     let mut tree = Tree::of_folder(folder.path(), Links::PassOver)?;
     for entry in unpacked.left_out {
         if entry.link.is_none() {

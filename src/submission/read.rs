@@ -1,9 +1,11 @@
 //! From files on disk to a [`Submission`]. The files themselves are never changed.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::find::{self, MOST_SOURCES};
 use super::headers::HeaderSearch;
+use super::project::{self, Handed, Project};
 use super::texts::{Texts, is_wrapped};
 use super::tree::{Links, Tree, TreeFile, is_executable};
 use super::{NoProgram, SourceFile, Sources, Submission, data, packed, staff};
@@ -75,16 +77,37 @@ impl<'a> Reader<'a> {
     }
 
     fn read_archive(&self, source: &SourcePath) -> Result<Submission, NoProgram> {
-        let (tree, _folder) = packed::unpack(&source.path, self.problem)?;
+        let (tree, folder) = packed::unpack(&source.path, self.problem)?;
         let mut submission = self.read_tree(tree, source)?;
-        if let Submission::Sources(sources) = &mut submission {
+        match &mut submission {
             // The program has all that it needs in memory, and these files go with their folder.
-            sources.tree = Tree::default();
+            Submission::Sources(sources) => sources.tree = Tree::default(),
+            Submission::Project(project) => project._unpacked = Some(Arc::new(folder)),
+            _ => {}
         }
         Ok(submission)
     }
 
+    /// Whether a solution with these files is taken whole.
+    pub(super) fn takes_tree(&self, files: &[TreeFile]) -> bool {
+        self.is_solution && project::is_wanted(self.problem, files)
+    }
+
+    pub(super) fn read_project(&self, handed: Handed<'_>) -> Result<Submission, NoProgram> {
+        let project = Project::read(handed, self.problem)?;
+        self.check_size(project.sources.iter().map(|(_, file)| file))?;
+        Ok(Submission::Project(Box::new(project)))
+    }
+
     fn read_tree(&self, tree: Tree, source: &SourcePath) -> Result<Submission, NoProgram> {
+        if self.takes_tree(&tree.files) {
+            return self.read_project(Handed {
+                tree,
+                is_folder: true,
+                language: source.language.as_deref(),
+                ..Handed::default()
+            });
+        }
         let found = self.find_program(
             &tree.files,
             source.language.as_deref(),
@@ -130,6 +153,9 @@ impl<'a> Reader<'a> {
         let is_source = source.language.is_some()
             || self.languages().of(path).is_some()
             || is_wrapped(&entry.name, self.languages());
+        if !is_source && !is_executable(path) && self.takes_tree(std::slice::from_ref(&entry)) {
+            return self.read_lone_project(vec![entry], source);
+        }
         if !is_source {
             return Ok(self.read_executable(path)?);
         }
@@ -152,6 +178,17 @@ impl<'a> Reader<'a> {
             passed_over: Vec::new(),
         };
         let files = search.with_included(entry_text, &mut texts, MOST_SOURCES)?;
+        if self.takes_tree(std::slice::from_ref(&entry)) {
+            let mut tree = vec![entry];
+            for header in &files[1..] {
+                let mut places = search.folders.iter().map(|it| it.join(&header.name));
+                if let Some(path) = places.find(|path| path.is_file()) {
+                    let name = header.name.clone();
+                    tree.push(TreeFile { name, path });
+                }
+            }
+            return self.read_lone_project(tree, source);
+        }
         let mut sources = Sources::new(language.clone(), files);
         texts.add_notes_to(&mut sources);
         let tree = Tree {
@@ -159,6 +196,21 @@ impl<'a> Reader<'a> {
             links: search.passed_over,
         };
         self.complete(sources, tree)
+    }
+
+    fn read_lone_project(
+        &self,
+        files: Vec<TreeFile>,
+        source: &SourcePath,
+    ) -> Result<Submission, NoProgram> {
+        self.read_project(Handed {
+            tree: Tree {
+                files,
+                links: Vec::new(),
+            },
+            language: source.language.as_deref(),
+            ..Handed::default()
+        })
     }
 
     pub(super) fn read_executable(&self, path: &Path) -> Result<Submission> {
@@ -197,7 +249,8 @@ impl<'a> Reader<'a> {
         }
         sources.tree = tree;
         if self.is_solution {
-            self.check_size(&sources)?;
+            self.check_size(sources.files.iter())?;
+            sources.commands = self.problem.submissions.commands.clone();
             sources.data = data::find(&sources, self.problem);
             staff::lay_over(&mut sources, self.problem)?;
         } else {
@@ -208,12 +261,8 @@ impl<'a> Reader<'a> {
         Ok(Submission::Sources(Box::new(sources)))
     }
 
-    fn check_size(&self, sources: &Sources) -> Result<(), NoProgram> {
-        let size = sources
-            .files
-            .iter()
-            .map(|file| file.text.len() as u64)
-            .sum();
+    fn check_size<'f>(&self, files: impl Iterator<Item = &'f SourceFile>) -> Result<(), NoProgram> {
+        let size = files.map(|file| file.text.len() as u64).sum();
         match self.problem.submissions.largest_source {
             Some(limit) if size > limit => Err(NoProgram::DoesNotCompile(format!(
                 "the source has {}; this problem allows {}",

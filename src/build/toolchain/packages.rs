@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use globset::Glob;
 use parking_lot::Mutex;
+use walkdir::WalkDir;
 
 use super::installed::{InstalledTool, identity};
 use crate::files::{file_name, readable_entries};
@@ -45,6 +46,31 @@ impl Packages {
         }
         print.finish()
     }
+
+    /// Covers every file under `folders`, however deep, as a library's new version may lie anywhere.
+    pub fn fingerprint_of_trees(&self, folders: &[PathBuf]) -> Fingerprint {
+        let mut seen = self.0.lock();
+        let mut print = Fingerprint::of("trees");
+        for folder in folders {
+            let state = seen.entry(folder.join("**"));
+            print = print.part(*state.or_insert_with(|| state_of_tree(folder)));
+        }
+        print.finish()
+    }
+}
+
+fn state_of_tree(folder: &Path) -> Fingerprint {
+    let mut print = Fingerprint::of("tree");
+    for entry in WalkDir::new(folder)
+        .sort_by_file_name()
+        .into_iter()
+        .flatten()
+    {
+        if !entry.file_type().is_dir() {
+            print = print.part(identity(entry.path()));
+        }
+    }
+    print.finish()
 }
 
 fn is_restless(path: &Path) -> bool {

@@ -81,6 +81,18 @@ pub struct Unpacked {
     pub left_out: Vec<LeftOut>,
     /// The encoding that was guessed for the entries' names, if any had to be.
     pub guessed_encoding: Option<&'static str>,
+    /// The folders that the archive lists, empty or not.
+    folders: Vec<PathBuf>,
+}
+
+impl Unpacked {
+    /// Makes the archive's empty folders too, under the `folder` that it was unpacked into.
+    pub fn make_folders(&self, folder: &Path) {
+        for name in &self.folders {
+            // A file of the same name wins.
+            let _ = std::fs::create_dir_all(folder.join(name));
+        }
+    }
 }
 
 /// An entry that was refused, or could not be unpacked.

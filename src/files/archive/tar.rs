@@ -94,7 +94,11 @@ fn offer(
             let kind = Kind::Link;
             unpacker.offer(Entry { name, size, kind }, &mut &*target)
         }
-        // Folders, devices, pipes and the archive's own comments.
+        EntryType::Directory => {
+            unpacker.note_folder(name);
+            Ok(())
+        }
+        // Devices, pipes and the archive's own comments.
         _ => Ok(()),
     }
 }

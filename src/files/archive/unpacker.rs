@@ -18,6 +18,9 @@ const LONGEST_LINK: u64 = 4096;
 /// The bit of a file's mode that lets its owner run it. It is all that is kept of the mode.
 const OWNER_MAY_RUN: u32 = 0o100;
 
+/// No project has more, and each one that is made takes room.
+const MOST_FOLDERS: usize = 1000;
+
 /// What an archive says of an entry that is no folder.
 pub struct Entry<'a> {
     pub name: &'a str,
@@ -97,6 +100,14 @@ impl<'a> Unpacker<'a> {
         };
         self.unpacked.left_out.push(LeftOut { name, reason, link });
         Ok(())
+    }
+
+    /// Remembers a folder that the archive lists. It is not made.
+    pub fn note_folder(&mut self, name: &str) {
+        let path = PathBuf::from(name.replace('\\', "/").nfc().collect::<String>());
+        if stays_inside(&path) && self.unpacked.folders.len() < MOST_FOLDERS {
+            self.unpacked.folders.push(path);
+        }
     }
 
     /// Takes from the allowance what has to be decompressed, whether it is wanted or not.

@@ -18,6 +18,7 @@ pub fn unpack(
     for (index, name) in entry_names(&zip, decoder, unpacker).iter().enumerate() {
         let is_folder = name.ends_with(['/', '\\']);
         if is_folder {
+            unpacker.note_folder(name);
             continue;
         }
         match zip.by_index(index) {

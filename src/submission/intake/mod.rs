@@ -26,6 +26,7 @@ use std::path::{Path, PathBuf};
 
 use self::attempts::ClaimedFiles;
 pub use self::commit::commit_time;
+pub(super) use self::file_kind::{could_be_data, has_extension};
 use self::file_kind::{is_clutter, is_container, is_document};
 use self::gather::Gatherer;
 pub use self::hand_in::{HandIn, Item};

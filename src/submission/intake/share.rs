@@ -1,6 +1,6 @@
 //! Which of a student's files are for which problem, and which of those are the program.
 
-use super::file_kind::is_closed;
+use super::file_kind::{could_be_data, is_closed};
 use super::matching::ProblemNames;
 use super::{HandIn, Item, is_container, is_document};
 use crate::error::Error;
@@ -9,6 +9,7 @@ use crate::model::Note;
 use crate::model::results::Unassigned;
 use crate::problem::Problem;
 use crate::submission::find;
+use crate::submission::project::Handed;
 use crate::submission::texts::{Texts, is_wrapped, without_added_extension};
 use crate::submission::tree::TreeFile;
 use crate::submission::{
@@ -244,6 +245,9 @@ impl Share {
         language: Option<&str>,
     ) -> Result<Submission, NoProgram> {
         let reader = Reader::for_solutions(problem);
+        if reader.takes_tree(files) {
+            return self.read_project(files, reader, language);
+        }
         let tree = Tree {
             files: [files, &self.common].concat(),
             links: Vec::new(),
@@ -263,6 +267,42 @@ impl Share {
             Err(NoProgram::Missing(_)) => self.read_only_executable(files, reader),
             Err(other) => Err(other),
         }
+    }
+
+    fn read_project(
+        &self,
+        files: &[TreeFile],
+        reader: Reader<'_>,
+        language: Option<&str>,
+    ) -> Result<Submission, NoProgram> {
+        if files
+            .iter()
+            .all(|file| is_document(&file.name) || is_closed(&file.name))
+        {
+            return Err(self.why_no_program());
+        }
+        let mut left_out = Vec::new();
+        for item in &self.items {
+            match &item.trouble {
+                Some(ours @ NoProgram::Failed(_)) => return Err(ours.clone()),
+                Some(_) => left_out.push(item.name.clone()),
+                None if is_closed(&item.name) && could_be_data(&item.name) => {
+                    left_out.push(item.name.clone());
+                }
+                None => {}
+            }
+        }
+        reader.read_project(Handed {
+            tree: Tree {
+                files: files.to_vec(),
+                links: Vec::new(),
+            },
+            shared: &self.common,
+            // A lone file may lie among other students' files, or among the TA's.
+            is_folder: files.len() > 1,
+            language,
+            left_out,
+        })
     }
 
     fn read_only_executable(

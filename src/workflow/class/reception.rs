@@ -139,6 +139,9 @@ fn file_names(submission: Result<Submission, NoProgram>) -> Result<Vec<String>, 
         Ok(Submission::Sources(sources)) => {
             Ok(sources.own_files().map(|file| file.name.clone()).collect())
         }
+        Ok(Submission::Project(project)) => {
+            Ok(project.own.into_iter().map(|file| file.name).collect())
+        }
         Ok(Submission::Scripted(files)) => Ok(files
             .iter()
             .map(|(name, _)| name.display().to_string())

@@ -99,7 +99,9 @@ impl<'a> Class<'a> {
         if let Ok(submission) = &mut work.submission {
             work.leftovers = unread.share.leftovers(submission, problem);
             work.doubt_if_it_fails = unread.share.doubt_if_it_fails(submission, problem);
-            work.alias = Alias::give(submission);
+            if !problem.submissions.commands.names_matter() {
+                work.alias = Alias::give(submission);
+            }
             work.fingerprint = self.fingerprint(submission, problem);
         }
         // Among several problems, a student's files may all be meant for the others.
@@ -139,7 +141,7 @@ impl GradedWork<'_> {
                 ..self.grade
             },
             counterexample: self.counterexample,
-            sources: work.sources().map(source_texts).unwrap_or_default(),
+            sources: source_texts(work),
             receipt: work.hand_in.receipt.clone(),
             marking: Marking::default(),
         };
@@ -156,10 +158,13 @@ impl GradedWork<'_> {
     }
 }
 
-fn source_texts(sources: &Sources) -> Vec<SourceText> {
+fn source_texts(work: &Work<'_>) -> Vec<SourceText> {
+    let Ok(submission) = &work.submission else {
+        return Vec::new();
+    };
     let mut room = SOURCE_BYTES;
     let mut texts = Vec::new();
-    for file in sources.own_files() {
+    for (_, file) in submission.own_sources(work.problem) {
         let kept = &file.text[..file.text.floor_char_boundary(room)];
         room -= kept.len();
         let mut text = text::escape_controls(kept);

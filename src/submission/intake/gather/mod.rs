@@ -11,7 +11,7 @@ mod tests;
 
 use std::path::{Path, PathBuf};
 
-use super::file_kind::has_extension;
+use super::file_kind::{could_be_data, has_extension};
 use super::hand_in::{ArchiveEntry, HandIn, Item};
 use super::lms;
 use crate::error::{Context, Error, Result, refuse};
@@ -19,6 +19,7 @@ use crate::files;
 use crate::files::archive::{self, Allowance, Choice, UnpackError, is_archive};
 use crate::model::{MB, Size};
 use crate::problem::Problem;
+use crate::submission::project::belongs_to_a_project;
 use crate::submission::tree::is_foreign;
 use crate::text::{self, Decoder};
 
@@ -178,13 +179,25 @@ impl<'a> Gatherer<'a> {
         folder: &Path,
         allowance: &mut Allowance,
     ) -> Result<Contents, UnpackError> {
+        let takes_trees = self
+            .problems
+            .iter()
+            .any(|it| it.submissions.commands.may_take_trees());
         let mut items = Vec::new();
         let unpacked = archive::unpack(archive, folder, self.decoder, allowance, |path, size| {
             let name = text::name_of(path.strip_prefix(".").unwrap_or(path));
-            if is_foreign(&name) {
+            if takes_trees && !belongs_to_a_project(&name) {
                 return Choice::Ignore;
             }
-            if self.could_be_program(path) {
+            if is_foreign(&name) {
+                // A project finds its hidden files on the disk, as it does in a plain folder.
+                return if takes_trees && size <= LARGEST_FILE {
+                    Choice::Take
+                } else {
+                    Choice::Ignore
+                };
+            }
+            if self.could_be_program(path) || (takes_trees && could_be_data(&name)) {
                 let limit = largest_size(path);
                 if size > limit {
                     return Choice::Refuse(format!("it is larger than {}", Size(limit)));
@@ -203,6 +216,9 @@ impl<'a> Gatherer<'a> {
             });
             Choice::Leave
         })?;
+        if takes_trees {
+            unpacked.make_folders(folder);
+        }
         // An entry that was wanted and then failed is in `left_out`.
         items.retain(|item| item.path.as_ref().is_none_or(|path| path.is_file()));
         for entry in unpacked.left_out {
