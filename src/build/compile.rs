@@ -139,7 +139,7 @@ impl Builder {
         linking: Linking,
         folder: &Path,
     ) -> Result<Option<Rejection>> {
-        let sources: Vec<_> = recipe
+        let mut sources: Vec<_> = recipe
             .staged
             .files
             .iter()
@@ -159,6 +159,20 @@ impl Builder {
             && let Some(flag) = recipe.language.optional_static_flag()
         {
             command.retain(|word| word != flag);
+        }
+        if let Some(library) = &recipe.staged.library {
+            let compiler = CompilerRun {
+                command: recipe.library_command(library),
+                view: recipe.view(None),
+                limits: recipe.language.limits(LIMITS),
+            };
+            let built = self.sandbox.folder()?;
+            if let Some(rejection) = self.run_compiler(compiler, &sources, built.path())? {
+                return Ok(Some(rejection));
+            }
+            let content = Blob::open(&built.path().join(&library.output))
+                .trying_to("read a compiled library")?;
+            sources.push((PathBuf::from(&library.output), content));
         }
         let header = self.precompiled_header(recipe);
         if let Some(header) = &header {
@@ -201,11 +215,7 @@ impl Builder {
 
 /// The program that `recipe` has left in `folder`.
 pub fn program(recipe: &Recipe, folder: Folder, main_class: &str) -> Program {
-    let is_script = recipe
-        .language
-        .run()
-        .iter()
-        .any(|word| word.contains("{entry}"));
+    let is_script = recipe.language.is_interpreted();
     let script_folder = match recipe.staged.files[0].path().parent() {
         Some(parent) if is_script => Some(folder.path().join(parent)),
         _ => None,

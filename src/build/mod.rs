@@ -11,6 +11,7 @@ mod ahead;
 mod artifact;
 mod compile;
 mod complaint;
+mod driver;
 mod instrumented;
 mod names;
 mod plan;

@@ -72,6 +72,8 @@ impl Names {
                 ours: ours.to_owned(),
                 theirs: theirs.to_owned(),
             });
+        } else if ours != theirs {
+            self.own.push(ours.to_owned());
         }
     }
 

@@ -50,6 +50,7 @@ impl<'a> BuildPlan<'a> {
 
     /// The program of the first try that compiles, with the repairs that it took.
     pub fn carry_out(&self, builder: &Builder) -> Result<Program, NoProgram> {
+        builder.check_script_driver(self.sources)?;
         let mut files = self.sources.files.clone();
         let mut repairs = Vec::new();
         let mut rejected = Vec::new();
@@ -78,6 +79,7 @@ impl<'a> BuildPlan<'a> {
                 Try::Rejected(_) => {}
             }
         }
+        builder.check_staffs_syntax(self.sources)?;
         Err(NoProgram::DoesNotCompile(errors))
     }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::names::Names;
 use super::toolchain::{InstalledTool, Toolchain};
 use crate::fingerprint::Fingerprint;
-use crate::language::{CLASSES, Language, SourceFile, Staged, Standard};
+use crate::language::{CLASSES, Language, Library, SourceFile, Staged, Standard};
 use crate::sandbox::{PROGRAM_DIR, View};
 
 /// The file that `{binary}` stands for. No hand-in's file has this name, since it is hidden.
@@ -127,6 +127,11 @@ impl Recipe {
             ".",
             "",
         )
+    }
+
+    /// The command that builds `library`.
+    pub fn library_command(&self, library: &Library) -> Vec<OsString> {
+        self.expand(&library.compile, self.toolchain.compiler.as_ref(), ".", "")
     }
 
     /// Still with `{memory}` and `{heap}`, which depend on the problem.

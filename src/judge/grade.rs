@@ -78,6 +78,7 @@ impl Judge<'_> {
         let ran = match submission {
             Ok(submission) => self
                 .build_and_run(submission, &schedule, observer)
+                .map_err(|failure| self.blame_staff(submission, failure))
                 .map_err(|failure| submission.excuse(failure)),
             Err(no_program) => Err(no_program.clone()),
         };

@@ -24,6 +24,7 @@ mod checker;
 mod describe;
 mod dialogue;
 mod ending;
+mod driver;
 mod engine;
 mod grade;
 mod hints;

@@ -7,6 +7,7 @@
 mod command;
 pub mod crash;
 mod definitions;
+mod driven;
 pub mod family;
 mod memory;
 mod mistakes;
@@ -39,7 +40,7 @@ pub use self::parts::{is_aside, is_generated, is_marked_as_entry};
 pub use self::registry::Languages;
 pub use self::secrets::{STAFF_FOLDER, Secrets};
 pub use self::shared::{BatchCompiler, CompiledFiles, SharedHeader, SharedWork};
-pub use self::source::{CLASSES, SourceFile, Staged};
+pub use self::source::{CLASSES, Library, SourceFile, Staged};
 pub use self::standards::{Standard, Standards};
 pub use self::stdin_path::relative_stdin;
 pub use self::table::LanguageTable;
@@ -91,6 +92,11 @@ impl Language {
     /// The run command, with its placeholders.
     pub fn run(&self) -> &[String] {
         self.table.run.as_deref().unwrap_or_default()
+    }
+
+    /// The name of the file that says what a project's parts are called, if that matters here.
+    pub fn manifest(&self) -> Option<&'static str> {
+        self.family().manifest()
     }
 
     pub fn is_header(&self, path: &Path) -> bool {

@@ -70,6 +70,16 @@ pub struct Staged {
     pub files: Vec<SourceFile>,
     /// The compile command, with its placeholders.
     pub compile: Vec<String>,
+    pub library: Option<Library>,
+}
+
+/// A part of a program that its compiler has to build before the rest.
+#[derive(Debug, Clone)]
+pub struct Library {
+    /// The command, with its placeholders.
+    pub compile: Vec<String>,
+    /// The file that it makes, which the program's own command then finds.
+    pub output: String,
 }
 
 impl Staged {

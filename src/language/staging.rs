@@ -12,6 +12,7 @@ const PLAIN_NAME: &str = "gradekit_entry";
 impl Language {
     /// `files` as the program at `compiler` gets them. The first is where the program starts.
     pub fn stage(&self, files: &[SourceFile], compiler: Option<&Path>) -> Staged {
+        let files = self.beside_driver(files);
         let renamed = files.iter().enumerate().map(|(index, file)| SourceFile {
             name: self.staged_name(file, index),
             ..file.clone()
@@ -19,7 +20,9 @@ impl Language {
         let mut staged = Staged {
             files: renamed.collect(),
             compile: self.whole_compile_command(),
+            library: None,
         };
+        self.check_called_file(&mut staged);
         self.family().stage(self, compiler, &mut staged);
         staged
     }

@@ -1,5 +1,7 @@
 //! Which files of a folder are the program.
 
+use std::collections::HashSet;
+
 use super::{NoProgram, SourceFile, Sources};
 use crate::language::{Language, Languages, is_aside, is_marked_as_entry};
 
@@ -18,7 +20,7 @@ pub fn choose(
     named_entry: Option<&str>,
 ) -> Result<Sources, NoProgram> {
     let entry = find_entry(&files, languages, named_entry)?;
-    let language = entry.language.clone();
+    let language = language_of_whole(entry, &files, languages).clone();
     let entry = files.remove(entry.index);
     files.retain(|file| file.text != entry.text && belongs_to(file, &language, languages));
     files.insert(0, entry);
@@ -26,6 +28,43 @@ pub fn choose(
         files[index].is_unit = is_unit(&files[index], &files, &language);
     }
     Ok(Sources::new(language, files))
+}
+
+/// The entry's language, or its fallback where the entry calls a function that only a file in that
+/// language defines: C that calls into C++.
+fn language_of_whole<'a>(
+    entry: Candidate<'a>,
+    files: &[SourceFile],
+    languages: &'a Languages,
+) -> &'a Language {
+    let own = entry.language;
+    let Some(wider) = languages.fallback_of(own) else {
+        return own;
+    };
+    let is_in = |language: &Language, file: &SourceFile| {
+        languages
+            .of(file.path())
+            .is_some_and(|it| it.name == language.name)
+    };
+    let mut offered = HashSet::new();
+    for file in files {
+        if is_in(wider, file) && !wider.could_start(file) && !is_aside(file) {
+            offered.extend(wider.definitions(&file.text).iter().map(|it| it.name));
+        }
+    }
+    if offered.is_empty() {
+        return own;
+    }
+    let own_files = || files.iter().filter(|file| is_in(own, file));
+    for definition in own_files().flat_map(|file| own.definitions(&file.text)) {
+        offered.remove(definition.name);
+    }
+    let mut tokens = own_files().flat_map(|file| own.tokens(&file.text));
+    if tokens.any(|token| offered.contains(token.text)) {
+        wider
+    } else {
+        own
+    }
 }
 
 /// A file whose language falls back to the program's belongs to it too.

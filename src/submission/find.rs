@@ -40,10 +40,38 @@ pub fn program(
         Ok(sources) => !stands_alone(sources, &wrapped, problem),
         Err(reason) => matches!(reason, NoProgram::Missing(_)),
     };
-    if may_lie_elsewhere {
-        return choose_among(&[plain, packed, wrapped].concat(), problem, entry);
+    let mut sources = if may_lie_elsewhere {
+        choose_among(&[plain, packed, wrapped].concat(), problem, entry)?
+    } else {
+        found?
+    };
+    add_manifest(&mut sources, files, problem)?;
+    Ok(sources)
+}
+
+/// Adds the nearest manifest above the entry, where a program has parts that it could name.
+fn add_manifest(
+    sources: &mut Sources,
+    files: &[TreeFile],
+    problem: &Problem,
+) -> Result<(), NoProgram> {
+    let Some(manifest) = sources.language.manifest() else {
+        return Ok(());
+    };
+    let mut folders = sources.entry().path().ancestors().skip(1);
+    let in_folder = |folder: &Path| {
+        files
+            .iter()
+            .find(|it| folder.join(manifest) == Path::new(&it.name))
+    };
+    if sources.files.len() > 1
+        && let Some(file) = folders.find_map(in_folder)
+    {
+        sources
+            .files
+            .push(Texts::new(problem).read(file)?.into_part());
     }
-    found
+    Ok(())
 }
 
 /// Whether a file of this name gives way to another program, only because of its kind.

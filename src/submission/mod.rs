@@ -115,14 +115,13 @@ impl Submission {
         let NoProgram::DoesNotCompile(errors) = &failure else {
             return failure;
         };
-        if let Some(Sources {
-            language, files, ..
-        }) = self.sources()
-            && let Some(feature) = language.newer_feature(&files[0].text)
+        if let Some(sources) = self.sources()
+            && !sources.has_driver()
+            && let Some(feature) = sources.language.newer_feature(&sources.entry().text)
         {
             return NoProgram::Unclear(format!(
                 "it has {feature}, which the {} compiler here is too old for",
-                language.title()
+                sources.language.title()
             ));
         }
         for note in self.notes() {

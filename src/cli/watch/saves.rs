@@ -89,6 +89,7 @@ impl Watched {
         for problem in problems {
             let settings_files = problem.origin.layers.0.iter().filter_map(|it| it.path());
             files.extend(settings_files.map(real_path));
+            folders.extend(problem.submissions.drivers.folders().map(real_path));
             if !problem.location.is_copy {
                 folders.push(real_path(problem.root()));
             }
@@ -163,8 +164,9 @@ fn headers_of(file: &Path, problem: &Problem) -> Vec<PathBuf> {
     let Ok(Submission::Sources(sources)) = Reader::for_solutions(problem).read(&source) else {
         return Vec::new();
     };
-    sources.files[1..]
-        .iter()
+    sources
+        .own_files()
+        .skip(1)
         .map(|header| real_path(&file.with_file_name(&header.name)))
         .filter(|header| header.is_file())
         .collect()

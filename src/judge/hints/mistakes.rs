@@ -56,7 +56,7 @@ impl Evidence<'_> {
         let Some(sources) = self.sources else {
             return false;
         };
-        sources.files.iter().any(|file| {
+        sources.own_files().any(|file| {
             file.text.contains(text)
                 && unless.is_none_or(|unless| !file.text.contains(unless))
                 && sources.language.without_comments(&file.text).contains(text)

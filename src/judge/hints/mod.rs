@@ -2,6 +2,7 @@
 //!
 //! A cause that explains every failure is the only hint. Otherwise each symptom gets one.
 
+mod missing_function;
 mod mistakes;
 mod outputs;
 mod reads_file;
@@ -52,6 +53,9 @@ pub fn hints(
     };
     if let Outcome::DoesNotCompile { errors } = outcome {
         evidence.compiler_errors = errors.replace(['‘', '’'], "'");
+        if let Some(hint) = evidence.missing_when_compiled() {
+            return vec![hint];
+        }
         let mut known = MISTAKES.compile_error.iter();
         return match known.find(|mistake| evidence.shows(mistake)) {
             Some(mistake) => vec![mistakes::hint(mistake)],
@@ -68,8 +72,8 @@ pub fn hints(
 }
 
 impl Evidence<'_> {
-    fn files(&self) -> &[SourceFile] {
-        self.sources.map_or(&[], |sources| &sources.files)
+    fn files(&self) -> impl Iterator<Item = &SourceFile> {
+        self.sources.into_iter().flat_map(Sources::own_files)
     }
 
     /// At most one case in five passes, as it does for a program that ignores its input.
@@ -88,7 +92,11 @@ impl Evidence<'_> {
 
     fn symptoms(&self) -> Vec<Hint> {
         let mut hints = self.by_clue();
-        let drawn = [self.exception(), self.off_by(), self.same_output()];
+        let drawn = [
+            self.missing_when_run().or_else(|| self.exception()),
+            self.off_by(),
+            self.same_output(),
+        ];
         hints.extend(drawn.into_iter().flatten());
         for mistake in MISTAKES.symptom.iter().filter(|it| self.shows(it)) {
             match hints.iter_mut().find(|it| it.advice.code() == mistake.code) {

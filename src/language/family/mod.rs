@@ -62,8 +62,14 @@ pub(super) trait Family {
     fn input_swaps(&self) -> Vec<&'static str>;
 
     /// Changes `staged` so that the program at `compiler` takes it as its author's tools did. It
-    /// may add files after the author's, and never changes a literal or a line's number.
+    /// may add files after the author's, and never changes a line's number or a literal other
+    /// than an import's.
     fn stage(&self, _language: &Language, _compiler: Option<&Path>, _staged: &mut Staged) {}
+
+    /// The file in which a project gives itself the name that its own imports use.
+    fn manifest(&self) -> Option<&'static str> {
+        None
+    }
 
     /// Where a course's flags go in the command `compile`: among its options, which end at a
     /// script or at the sources.

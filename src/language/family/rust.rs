@@ -1,10 +1,14 @@
-//! Rust, as one crate that `rustc` compiles without Cargo.
+//! Rust, which `rustc` compiles without Cargo: a binary, and its package's library.
+
+use std::path::Path;
 
 use super::{Family, Locator, Tooling, TraceSigns, usage};
 use crate::language::tokens::{self, BlockComments, Syntax};
-use crate::language::{Language, SourceFile};
+use crate::language::{Language, Library, SourceFile, Staged};
 
 const LOCATORS: &[Locator] = &[Locator::new("rustc", &["--print", "sysroot"])];
+
+const MANIFEST: &str = "Cargo.toml";
 
 pub struct Rust;
 
@@ -36,6 +40,30 @@ impl Family for Rust {
         ]
     }
 
+    fn manifest(&self) -> Option<&'static str> {
+        Some(MANIFEST)
+    }
+
+    fn stage(&self, language: &Language, _: Option<&Path>, staged: &mut Staged) {
+        if !language.has_stock_compiler {
+            return;
+        }
+        let Some(Crate { name, root }) = used_library(&staged.files) else {
+            return;
+        };
+        let output = format!("lib{name}.rlib");
+        let for_library = |word: &String| match word.as_str() {
+            "main" => name.clone(),
+            "{binary}" => output.clone(),
+            "{entry}" => format!("./{root}"),
+            _ => word.clone(),
+        };
+        let mut compile: Vec<_> = staged.compile.iter().map(for_library).collect();
+        compile.push("--crate-type=rlib".into());
+        staged.compile.push(format!("--extern={name}={output}"));
+        staged.library = Some(Library { compile, output });
+    }
+
     fn tooling(&self) -> Tooling {
         Tooling {
             locators: LOCATORS,
@@ -54,6 +82,33 @@ impl Family for Rust {
             ..TraceSigns::default()
         }
     }
+}
+
+/// A package's library.
+struct Crate {
+    name: String,
+    /// The file that it starts in.
+    root: String,
+}
+
+/// The library that the manifest among `files` describes, if it is there and a source names it.
+fn used_library(files: &[SourceFile]) -> Option<Crate> {
+    let manifest = files.iter().find(|it| it.base_name() == MANIFEST)?;
+    let table: toml::Table = manifest.text.parse().ok()?;
+    let value = |section: &str, key: &str| table.get(section)?.get(key)?.as_str();
+    let name = value("lib", "name")
+        .or(value("package", "name"))?
+        .replace('-', "_");
+    let root = manifest
+        .path()
+        .with_file_name(value("lib", "path").unwrap_or("src/lib.rs"));
+    let root = files[1..].iter().find(|it| it.path() == root)?.name.clone();
+    let names_it = |file: &SourceFile| {
+        file.name != manifest.name && Rust.syntax().tokens(&file.text).any(|it| it.text == name)
+    };
+    // A binary that has the library's file as a module of its own needs no library.
+    let is_needed = files.iter().any(names_it) && !files[0].text.contains("mod lib;");
+    is_needed.then_some(Crate { name, root })
 }
 
 /// Such as `r#"…"#`.

@@ -42,6 +42,15 @@ pub enum Advice {
         provided: Option<String>,
     },
     Exception(Exception),
+    /// The staff's driver uses `name`, which the student has not defined.
+    MissingFunction {
+        name: String,
+        near_miss: Option<NearMiss>,
+    },
+    /// The student has defined `name`, but not so that the driver can use it.
+    UnreachableFunction {
+        name: String,
+    },
     /// Every wrong answer is too large by this much.
     OffBy(i64),
     /// Nearly every case fails, and all with one output.
@@ -53,4 +62,11 @@ pub enum Advice {
         code: String,
         text: String,
     },
+}
+
+/// A definition whose name is nearly the one that was asked for.
+#[derive(Debug, Clone, PartialEq)]
+pub struct NearMiss {
+    pub name: String,
+    pub line: usize,
 }

@@ -16,7 +16,7 @@ pub use self::class::{
     ClassInfo, ImportOptions, Lms, Match, Preview, Shard, Unassigned, Worksheet, WorksheetRow,
 };
 pub use self::grade::{Grade, GroupResult, Outcome, SavedOutcome};
-pub use self::hint::{Advice, Hint};
+pub use self::hint::{Advice, Hint, NearMiss};
 pub use self::marking::{
     Adjustment, AdjustmentKind, AdjustmentsTable, LatenessDoubt, Marking, Moment, Receipt,
 };

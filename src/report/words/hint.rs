@@ -18,6 +18,7 @@ impl Advice {
             Self::NoOutputFile { .. } => "no-output-file",
             Self::ReadsFile { .. } => "reads-file",
             Self::Exception(_) => "exception",
+            Self::MissingFunction { .. } | Self::UnreachableFunction { .. } => "missing-function",
             Self::OffBy(_) => "off-by",
             Self::OutputNeverChanges | Self::SameWrongOutput => "same-output",
             Self::Worded { code, .. } => code,
@@ -84,6 +85,25 @@ impl fmt::Display for Advice {
                 Some(place) => write!(out, "The program ended with an uncaught {name} at {place}."),
                 None => write!(out, "The program ended with an uncaught {name}."),
             },
+            Self::MissingFunction { name, near_miss } => {
+                write!(
+                    out,
+                    "The tests use `{name}`, which your code does not define. "
+                )?;
+                match near_miss {
+                    Some(near) => write!(
+                        out,
+                        "Line {} has `{}`; if that is it, rename it.",
+                        near.line, near.name
+                    ),
+                    None => write!(out, "Define it, spelled exactly as the statement does."),
+                }
+            }
+            Self::UnreachableFunction { name } => write!(
+                out,
+                "The tests cannot use your `{name}` as it is defined. Give it the parameters and \
+                 the place that the statement does, and make it public or export it."
+            ),
             Self::OffBy(offset) => write!(
                 out,
                 "Every wrong answer is too {} by exactly {}. Check what is counted at the start \

@@ -126,3 +126,66 @@ fn two_scripts_that_could_each_be_the_solution_are_not_guessed_between() {
     place.write("py/brute.py", "import solution\nprint(1)");
     place.run("run p py").exits(2).says("brute.py, solution.py");
 }
+
+#[test]
+fn c_and_cpp_are_each_compiled_as_what_they_are() {
+    if !installed(&["g++"]) {
+        return;
+    }
+    let body = "scanf(\"%ld %ld\", &a, &b); printf(\"%ld\", add(a, b));";
+    let place = sum_place();
+    place.write_all(&[
+        (
+            "c/main.c",
+            &format!("long add(long, long); int new;\n{}", c_main(body)),
+        ),
+        (
+            "c/add.cpp",
+            "extern \"C\" long add(long a, long b) { return long{a} + b; }",
+        ),
+        (
+            "cpp/main.cpp",
+            &format!("extern \"C\" long add(long, long);\n{}", c_main(body)),
+        ),
+        (
+            "cpp/add.c",
+            "long add(long new, long b) { return new + b; }",
+        ),
+    ]);
+    assert_verdict(&place.grade("c"), "AC");
+    assert_verdict(&place.grade("cpp"), "AC");
+}
+
+#[test]
+fn a_cargo_binary_uses_its_packages_library() {
+    if !installed(&["rustc"]) {
+        return;
+    }
+    let main = "fn main() { let text = std::io::read_to_string(std::io::stdin()).unwrap(); \
+                println!(\"{}\", my_sum::sum(&text)); }";
+    let place = sum_place();
+    place.write_all(&[
+        ("rs/Cargo.toml", "[package]\nname = \"my-sum\""),
+        ("rs/src/main.rs", main),
+        ("rs/src/lib.rs", "mod words; pub fn sum(text: &str) -> i64 { crate::words::numbers(text).iter().sum() }"),
+        ("rs/src/words.rs", "pub fn numbers(text: &str) -> Vec<i64> { text.split_whitespace().map(|it| it.parse().unwrap()).collect() }"),
+    ]);
+    assert_verdict(&place.grade("rs"), "AC");
+}
+
+#[test]
+fn a_go_program_imports_the_packages_of_its_module() {
+    if !installed(&["go"]) {
+        return;
+    }
+    let main = "package main\nimport (\n\"fmt\"\n\"example.com/sum/internal/calc\"\n)\n\
+                func main() { var a, b int; fmt.Scan(&a, &b); fmt.Println(calc.Add(a, b)) }";
+    let place = sum_place();
+    place.write_all(&[
+        ("go/go.mod", "module example.com/sum\n\ngo 1.99\n"),
+        ("go/cmd/sum/main.go", main),
+        ("go/internal/calc/add.go", "package calc\nimport \"example.com/sum/base\"\nfunc Add(a, b int) int { return base.Zero + a + b }"),
+        ("go/base/base.go", "package base\nconst Zero = 0"),
+    ]);
+    assert_verdict(&place.grade("go"), "AC");
+}

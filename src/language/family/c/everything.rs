@@ -101,6 +101,7 @@ pub fn precompiled(staged: &Staged) -> Option<SharedHeader> {
         staged: Staged {
             files: vec![source],
             compile,
+            library: None,
         },
         search_flag: "-I",
     })

@@ -1,6 +1,7 @@
 //! C and C++.
 
 mod everything;
+mod mixed;
 mod standards;
 mod visual_studio;
 
@@ -64,6 +65,11 @@ impl Family for C {
         }
         flags.extend(everything::add_stand_in(staged));
         staged.compile.splice(1..1, flags);
+        // Clang refuses a C file beside the flag for a standard of C++.
+        if compiler.is_some_and(|it| !file_name(it).contains("clang")) && !cfg!(target_os = "macos")
+        {
+            mixed::compile_c_as_c(staged);
+        }
     }
 
     /// A later flag overrides an earlier one, and a library must follow the sources that use it.
