@@ -13,7 +13,7 @@ use crate::submission::{NoProgram, Sources};
 /// How compilers word an error in the syntax, which no missing function or type explains.
 static BAD_SYNTAX: LazyLock<Regex> = LazyLock::new(|| {
     let signs = [
-        r"error: expected .{1,3}[;)}].{0,12} (before|at end|after)",
+        r"error: expected .{1,8}[;)}].{0,12} (before|at end|after)",
         r"error: expected declaration or statement at end",
         r"error: missing terminating",
         r"error: ('.' expected|illegal start|reached end of file|unclosed)",
@@ -30,7 +30,9 @@ impl Builder {
         if !sources.has_driver() || !sources.language.is_interpreted() {
             return Ok(());
         }
-        let recipe = self.recipe(&sources.language, &sources.files[..1])?;
+        let recipe = self
+            .recipe(&sources.language, &sources.files[..1])
+            .map_err(Error::from)?;
         match self.compile(&recipe)? {
             Try::Built(_) => Ok(()),
             Try::Rejected(rejection) => Err(staffs_fault(&rejection.errors)),
@@ -49,7 +51,9 @@ impl Builder {
             file.text.clear();
             file.is_unit = false;
         }
-        let recipe = self.recipe(&sources.language, &files)?;
+        let recipe = self
+            .recipe(&sources.language, &files)
+            .map_err(Error::from)?;
         if let Try::Rejected(rejection) = self.compile(&recipe)?
             && starts_with_bad_syntax(&rejection.errors)
         {
