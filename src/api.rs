@@ -145,7 +145,7 @@ impl Report {
 
     /// `None` after a judge error, which must not be counted as 0.
     pub fn score(&self) -> Option<f64> {
-        self.grade().score()
+        self.all.results[0].mark()
     }
 
     /// The full score.

@@ -1,1 +1,40 @@
-//! Builds and runs that report a program's faults as they happen.
+//! Builds and runs that report a program's faults as they happen. They never decide a verdict.
+
+use std::ffi::OsString;
+
+use super::{Builder, Program};
+use crate::error::{Error, Result};
+use crate::language::Language;
+use crate::submission::{Sources, Submission};
+
+impl Builder {
+    /// The same program, run by the installed `tool` with these arguments.
+    pub fn watched(&self, mut program: Program, tool: &str, args: &[&str]) -> Result<Program> {
+        let Some(installed) = self.toolchains.find(tool, &self.cache) else {
+            return Err(Error::internal(format!(
+                "`{tool}` was not found; install it, for example with `apt install {tool}`"
+            )));
+        };
+        program.watcher = vec![installed.path.into_os_string()];
+        program.watcher.extend(args.iter().map(OsString::from));
+        program.view.toolchain.extend(installed.needs);
+        Ok(program)
+    }
+}
+
+/// C or C++ `sources` as they are to be built for a tool to look at: in the `language` that they
+/// did compile in, with line numbers, linked dynamically, and with `flags` after the course's.
+pub fn with_debug_flags(sources: &Sources, language: &Language, flags: &[&str]) -> Submission {
+    let mut language = language.clone();
+    let table = &mut language.table;
+    let all_flags = table.flags.get_or_insert_default();
+    all_flags.retain(|flag| flag != "-static" && !flag.starts_with("-fsanitize"));
+    // Other flags bring other warnings, which a course's `-Werror` would make errors.
+    all_flags.extend(["-g", "-w"].iter().chain(flags).map(|it| (*it).to_owned()));
+    table.is_static = Some(false);
+    table.fallback = None;
+    Submission::Sources(Box::new(Sources {
+        language,
+        ..sources.clone()
+    }))
+}

@@ -28,6 +28,7 @@ mod toolchain;
 
 use std::sync::Arc;
 
+pub use self::instrumented::with_debug_flags;
 use self::plan::BuildPlan;
 pub use self::program::{Call, Lease, Program, Run};
 use self::recipe::Recipe;

@@ -9,7 +9,7 @@ use crate::model::results::{Adjustment, AdjustmentKind, Marking, ProblemInfo, Su
 use crate::model::{Amount, Deadline, LateRule, Verdict, rounded};
 use crate::text;
 
-/// Takes the steps in their order: lateness, `add`, the bounds, and `score`.
+/// Takes the steps in their order: rules, lateness, `add`, the bounds, and `score`.
 pub fn mark_student(
     results: &mut [SubmissionResult],
     problems: &[ProblemInfo],
@@ -32,10 +32,17 @@ pub fn mark_student(
         result.marking = Marking::default();
         add_comments(result, &own.comments);
         if let Some(score) = own.score {
+            // The rules are kept as steps, so that saved results can be marked again.
+            result.marking.steps.clone_from(&result.grade.deductions);
             let points = score.of(result.grade.max_score) - result.mark().unwrap_or(0.0);
             step(result, AdjustmentKind::Score, points, "set by staff");
         } else if total.score.is_none() {
             adjust(result, rule, &own);
+        } else {
+            result.marking = Marking {
+                comment: result.marking.comment.take(),
+                ..Marking::by_rules(&result.grade)
+            };
         }
     }
 
@@ -72,9 +79,10 @@ fn added_reason(points: f64) -> &'static str {
 
 /// Where the cases gave no score, there is nothing to adjust.
 fn adjust(result: &mut SubmissionResult, rule: Option<&LateRule>, decision: &Decision) {
-    let Some(score) = result.grade.score() else {
+    if result.grade.score().is_none() {
         return;
-    };
+    }
+    result.marking.steps.clone_from(&result.grade.deductions);
     let max_score = result.grade.max_score;
     if let Some(rule) = rule
         && result.grade.verdict() != Verdict::Missing
@@ -85,22 +93,7 @@ fn adjust(result: &mut SubmissionResult, rule: Option<&LateRule>, decision: &Dec
         let points = amount.of(max_score);
         step(result, AdjustmentKind::Add, points, added_reason(points));
     }
-    // A checker may itself give more than the maximum, and that stands.
-    let mark = result.mark().unwrap_or(score);
-    let kept = mark.max(score.min(0.0)).min(score.max(max_score));
-    bound(result, kept - mark);
-}
-
-fn bound(result: &mut SubmissionResult, correction: f64) {
-    if rounded(correction) == 0.0 {
-        return;
-    }
-    let reason = if correction > 0.0 {
-        "a mark is never below 0"
-    } else {
-        "a mark is never above the maximum"
-    };
-    step(result, AdjustmentKind::Bounds, correction, reason);
+    result.marking.keep_within_bounds(&result.grade);
 }
 
 fn charge_lateness(result: &mut SubmissionResult, rule: &LateRule, extension: Option<Deadline>) {
@@ -152,7 +145,7 @@ fn add_to_total(results: &mut [SubmissionResult], amounts: &[Amount]) {
         && let Some(last) = takers.last_mut()
     {
         step(last, AdjustmentKind::Add, left, &reason);
-        bound(last, -left);
+        last.marking.bound(-left);
     }
 }
 

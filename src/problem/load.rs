@@ -10,7 +10,7 @@ use super::layout::{self, Contents};
 use super::settings::{Layer, Layers, PROBLEM_FILE, Settings};
 use super::{
     Authoring, Batch, Case, Checking, Generator, JudgingRules, Location, Origin, Problem,
-    SubmissionRules, Validator, commands, declared, drivers, groups, suite,
+    SubmissionRules, Validator, code_rules, commands, declared, drivers, groups, suite,
 };
 use crate::builtin::Role;
 use crate::error::{Result, refuse};
@@ -137,7 +137,7 @@ impl Merger<'_> {
                 .get(|it| it.compare.ignore.clone())
                 .unwrap_or_default(),
             exit: self.all.get(|it| it.compare.exit).unwrap_or_default(),
-            code_rules: self.all.get(|it| it.rule.clone()).unwrap_or_default(),
+            code_rules: code_rules::read(self.all, &found.cases)?,
             scoring: self.scoring(found, location)?,
             checking: self.checking(&found.checking)?,
         })

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use jiff::Timestamp;
 use jiff::civil::DateTime;
 
+use super::{Grade, MemoryFault, Place};
 use crate::model::rounded;
 
 /// What the LMS tells about a hand-in, besides its files. What it does not tell is `None`.
@@ -58,6 +59,13 @@ pub enum AdjustmentKind {
     Score,
 }
 
+/// How a program breaks a rule.
+pub enum RuleBreach {
+    Forbidden { name: String, place: Place },
+    Required { name: String },
+    Memory(MemoryFault),
+}
+
 /// What staff and the course's rules made of a grade.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Marking {
@@ -107,6 +115,41 @@ impl Marking {
         Some(rounded(
             self.steps.iter().fold(start, |sum, step| sum + step.points),
         ))
+    }
+
+    /// The marking of a grade that only the problem's rules bear on.
+    pub fn by_rules(grade: &Grade) -> Self {
+        let mut marking = Self {
+            steps: grade.deductions.clone(),
+            ..Self::default()
+        };
+        marking.keep_within_bounds(grade);
+        marking
+    }
+
+    /// A checker may itself give more than the maximum, and that stands.
+    pub fn keep_within_bounds(&mut self, grade: &Grade) {
+        if let (Some(score), Some(mark)) = (grade.score(), self.mark(grade.score())) {
+            self.bound(mark.max(score.min(0.0)).min(score.max(grade.max_score)) - mark);
+        }
+    }
+
+    /// Adds a step back to a bound, unless `correction` is nothing.
+    pub fn bound(&mut self, correction: f64) {
+        let points = rounded(correction);
+        if points == 0.0 {
+            return;
+        }
+        let reason = if points > 0.0 {
+            "a mark is never below 0"
+        } else {
+            "a mark is never above the maximum"
+        };
+        self.steps.push(Adjustment {
+            kind: AdjustmentKind::Bounds,
+            points,
+            reason: reason.to_owned(),
+        });
     }
 
     /// The steps for broken rules.

@@ -1,3 +1,27 @@
 //! What a look at a program's use of memory found.
 
-pub struct MemoryCheck;
+use serde::{Deserialize, Serialize};
+
+use super::Place;
+
+/// The result on one case, as the journal keeps it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub enum MemoryCheck {
+    Clean,
+    Faulty(MemoryFault),
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct MemoryFault {
+    pub kind: MemoryFaultKind,
+    /// The innermost line of the student's own. A build without `-g` has none.
+    pub place: Option<Place>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum MemoryFaultKind {
+    /// The place is where the lost memory was allocated.
+    Leak,
+    InvalidAccess,
+    InvalidFree,
+}

@@ -19,8 +19,9 @@ pub use self::grade::{Grade, GroupResult, Outcome, SavedOutcome};
 pub use self::hint::{Advice, Hint, NearMiss};
 pub use self::marking::{
     Adjustment, AdjustmentKind, AdjustmentsTable, LatenessDoubt, Marking, Moment, Receipt,
+    RuleBreach,
 };
-pub use self::memory::MemoryCheck;
+pub use self::memory::{MemoryCheck, MemoryFault, MemoryFaultKind};
 use super::{LateRule, Note, Reveal, Verdict};
 
 /// The results of one run of gradekit.
@@ -87,11 +88,11 @@ impl SubmissionResult {
         Self {
             problem: problem.to_owned(),
             student: StudentId::named(label),
+            marking: Marking::by_rules(&grade),
             grade,
             counterexample: None,
             sources: Vec::new(),
             receipt: Receipt::default(),
-            marking: Marking::default(),
         }
     }
 

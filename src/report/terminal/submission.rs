@@ -60,7 +60,7 @@ impl Page {
     ) {
         let grade = &result.grade;
         if presentation.show == Show::Summary {
-            self.summary(grade);
+            self.summary(result);
             return;
         }
         self.heading(result, problem);
@@ -73,6 +73,7 @@ impl Page {
         }
         self.cases(grade, problem, presentation, commands.rerun.as_ref());
         self.groups(grade);
+        self.section("Rules that were broken", result.way_to_mark());
         if let Some(counterexample) = &result.counterexample {
             self.counterexample(counterexample);
         }
@@ -82,7 +83,7 @@ impl Page {
         if self.text.lines().count() > 1 {
             self.gap();
         }
-        self.summary(grade);
+        self.summary(result);
     }
 
     fn heading(&mut self, result: &SubmissionResult, problem: Option<&ProblemInfo>) {
@@ -223,7 +224,8 @@ impl Page {
         }
     }
 
-    fn summary(&mut self, grade: &Grade) {
+    fn summary(&mut self, result: &SubmissionResult) {
+        let grade = &result.grade;
         let mut line = format!("{}/{} passed", grade.passed(), grade.total());
         let skipped = grade
             .cases
@@ -238,7 +240,7 @@ impl Page {
         } else {
             ", "
         };
-        line += &grade.score_text();
+        line += &result.mark_text();
         if let Some(case) = grade.slowest() {
             let time = Time::from_ms(case.cpu_ms);
             line += &format!(", slowest {time} on {}", text::one_line(&case.name));

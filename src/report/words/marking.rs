@@ -3,7 +3,9 @@
 use std::fmt;
 
 use super::out_of;
-use crate::model::results::{Adjustment, LatenessDoubt, SubmissionResult};
+use crate::model::results::{
+    Adjustment, LatenessDoubt, MemoryFault, MemoryFaultKind, RuleBreach, SubmissionResult,
+};
 use crate::text;
 
 impl SubmissionResult {
@@ -58,5 +60,28 @@ impl fmt::Display for LatenessDoubt {
                  adjustments.csv"
             }
         })
+    }
+}
+
+impl fmt::Display for RuleBreach {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Forbidden { name, place } => write!(out, "the code uses `{name}` at {place}"),
+            Self::Required { name } => write!(out, "the code does not use `{name}`"),
+            Self::Memory(MemoryFault { kind, place }) => {
+                out.write_str(match kind {
+                    MemoryFaultKind::Leak if place.is_none() => {
+                        "the program never frees some memory"
+                    }
+                    MemoryFaultKind::Leak => "the program never frees the memory allocated",
+                    MemoryFaultKind::InvalidAccess => "invalid memory access",
+                    MemoryFaultKind::InvalidFree => "invalid `free` or `delete`",
+                })?;
+                match place {
+                    Some(place) => write!(out, " at {place}"),
+                    None => Ok(()),
+                }
+            }
+        }
     }
 }

@@ -14,7 +14,7 @@ use crate::error::{Error, Result};
 use crate::fingerprint::Fingerprint;
 use crate::judge::{BuildResult, Observer};
 use crate::model::Verdict;
-use crate::model::results::{CaseResult, Grade};
+use crate::model::results::{CaseResult, Grade, MemoryCheck};
 use crate::submission::Sources;
 use crate::workflow::{Events, Stage};
 
@@ -166,6 +166,14 @@ impl JournalObserver<'_> {
         Some(key.part(self.keys.cases[index]).finish())
     }
 
+    fn memory_key(&self, index: usize) -> Option<Fingerprint> {
+        Some(
+            Fingerprint::of("memory")
+                .part(self.case_key(index)?)
+                .finish(),
+        )
+    }
+
     fn unknown_cases(&self) -> usize {
         let keys = (0..self.keys.cases.len()).filter_map(|index| self.case_key(index));
         keys.filter(|key| !self.journal.has(*key)).count()
@@ -179,6 +187,16 @@ impl Observer for JournalObserver<'_> {
 
     fn recall_case(&self, index: usize) -> Option<CaseResult> {
         self.journal.recall(self.case_key(index)?)
+    }
+
+    fn recall_memory_check(&self, index: usize) -> Option<MemoryCheck> {
+        self.journal.recall(self.memory_key(index)?)
+    }
+
+    fn memory_checked(&self, index: usize, check: &MemoryCheck) {
+        if let Some(key) = self.memory_key(index) {
+            self.journal.record(key, check);
+        }
     }
 
     fn build_done(&self, result: &BuildResult) {

@@ -1,7 +1,7 @@
 //! Holds a solution's grade against what its problem declares for it.
 
 use crate::model::Verdict;
-use crate::model::results::{CaseResult, Grade, Outcome};
+use crate::model::results::{CaseResult, Grade, Marking, Outcome};
 use crate::problem::{Expectation, NamePattern, Problem};
 use crate::text;
 
@@ -18,6 +18,12 @@ pub fn breach(problem: &Problem, expectation: &Expectation, grade: &Grade) -> Op
         && !matches!(expectation, Expectation::Verdict(_))
     {
         return Some(format!("does not compile:\n{}", first_errors(errors)));
+    }
+    if let Some(deduction) = grade.deductions.first()
+        && grade.verdict() == Verdict::Accepted
+        && is_meant_to_pass(expectation)
+    {
+        return Some(format!("breaks the {}", deduction.reason));
     }
     match expectation {
         Expectation::Verdict(wanted) => wrong_verdict(grade, grade.verdict(), wanted),
@@ -38,7 +44,11 @@ pub fn breach(problem: &Problem, expectation: &Expectation, grade: &Grade) -> Op
         Expectation::PartOfThePoints => {
             let verdict = grade.verdict();
             let is_between = |score| score > 0.0 && score < grade.max_score;
-            if verdict == Verdict::Partial || grade.score().is_some_and(is_between) {
+            if verdict == Verdict::Partial
+                || Marking::by_rules(grade)
+                    .mark(grade.score())
+                    .is_some_and(is_between)
+            {
                 return None;
             }
             Some(format!("should get part of the points, but got {verdict}"))
@@ -54,6 +64,10 @@ pub fn breach(problem: &Problem, expectation: &Expectation, grade: &Grade) -> Op
             Some(format!("never makes the validator say `{text}`"))
         }
     }
+}
+
+fn is_meant_to_pass(expectation: &Expectation) -> bool {
+    matches!(expectation, Expectation::Verdict(wanted) | Expectation::Graded(wanted) if wanted[..] == [Verdict::Accepted])
 }
 
 fn first_errors(errors: &str) -> String {

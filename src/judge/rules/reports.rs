@@ -1,0 +1,122 @@
+//! Reads what valgrind and AddressSanitizer write to standard error.
+//!
+//! A fault counts only where the student's code is on its stack: a shell or the staff's driver may
+//! leak too.
+
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
+
+use super::OwnSources;
+use crate::model::results::{MemoryFault, MemoryFaultKind, Place};
+
+/// What the first line of a report has, for each kind of fault.
+const HEADLINES: [(&str, MemoryFaultKind); 12] = [
+    ("are definitely lost", MemoryFaultKind::Leak),
+    ("Invalid read of", MemoryFaultKind::InvalidAccess),
+    ("Invalid write of", MemoryFaultKind::InvalidAccess),
+    ("-buffer-overflow on", MemoryFaultKind::InvalidAccess),
+    ("-buffer-underflow on", MemoryFaultKind::InvalidAccess),
+    ("-use-after-", MemoryFaultKind::InvalidAccess),
+    ("AddressSanitizer: SEGV", MemoryFaultKind::InvalidAccess),
+    ("Invalid free()", MemoryFaultKind::InvalidFree),
+    ("Mismatched free()", MemoryFaultKind::InvalidFree),
+    ("attempting double-free", MemoryFaultKind::InvalidFree),
+    ("attempting free on", MemoryFaultKind::InvalidFree),
+    ("alloc-dealloc-mismatch (", MemoryFaultKind::InvalidFree),
+];
+
+/// A line of a stack. Valgrind starts it with `at` or `by`, and the sanitizer with its number.
+static FRAME: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(?:==\d+== +(?:at|by)| +#\d+) 0x"));
+static SOURCE_LINE: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"[ (/]([^/()]+?):(\d+)(?::\d+)?\)?$"));
+/// Valgrind names the executable where it has no line. Those of the system have full paths.
+static OWN_EXECUTABLE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\(in [^/][^)]*\)$"));
+
+fn pattern(text: &str) -> Regex {
+    Regex::new(text).expect("the pattern is valid")
+}
+
+/// `stderr` calls the program's files by their author's names.
+pub fn first_fault(stderr: &str, sources: &OwnSources) -> Option<MemoryFault> {
+    let lines: Vec<&str> = stderr.lines().collect();
+    for (index, line) in lines.iter().enumerate() {
+        let Some((_, kind)) = HEADLINES.iter().find(|(words, _)| line.contains(words)) else {
+            continue;
+        };
+        if !line.contains("==") {
+            continue;
+        }
+        let below = lines[index + 1..]
+            .iter()
+            .skip_while(|it| !FRAME.is_match(it));
+        let stack: Vec<&&str> = below.take_while(|it| FRAME.is_match(it)).collect();
+        let place = stack.iter().find_map(|frame| own_place(frame, sources));
+        if place.is_some() || stack.iter().any(|frame| is_unplaced_own(frame)) {
+            return Some(MemoryFault { kind: *kind, place });
+        }
+    }
+    None
+}
+
+fn is_unplaced_own(frame: &str) -> bool {
+    OWN_EXECUTABLE.is_match(frame) && !frame.contains("_start") && !frame.contains("(below main)")
+}
+
+fn own_place(frame: &str, sources: &OwnSources) -> Option<Place> {
+    let found = SOURCE_LINE.captures(frame)?;
+    let line: u32 = found[2].parse().ok()?;
+    let is_named = |name: &str| found[1] == *name || found[1].ends_with(&format!(" {name}"));
+    let (_, file) = sources.iter().find(|(_, it)| is_named(it.base_name()))?;
+    // A program can write a report itself, and must not carry a secret case out in this number.
+    if line as usize > file.text.lines().count() {
+        return None;
+    }
+    Some(Place {
+        file: file.name.clone(),
+        line,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::language::{SourceFile, built_in};
+
+    fn read(stderr: &str) -> Option<(MemoryFaultKind, Option<u32>)> {
+        let sources = [(
+            built_in("c"),
+            SourceFile::unit("src/list.c", "\n".repeat(20)),
+        )];
+        first_fault(stderr, &sources).map(|it| (it.kind, it.place.map(|place| place.line)))
+    }
+
+    #[test]
+    fn a_fault_is_placed_at_the_students_innermost_line() {
+        let stderr = "==7==ERROR: AddressSanitizer: stack-buffer-overflow on address 0x1\n\
+            WRITE of size 4\n    #0 0x1 in strcpy asan_interceptors.cpp:425\n    \
+            #1 0x2 in add(int) src/list.c:12:3\n    #2 0x3 in main src/list.c:19\n";
+        assert_eq!(
+            read(stderr),
+            Some((MemoryFaultKind::InvalidAccess, Some(12)))
+        );
+    }
+
+    #[test]
+    fn a_leak_counts_only_with_the_students_code_on_its_stack() {
+        for (frame, fault) in [
+            ("add (list.c:9)", Some((MemoryFaultKind::Leak, Some(9)))),
+            ("main (in list)", Some((MemoryFaultKind::Leak, None))),
+            ("main (driver.c:9)", None),
+            ("??? (in /usr/bin/sort)", None),
+            ("add (list.c:31337)", None),
+        ] {
+            let stderr = format!(
+                "==3== 8 bytes in 1 blocks are definitely lost in loss record 1 of 1\n\
+                 ==3==    at 0x1: malloc (in /usr/libexec/valgrind/preload.so)\n\
+                 ==3==    by 0x2: {frame}\n==3== \n"
+            );
+            assert_eq!(read(&stderr), fault, "{frame}");
+        }
+    }
+}
