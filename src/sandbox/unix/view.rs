@@ -49,6 +49,8 @@ pub fn environment(view: &View, folder: &Path) -> Vec<(OsString, OsString)> {
         ("LANG", LOCALE.into()),
         ("HOME", folder.into()),
         ("TMPDIR", folder.into()),
+        // The search for leaks needs `ptrace`, and would end a right program with an error.
+        ("ASAN_OPTIONS", "detect_leaks=0".into()),
     ];
 
     let mut environment = Vec::new();

@@ -40,6 +40,9 @@ impl Alias {
         {
             self.restore(message);
         }
+        for deduction in &mut grade.deductions {
+            self.restore(&mut deduction.reason);
+        }
         for hint in &mut grade.hints {
             match &mut hint.advice {
                 Advice::ReadsFile { place, .. } => self.restore(&mut place.file),
