@@ -9,7 +9,7 @@ use super::console::Console;
 use super::flags::Common;
 use crate::error::Result;
 use crate::model::{Size, Time};
-use crate::problem::{Problem, Source};
+use crate::problem::{CaseOptions, Problem, Source};
 use crate::report::terminal::BOLD;
 use crate::score::{Group, Member, Total};
 use crate::text;
@@ -17,6 +17,8 @@ use crate::workflow::{ProblemSet, Purpose};
 
 /// A language's commands are too long for a table.
 const LANGUAGE_VALUE_COLUMNS: usize = 30;
+/// A case's command may be a whole script.
+const OPTION_COLUMNS: usize = 60;
 
 /// Show a problem's cases, groups and settings, and where each setting came from
 #[derive(clap::Args)]
@@ -44,6 +46,7 @@ impl Args {
             page.prose(&text::one_line(problem.name()), BOLD, &heading);
             if !console.flags.quiet {
                 page.table(["case", "kind", "input", "expected"], case_rows(problem));
+                page.table(["case", "also"], option_rows(problem));
                 let groups = group_rows(&problem.rules.scoring);
                 page.table(["group", "points", "scoring", "cases"], groups);
                 let settings = [setting_rows(problem), language_rows(problem)].concat();
@@ -62,6 +65,7 @@ fn case_rows(problem: &Problem) -> Vec<[String; 4]> {
         let kind = if case.sample { "sample" } else { "secret" };
         let expected = match case.expected.first() {
             Some(file) => Size(file.size).to_string(),
+            None if case.options.ignores_output => "not judged".to_owned(),
             None => "none".to_owned(),
         };
         rows.push([
@@ -72,6 +76,53 @@ fn case_rows(problem: &Problem) -> Vec<[String; 4]> {
         ]);
     }
     rows
+}
+
+/// A row for each thing that a case has besides its input and its output.
+fn option_rows(problem: &Problem) -> Vec<[String; 2]> {
+    let mut rows = Vec::new();
+    for case in &problem.cases {
+        if case.options.suit_any_input() {
+            continue;
+        }
+        let mut name = case.name.clone();
+        for option in options_of(problem, &case.options) {
+            let option = text::clip(&option, OPTION_COLUMNS).into_owned();
+            rows.push([std::mem::take(&mut name), option]);
+        }
+    }
+    rows
+}
+
+fn options_of(problem: &Problem, options: &CaseOptions) -> Vec<String> {
+    let mut lines = Vec::new();
+    if let Some(command) = options.command_line() {
+        lines.push(format!("runs {command}"));
+    }
+    for (verb, files) in [("gets", &options.placed), ("writes", &options.writes)] {
+        for (name, file) in files {
+            let source = file.path.strip_prefix(problem.root()).unwrap_or(&file.path);
+            let state = if file.is_missing() { ", missing" } else { "" };
+            lines.push(format!(
+                "{verb} {} ({}{state})",
+                name.display(),
+                source.display()
+            ));
+        }
+    }
+    if let Some(exit) = options.exit {
+        lines.push(format!("exit {exit}"));
+    }
+    if let Some(stderr) = &options.stderr {
+        lines.push(format!("standard error, {}", Size(stderr.size)));
+    }
+    if let Some(mode) = options.comparison.and_then(|it| as_written(it.mode)) {
+        lines.push(format!("mode {mode}"));
+    }
+    if let Some(time) = options.time {
+        lines.push(format!("time {}", Time(time)));
+    }
+    lines
 }
 
 /// A row for the group, if it has a name, and for each group in it.
@@ -145,6 +196,14 @@ fn settings(problem: &Problem) -> Vec<(&'static str, Option<String>)> {
         (
             "compare.float_relative_tolerance",
             as_written(comparison.relative_tolerance),
+        ),
+        (
+            "compare.ignore",
+            as_written(problem.origin.layers.get(|it| it.compare.ignore.as_ref())),
+        ),
+        (
+            "compare.exit",
+            as_written(problem.origin.layers.get(|it| it.compare.exit)),
         ),
         ("compare.checker", program(rules.checking.checker.as_ref())),
         (

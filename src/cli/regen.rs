@@ -7,9 +7,10 @@ use super::flags::Common;
 use super::{Exit, start};
 use crate::error::{Result, refuse};
 use crate::problem::Problem;
-use crate::report::terminal::{BOLD, YELLOW};
+use crate::report::terminal::{BOLD, Page, YELLOW};
 use crate::text;
 use crate::workflow::changes::{Change, Kind};
+use crate::workflow::regen::Stale;
 use crate::workflow::{Purpose, update};
 
 /// Without `--verbose`, further changes are only named.
@@ -61,7 +62,7 @@ impl RegenArgs {
             &mut session,
             self.with.as_deref(),
             self.check,
-            &mut |problem, changes| printer.show(problem, &changes),
+            &mut |problem, done| printer.show(problem, &done.changes, &done.stale),
         )?;
         Ok(printer.exit)
     }
@@ -77,9 +78,20 @@ impl GenArgs {
             start::session(&self.problem, &options, Purpose::Fill, Vec::new(), console)?;
         let mut printer = ChangePrinter::new(self.check, console);
         update::cases(&mut session, self.check, &mut |problem, changes| {
-            printer.show(problem, &changes)
+            printer.show(problem, &changes, &[])
         })?;
         Ok(printer.exit)
+    }
+}
+
+fn show_stale(problem: &Problem, stale: &[Stale], page: &mut Page) {
+    for text in stale {
+        let file = text.path.strip_prefix(problem.root()).unwrap_or(&text.path);
+        let place = format!("{} of {}, in {}", text.part, text.case, file.display());
+        page.prose("by hand ", YELLOW, &place);
+        if let Some(difference) = &text.difference {
+            page.diff(difference, &problem.presentation, ["old", "new"]);
+        }
     }
 }
 
@@ -99,7 +111,7 @@ impl<'a> ChangePrinter<'a> {
         }
     }
 
-    fn show(&mut self, problem: &Problem, changes: &[Change]) -> Result<()> {
+    fn show(&mut self, problem: &Problem, changes: &[Change], stale: &[Stale]) -> Result<()> {
         let flags = self.console.flags;
         let mut page = self.console.page();
         let listed = if flags.quiet { &[] } else { changes };
@@ -116,7 +128,9 @@ impl<'a> ChangePrinter<'a> {
             }
         }
         let files = text::count(changes.len(), "file");
-        let summary = if changes.is_empty() {
+        let mut summary = if changes.is_empty() && !stale.is_empty() {
+            "no file to write".to_owned()
+        } else if changes.is_empty() {
             "every file is up to date".to_owned()
         } else if self.only_check {
             self.exit = Exit::Failed;
@@ -124,6 +138,13 @@ impl<'a> ChangePrinter<'a> {
         } else {
             format!("{files} changed")
         };
+        if !stale.is_empty() {
+            self.exit = Exit::Failed;
+            summary += &format!("; {} to change by hand", text::count(stale.len(), "text"));
+            if !flags.quiet {
+                show_stale(problem, stale, &mut page);
+            }
+        }
         page.prose(
             &format!("{}: ", text::one_line(problem.name())),
             BOLD,

@@ -1,5 +1,6 @@
 //! `gradekit init` and `gradekit add`.
 
+use std::collections::BTreeMap;
 use std::io::{IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
@@ -7,11 +8,12 @@ use super::console::Console;
 use super::flags::Common;
 use super::{Exit, start};
 use crate::error::{Context, Result, refuse};
-use crate::files::Blob;
-use crate::model::{MB, Mode, Size, Warning};
+use crate::files::{self, Blob};
+use crate::model::{ExpectedExit, MB, Mode, Size, Warning};
 use crate::problem::{self, LoadOptions, Problem};
 use crate::report::terminal::{BOLD, Page};
 use crate::text;
+use crate::workflow::record::{Extras, record};
 use crate::workflow::{Events, ProblemSet, Purpose, scaffold};
 
 const LARGEST_INPUT: u64 = 256 * MB;
@@ -33,7 +35,8 @@ pub struct InitArgs {
 #[command(after_help = "\
 Examples:
   gradekit add problems/week1 < input.txt
-  gradekit add problems/week1 sample/2 --answer 42 < input.txt")]
+  gradekit add problems/week1 sample/2 --answer 42 < input.txt
+  gradekit add problems/copy --arg in.txt --arg out.txt --file in.txt --writes out.txt")]
 pub struct AddArgs {
     /// The problem's folder
     problem: PathBuf,
@@ -45,8 +48,37 @@ pub struct AddArgs {
     /// A file with the expected output
     #[arg(long, value_name = "FILE", conflicts_with = "answer")]
     answer_file: Option<PathBuf>,
+    /// An argument for the program; repeat it for more
+    #[arg(long = "arg", value_name = "WORD", allow_hyphen_values = true)]
+    args: Vec<String>,
+    /// A file for the program's working folder, under its own name or as NAME
+    #[arg(long = "file", value_name = "[NAME=]FILE", value_parser = placed_file)]
+    files: Vec<(String, PathBuf)>,
+    /// A file that the program must write, as the reference does
+    #[arg(long, value_name = "NAME", value_parser = working_name)]
+    writes: Vec<String>,
+    /// The exit code that passes: a number, nonzero or any
+    #[arg(long, value_name = "CODE")]
+    exit: Option<ExpectedExit>,
+    /// Expect the reference's standard error too
+    #[arg(long)]
+    stderr: bool,
     #[command(flatten)]
     common: Common,
+}
+
+fn placed_file(text: &str) -> Result<(String, PathBuf), String> {
+    match text.split_once('=') {
+        Some((name, file)) => Ok((working_name(name)?, file.into())),
+        None => Ok((working_name(&files::file_name(text.as_ref()))?, text.into())),
+    }
+}
+
+fn working_name(name: &str) -> Result<String, String> {
+    if name.split('/').any(|part| matches!(part, "" | "." | "..")) {
+        return Err("write a name in the working folder, such as out.txt".to_owned());
+    }
+    Ok(name.to_owned())
 }
 
 impl InitArgs {
@@ -79,14 +111,30 @@ impl AddArgs {
         let problem = &set.problems[0];
         let place = scaffold::place_for(problem, self.name.as_deref())?;
         let answer = self.given_answer(problem)?;
-        let input = tidy(read_input(console)?, Path::new("standard input"), problem)?;
+        if answer.is_none() && problem.rules.comparison.mode == Mode::Regex {
+            refuse!("this problem's expected outputs are patterns; give one with --answer");
+        }
+        let extras = self.extras()?;
+        let is_pair = extras == Extras::default();
+        let input = read_input(console, is_pair)?;
+        let input = tidy(input, Path::new("standard input"), problem)?;
 
         let session = start::session(&self.problem, &options, Purpose::Fill, Vec::new(), console)?;
         let judge = session.only_judge()?;
-        let answer = scaffold::add_case(&judge, &place, input, answer)?;
+        let mut table = None;
+        let answer = if is_pair {
+            scaffold::add_case(&judge, &place, input, answer)?
+        } else {
+            let recorded = record(&judge, &place, input, answer, &extras)?;
+            table = Some(recorded.table);
+            recorded.answer
+        };
         let start = text::escape_controls(answer.head(SHOWN_BYTES).trying_to("read the answer")?);
         let mut page = console.page();
         say_saved(&place, &mut page);
+        if let Some(table) = table {
+            page.block("added to problem.toml", &table);
+        }
         page.block(
             "expected",
             &text::first_lines(&start, SHOWN_LINES, SHOWN_COLUMNS),
@@ -94,6 +142,20 @@ impl AddArgs {
         warn_if_broken(judge.problem, console);
         console.show(&page)?;
         Ok(Exit::Passed)
+    }
+
+    fn extras(&self) -> Result<Extras> {
+        let files: BTreeMap<_, _> = self.files.iter().cloned().collect();
+        if files.len() < self.files.len() {
+            refuse!("two --file have the same name; write one as NAME=FILE");
+        }
+        Ok(Extras {
+            args: self.args.clone(),
+            files,
+            writes: self.writes.clone(),
+            exit: self.exit,
+            judges_stderr: self.stderr,
+        })
     }
 
     fn given_answer(&self, problem: &Problem) -> Result<Option<Blob>> {
@@ -116,7 +178,7 @@ fn tidy(text: Blob, origin: &Path, problem: &Problem) -> Result<Blob> {
     text.cleaned().reading(origin)
 }
 
-fn read_input(console: &Console) -> Result<Blob> {
+fn read_input(console: &Console, is_required: bool) -> Result<Blob> {
     if std::io::stdin().is_terminal() {
         console.write(b"Type or paste the input, then press Ctrl-D.\n")?;
     }
@@ -125,7 +187,7 @@ fn read_input(console: &Console) -> Result<Blob> {
         .take(LARGEST_INPUT + 1)
         .read_to_end(&mut input)
         .reading(Path::new("standard input"))?;
-    if input.is_empty() || input.len() as u64 > LARGEST_INPUT {
+    if (is_required && input.is_empty()) || input.len() as u64 > LARGEST_INPUT {
         refuse!(
             "standard input must hold the case's input, of at most {}",
             Size(LARGEST_INPUT)

@@ -33,7 +33,7 @@ impl Judge<'_> {
 
     /// A preview is only a help, so an input that cannot be read just has none.
     fn preview(&self, case: &Case, with_picture: bool) -> Option<InputPreview> {
-        if case.input.is_inline() && case.input.size == 0 {
+        if case.input.size == 0 && !case.options.suit_any_input() {
             return None;
         }
         let input = self.text_of(&case.input, &case.options).ok()?;

@@ -9,6 +9,7 @@ use super::Judge;
 use super::attempt::Attempt;
 use super::ending::wrong_code;
 use super::ruling::Ruling;
+use crate::build::Program;
 use crate::error::{Context, Error, Result};
 use crate::files::Blob;
 use crate::model::results::WrongPart;
@@ -23,7 +24,12 @@ const SNIFFED_BYTES: u64 = 8192;
 
 impl Judge<'_> {
     /// Adds each other part that is wrong to the ruling on the output of a run that did not crash.
-    pub(super) fn assess_parts(&self, options: &CaseOptions, attempt: &mut Attempt) -> Result<()> {
+    pub(super) fn assess_parts(
+        &self,
+        program: &Program,
+        options: &CaseOptions,
+        attempt: &mut Attempt,
+    ) -> Result<()> {
         let exit = self.problem.rules.exit_for(options);
         let wrong_code = wrong_code(exit, attempt.execution.status);
         let mut unwritten = Vec::new();
@@ -43,6 +49,12 @@ impl Judge<'_> {
                 // What cannot be judged does not matter to a case that is lost anyway.
                 Err(Error::Internal(_)) if has_failed => {}
                 part => parts.extend(part?),
+            }
+            // Then it is shown as a crash's is, with the staff's lines left out.
+            if quotes_staff(program, &attempt.execution.stderr) {
+                for part in parts.iter_mut().filter(|part| part.file.is_none()) {
+                    part.difference = None;
+                }
             }
         }
         if wrong_code.is_none() && unwritten.is_empty() && parts.is_empty() {
@@ -111,7 +123,10 @@ impl Judge<'_> {
             let whole_lines = stderr[..WHOLE_STDERR / 2].find_iter("\n").count() as u64;
             let difference = ruling.detail.difference.as_ref();
             let differs_early = difference.is_some_and(|it| it.line <= whole_lines);
-            if !differs_early || self.expects_pattern(options) {
+            let is_found = ruling.verdict == Verdict::Accepted
+                && self.problem.rules.comparison_for(options).mode == Mode::Contains;
+            let is_certain = is_found || (differs_early && !self.expects_pattern(options));
+            if !is_certain {
                 return Err(too_much_stderr());
             }
         }
@@ -123,8 +138,13 @@ impl Judge<'_> {
     pub fn expects_pattern(&self, options: &CaseOptions) -> bool {
         let rules = &self.problem.rules;
         let mode = rules.comparison_for(options).mode;
-        !matches!(mode, Mode::Lines | Mode::Tokens | Mode::Exact) || !rules.ignored.is_empty()
+        mode.is_search() || !rules.ignored.is_empty()
     }
+}
+
+fn quotes_staff(program: &Program, stderr: &[u8]) -> bool {
+    let text = text::escape_controls(stderr);
+    !program.hide_staff_source(&text).lines().eq(text.lines())
 }
 
 /// What a program wrote to standard error, where all of it was kept.

@@ -70,7 +70,7 @@ impl Judge<'_> {
         }
         let is_judged = attempt.ruling.verdict != Verdict::JudgeError;
         if (has_ended_well && is_judged) || attempt.ruling.verdict == Verdict::Partial {
-            self.assess_parts(&trial.options, &mut attempt)?;
+            self.assess_parts(program, &trial.options, &mut attempt)?;
         }
 
         if attempt.ruling.verdict != Verdict::Accepted {

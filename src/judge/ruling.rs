@@ -54,7 +54,11 @@ impl Ruling {
         limits: &Limits,
         trace: &Trace,
     ) -> CaseResult {
-        let has_own_diff = self.detail.parts.iter().any(|part| part.file.is_none());
+        let has_own_diff = self
+            .detail
+            .parts
+            .iter()
+            .any(|part| part.file.is_none() && part.difference.is_some());
         if self.verdict.is_failure() && !has_own_diff && !trace.text.trim().is_empty() {
             self.detail.stderr = Some(text::last_lines(&trace.shown, STDERR_LINES, STDERR_COLUMNS));
         }

@@ -79,7 +79,8 @@ impl Case {
     /// Every text that belongs to it, whether it is given to a program or expected of one.
     pub fn files(&self) -> impl Iterator<Item = &CaseFile> {
         let options = &self.options;
-        (self.expected.iter())
+        self.expected
+            .iter()
             .chain([&self.input])
             .chain(&options.stderr)
             .chain(options.placed.values())

@@ -23,8 +23,13 @@ pub fn apply(layers: &Layers, root: &Path, contents: &mut Contents) -> Result<()
     };
     // A package's own scores refer to its cases by their positions.
     let has_fixed_cases = contents.scoring.is_some();
+    let claims = Claims::of(layers, root);
     if !has_fixed_cases {
-        drop_data_files(tables, layer, &mut contents.cases);
+        // The layout may have made a case of nothing but data, as of `data/a.in`.
+        contents.cases.retain(|case| {
+            let is_data = case.files().all(|file| claims.is_data(&file.path));
+            !is_data || tables.iter().any(|table| table.name == case.name)
+        });
     }
     let found = contents.cases.len();
     let mut reader = TableReader {
@@ -53,7 +58,7 @@ pub fn apply(layers: &Layers, root: &Path, contents: &mut Contents) -> Result<()
     }
     // The tables of a course's file name files outside the problem, which programs may not see.
     if layer.folder() != root {
-        let named = data_files(tables, layer).into_iter();
+        let named = claims.data.iter();
         let named = named.filter_map(|path| path.canonicalize().ok());
         contents.linked.extend(named);
     }
@@ -71,21 +76,41 @@ pub fn fault_in_writes(layers: &Layers, case: &str, title: &str, help: &str) -> 
     format!("{title}; {help}")
 }
 
-/// All that `files` and `writes` name.
-fn data_files(tables: &[CaseTable], layer: &Layer) -> HashSet<PathBuf> {
-    let names = tables
-        .iter()
-        .flat_map(|table| table.files.values().chain(table.writes.values()));
-    names.map(|name| layer.folder().join(name)).collect()
+/// The files that the tables give a meaning, whatever their names would say to a layout.
+#[derive(Default)]
+pub struct Claims {
+    data: HashSet<PathBuf>,
+    answers: HashSet<PathBuf>,
 }
 
-/// Removes the cases that the layout made of nothing but such files, as of `data/a.in`.
-fn drop_data_files(tables: &[CaseTable], layer: &Layer, cases: &mut Vec<Case>) {
-    let data = data_files(tables, layer);
-    cases.retain(|case| {
-        let is_data = case.files().all(|file| data.contains(&file.path));
-        !is_data || tables.iter().any(|table| table.name == case.name)
-    });
+impl Claims {
+    pub fn of(layers: &Layers, root: &Path) -> Self {
+        let mut claims = Self::default();
+        let Some((tables, layer)) = layers.find(|it| it.case.as_ref()) else {
+            return claims;
+        };
+        for table in tables {
+            for name in table.files.values().chain(table.writes.values()) {
+                claims.data.insert(layer.folder().join(name));
+            }
+            claims.answers.extend(answer_paths(root, &table.name));
+        }
+        claims
+    }
+
+    /// Whether `files` or `writes` names it.
+    pub fn is_data(&self, path: &Path) -> bool {
+        self.data.contains(path)
+    }
+
+    /// Whether it is the `NAME.out` of a table, which needs no `NAME.in`.
+    pub fn is_answer(&self, path: &Path) -> bool {
+        self.answers.contains(path)
+    }
+}
+
+fn answer_paths(root: &Path, case: &str) -> [PathBuf; 3] {
+    ANSWER_EXTENSIONS.map(|extension| root.join(format!("{case}.{extension}")))
 }
 
 /// Any program that ends well passes such a case, which is more often a slip than meant.
@@ -142,8 +167,7 @@ impl TableReader<'_> {
     fn new_case(&self, name: &str) -> Result<Case> {
         let slot = self.root.join(format!("{name}.out"));
         let mut case = Case::new(name.to_owned(), self.inline(""), slot);
-        for extension in ANSWER_EXTENSIONS {
-            let path = self.root.join(format!("{name}.{extension}"));
+        for path in answer_paths(self.root, name) {
             if path.symlink_metadata().is_ok() {
                 case.add_expected(path)?;
             }

@@ -13,7 +13,7 @@ use crate::error::{Context, Result, refuse, refuse_all};
 use crate::files::{self, Blob};
 use crate::judge::{Judge, Tool};
 use crate::model::MB;
-use crate::problem::{Case, Source};
+use crate::problem::{Case, CaseFile, Source};
 
 const LOCK_FILE: &str = "generated.lock";
 const LOCK_HEADING: &str =
@@ -58,6 +58,7 @@ pub fn generate(judge: &Judge<'_>, only_check: bool, events: &dyn Events) -> Res
             judge,
             validator: &ValidatorPrograms(judge),
             reference: &reference,
+            declared: None,
         },
         existing: problem
             .cases
@@ -169,7 +170,7 @@ struct Job<'a> {
     changes: Changes,
 }
 
-impl Job<'_> {
+impl<'a> Job<'a> {
     /// Whether an earlier `gen` made the case `name` with an input of this digest.
     fn is_ours(&self, name: &str, digest: &str) -> bool {
         self.made_before.get(name) == Some(&digest)
@@ -182,9 +183,11 @@ impl Job<'_> {
             seed,
             generator,
         } = order;
-        let trial = self
-            .maker
-            .of_generator(name, generator, *seed, generator.settings.size)?;
+        let maker = TrialMaker {
+            declared: self.declared(name)?,
+            ..self.maker
+        };
+        let trial = maker.of_generator(name, generator, *seed, generator.settings.size)?;
         let mut made = MadeCase {
             input_digest: digest(&trial.input)?,
             in_the_way: None,
@@ -214,10 +217,25 @@ impl Job<'_> {
         Ok(made)
     }
 
+    /// The case `name`, if a `[[case]]` table speaks of it.
+    fn declared(&self, name: &str) -> Result<Option<&'a Case>> {
+        let existing = self.existing.get(name).copied();
+        let Some(case) = existing.filter(|case| case.options.is_declared) else {
+            return Ok(None);
+        };
+        let has_own_input = case.input.is_inline() && case.input.size > 0;
+        if has_own_input || case.expected.iter().any(CaseFile::is_inline) {
+            refuse!(
+                "gen makes {name}, so its [[case]] cannot have `input` or `expected`; remove them"
+            );
+        }
+        Ok(Some(case))
+    }
+
     fn input_path(&self, name: &str) -> PathBuf {
         match self.existing.get(name) {
-            Some(case) => case.input.path.clone(),
-            None => self.maker.judge.problem.root().join(format!("{name}.in")),
+            Some(case) if !case.input.is_inline() => case.input.path.clone(),
+            _ => self.maker.judge.problem.root().join(format!("{name}.in")),
         }
     }
 
@@ -228,7 +246,8 @@ impl Job<'_> {
         }
         match self.existing.get(name) {
             Some(case) if !case.expected.is_empty() => {
-                case.expected.iter().map(|file| file.path.clone()).collect()
+                let files = case.expected.iter().filter(|file| !file.is_inline());
+                files.map(|file| file.path.clone()).collect()
             }
             _ => vec![problem.root().join(format!("{name}.out"))],
         }

@@ -86,6 +86,8 @@ pub struct TrialMaker<'a> {
     pub judge: &'a Judge<'a>,
     pub validator: &'a dyn Validator,
     pub reference: &'a Tool,
+    /// The case that the input is for, where a table gives that options of its own.
+    pub declared: Option<&'a problem::Case>,
 }
 
 impl TrialMaker<'_> {
@@ -99,7 +101,10 @@ impl TrialMaker<'_> {
             name,
             input,
             expected: Blob::default(),
-            options: problem.usual_options(),
+            options: match self.declared {
+                Some(case) => case.options.clone(),
+                None => problem.usual_options(),
+            },
         };
         // A dialogue has no answer that could be written down beforehand.
         if problem.rules.checking.is_batch() {

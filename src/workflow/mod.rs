@@ -10,6 +10,7 @@ mod events;
 pub mod generate;
 mod inputs;
 mod interim;
+pub mod record;
 pub mod regen;
 pub mod run;
 pub mod scaffold;

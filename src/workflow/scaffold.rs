@@ -27,7 +27,7 @@ fn template_files<'a>(folder: &'a Dir<'a>) -> Vec<&'a include_dir::File<'a>> {
     files
 }
 
-fn refuse_existing(paths: &[&PathBuf]) -> Result<()> {
+pub(super) fn refuse_existing(paths: &[&PathBuf]) -> Result<()> {
     const MOST_NAMED: usize = 4;
     let existing = paths.iter().filter(|path| path.symlink_metadata().is_ok());
     let existing: Vec<_> = existing.map(|path| path.to_string_lossy()).collect();
@@ -61,6 +61,7 @@ fn create(path: &Path, content: &[u8]) -> io::Result<()> {
 
 /// The two files of a case that is to be added.
 pub struct NewCase {
+    pub name: String,
     pub input: PathBuf,
     pub answer: PathBuf,
 }
@@ -91,6 +92,7 @@ pub fn place_for(problem: &Problem, name: Option<&str>) -> Result<NewCase> {
     let place = NewCase {
         input: problem.root().join(format!("{name}.in")),
         answer: problem.root().join(format!("{name}.out")),
+        name,
     };
     refuse_existing(&[&place.input, &place.answer])?;
     Ok(place)
@@ -134,6 +136,7 @@ pub fn add_case(
             judge,
             validator,
             reference,
+            declared: None,
         };
         match maker.of_input("the new input", input.clone())? {
             NewInput::Valid(trial) => trial.expected,
@@ -147,7 +150,7 @@ pub fn add_case(
     Ok(answer)
 }
 
-fn not_added(reason: &str) -> Error {
+pub(super) fn not_added(reason: &str) -> Error {
     Error::usage(format!(
         "this is not a valid input, so it was not added: {reason}"
     ))

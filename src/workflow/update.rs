@@ -9,14 +9,14 @@ use crate::judge::Judge;
 use crate::problem::Problem;
 
 /// Is given each problem as soon as it is done, with the files that changed or would change.
-pub type Done<'a> = &'a mut dyn FnMut(&Problem, Vec<Change>) -> Result<()>;
+pub type Done<'a, T> = &'a mut dyn FnMut(&Problem, T) -> Result<()>;
 
 /// Writes the expected outputs from `solution`, or else from each problem's reference.
 pub fn answers(
     session: &mut Session<'_>,
     solution: Option<&Path>,
     only_check: bool,
-    done: Done<'_>,
+    done: Done<'_, regen::Regenerated>,
 ) -> Result<()> {
     let chosen = solution.map(|it| session.options.source(it)).transpose()?;
     if chosen.is_some() {
@@ -39,7 +39,11 @@ pub fn answers(
 }
 
 /// Writes the cases that `[[generate]]` describes.
-pub fn cases(session: &mut Session<'_>, only_check: bool, done: Done<'_>) -> Result<()> {
+pub fn cases(
+    session: &mut Session<'_>,
+    only_check: bool,
+    done: Done<'_, Vec<Change>>,
+) -> Result<()> {
     let has_tables = |problem: &Problem| !problem.authoring.batches.is_empty();
     // Where none has any, the first is kept, to be refused by name.
     if session.problems.iter().any(has_tables) {
@@ -50,11 +54,11 @@ pub fn cases(session: &mut Session<'_>, only_check: bool, done: Done<'_>) -> Res
     })
 }
 
-fn each_problem(
+fn each_problem<T>(
     session: &Session<'_>,
     only_check: bool,
-    done: Done<'_>,
-    update: impl Fn(&Judge<'_>) -> Result<Vec<Change>>,
+    done: Done<'_, T>,
+    update: impl Fn(&Judge<'_>) -> Result<T>,
 ) -> Result<()> {
     for judge in session.judges() {
         if !only_check {

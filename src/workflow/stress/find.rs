@@ -87,12 +87,14 @@ impl Search<'_> {
         })
     }
 
-    /// The smallest cases come first.
+    /// The smallest cases come first. One with arguments or files of its own is left out, since a
+    /// counterexample is an input and nothing more.
     fn among_cases(&self, positions: &[usize]) -> Result<Option<Failure>> {
         let judge = self.maker.judge;
         let mut cases: Vec<_> = positions
             .iter()
             .map(|it| &judge.problem.cases[*it])
+            .filter(|case| case.options.suit_any_input())
             .collect();
         cases.sort_by_key(|case| case.input.size);
         let hit = self.first(cases.len(), |index| {

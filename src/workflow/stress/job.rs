@@ -73,6 +73,14 @@ pub fn stress(
         !problem.cases[*index].expected.is_empty() || !problem.rules.checking.compares()
     };
     let cases: Vec<usize> = (0..problem.cases.len()).filter(can_be_judged).collect();
+    let has_usable_case = problem.cases.iter().any(|it| it.options.suit_any_input());
+    if !has_usable_case && !problem.cases.is_empty() && problem.authoring.stress.is_none() {
+        refuse!(
+            "every case of {} has arguments or files of its own, and stress varies only an input; \
+             add a plain case or [stress] generator",
+            problem.location.argument
+        );
+    }
     let search = searcher.search(&program, options, &[], &cases)?;
     let inputs = search.inputs_tried + search.cases_tried;
     if inputs == 0 {

@@ -135,6 +135,7 @@ impl<'a> Searcher<'a> {
             judge,
             validator: &ValidatorPrograms(judge),
             reference: &self.reference,
+            declared: None,
         };
         let mut search = Search::new(maker, program, options, &self.secrets);
         if let Some(generator) = &generator {

@@ -1,9 +1,10 @@
 //! Checks that a problem's inputs are valid and distinct, and that its answers are current.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use super::Verifier;
 use crate::error::{Context, Error, Result};
+use crate::fingerprint::Fingerprint;
 use crate::judge::{Judge, Tool};
 use crate::model::Verdict;
 use crate::model::results::Severity;
@@ -16,14 +17,32 @@ const MOST_NAMED: usize = 8;
 
 struct InspectedInput {
     why_invalid: Option<String>,
-    digest: [u8; 32],
+    /// Of all that a program is given.
+    given: Fingerprint,
 }
 
 fn inspect(judge: &Judge<'_>, case: &Case) -> Result<InspectedInput> {
     let input = judge.text_of(&case.input, &case.options)?;
+    let options = &case.options;
+    let mut given = Fingerprint::of("given")
+        .bytes(input.digest().reading(&case.input.path)?.as_bytes())
+        .value(&options.args)
+        .value(&options.command)
+        .value(&options.suite_test);
+    for (name, file) in &options.placed {
+        let digest = file.read()?.digest().reading(&file.path)?;
+        given = given.path(name).bytes(digest.as_bytes());
+    }
+    // A case such as a wrong call has no input that a validator could speak of.
+    let has_no_input = input.len() == 0 && !options.suit_any_input();
+    let why_invalid = if has_no_input {
+        None
+    } else {
+        judge.why_invalid(&input, &case.input.read()?, options)?
+    };
     Ok(InspectedInput {
-        why_invalid: judge.why_invalid(&input, &case.input.read()?, &case.options)?,
-        digest: input.digest().reading(&case.input.path)?.into(),
+        why_invalid,
+        given: given.finish(),
     })
 }
 
@@ -34,14 +53,13 @@ impl Verifier<'_> {
         let inputs = judge
             .engine
             .map(&problem.cases, |case| inspect(judge, case))?;
-        let mut by_content: BTreeMap<_, Vec<&String>> = BTreeMap::new();
+        let mut by_content: HashMap<_, Vec<&String>> = HashMap::new();
         for (case, input) in problem.cases.iter().zip(inputs) {
             if let Some(reason) = input.why_invalid {
                 let text = format!("{} is not a valid input: {reason}", case.name);
                 self.say(Severity::Fault, text);
             }
-            let content = (input.digest, &case.options.args);
-            by_content.entry(content).or_default().push(&case.name);
+            by_content.entry(input.given).or_default().push(&case.name);
         }
         let mut duplicates: Vec<_> = by_content.into_values().filter(|it| it.len() > 1).collect();
         duplicates.sort();
@@ -72,9 +90,12 @@ impl Verifier<'_> {
     /// Tells whether every case can be graded.
     pub(super) fn check_answers_exist(&mut self) -> bool {
         let problem = self.judge.problem;
-        let lacking = problem.cases.iter().filter(|case| case.expected.is_empty());
+        let lacking = problem.cases.iter().filter(|case| {
+            (case.lacks_answer() && problem.rules.needs_answers())
+                || case.missing_files().next().is_some()
+        });
         let lacking: Vec<_> = lacking.map(|case| &case.name).collect();
-        if lacking.is_empty() || !problem.rules.needs_answers() {
+        if lacking.is_empty() {
             return true;
         }
         let names = text::some_of(lacking, MOST_NAMED);
@@ -144,8 +165,13 @@ impl Verifier<'_> {
 }
 
 fn reference_passes(judge: &Judge<'_>, reference: &Tool, case: &Case) -> Result<bool> {
+    // Its suite judges such a case, and not a run of the reference.
+    if case.options.suite_test.is_some() {
+        return Ok(true);
+    }
     let trial = judge.trial(case)?;
-    if judge.problem.rules.checking.is_batch() && !case.expected.is_empty() {
+    let is_only_output = !case.options.judges_more_than_output() && !case.options.ignores_output;
+    if judge.problem.rules.checking.is_batch() && !case.expected.is_empty() && is_only_output {
         return is_current(judge, &trial, &judge.answer(reference, &trial)?);
     }
     let result = judge.judge(&reference.program, &trial)?.result;
