@@ -116,21 +116,35 @@ impl Judge<'_> {
         stderr: &[u8],
     ) -> Result<Option<WrongPart>> {
         let expected = self.text_of(expected, options)?;
+        let is_cut = stderr.len() > WHOLE_STDERR;
+        let known = if is_cut { kept_start(stderr) } else { stderr };
         let ruling = self
-            .compare_texts(options, &expected, &stderr.to_vec().into())
+            .compare_texts(options, &expected, &known.to_vec().into())
             .trying_to("compare standard error")?;
-        if stderr.len() > WHOLE_STDERR {
-            let whole_lines = stderr[..WHOLE_STDERR / 2].find_iter("\n").count() as u64;
-            let difference = ruling.detail.difference.as_ref();
-            let differs_early = difference.is_some_and(|it| it.line <= whole_lines);
-            let is_found = ruling.verdict == Verdict::Accepted
-                && self.problem.rules.comparison_for(options).mode == Mode::Contains;
-            let is_certain = is_found || (differs_early && !self.expects_pattern(options));
-            if !is_certain {
-                return Err(too_much_stderr());
-            }
+        if is_cut && !self.holds_whatever_follows(options, &ruling, known) {
+            return Err(too_much_stderr());
         }
         Ok(wrong_part(None, ruling))
+    }
+
+    /// Whether a ruling on the `start` of a text is also that on all of it.
+    fn holds_whatever_follows(&self, options: &CaseOptions, ruling: &Ruling, start: &[u8]) -> bool {
+        let rules = &self.problem.rules;
+        if !rules.ignored.is_empty() {
+            return false;
+        }
+        match (
+            rules.comparison_for(options).mode,
+            &ruling.detail.difference,
+        ) {
+            (Mode::Contains, _) => ruling.verdict == Verdict::Accepted,
+            // With text after it, the difference is not just that the start ends.
+            (Mode::Lines | Mode::Tokens | Mode::Exact, Some(difference)) => {
+                let mut later_lines = start.lines().skip(difference.line as usize);
+                later_lines.any(|line| !line.trim().is_empty())
+            }
+            _ => false,
+        }
     }
 
     /// Whether the expected texts of a case say less than a program prints, so that they are
@@ -140,6 +154,12 @@ impl Judge<'_> {
         let mode = rules.comparison_for(options).mode;
         mode.is_search() || !rules.ignored.is_empty()
     }
+}
+
+/// The whole lines before the gap in a standard error that was too long.
+fn kept_start(stderr: &[u8]) -> &[u8] {
+    let start = &stderr[..WHOLE_STDERR / 2];
+    &start[..start.rfind_byte(b'\n').map_or(0, |end| end + 1)]
 }
 
 fn quotes_staff(program: &Program, stderr: &[u8]) -> bool {

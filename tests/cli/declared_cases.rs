@@ -117,6 +117,22 @@ fn an_uncaught_exception_is_no_exit_code() {
 }
 
 #[test]
+fn a_command_runs_in_the_built_folder_and_hides_no_crash() {
+    let place = one_case("run = ['sh', '-c', './hello | sort']\nexpected = \"a\\nb\\n\"");
+    let prints = r#"puts("b\na"); fflush(stdout);"#;
+    assert_verdict(&place.grade_source("hello.c", c_main(prints)), "AC");
+    assert_verdict(&place.grade_source("hello.c", c_main("")), "WA");
+    let crashes = c_main(&format!("{prints} abort();"));
+    assert_verdict(&place.grade_source("hello.c", crashes), "RE");
+}
+
+#[test]
+fn a_tool_that_a_command_lacks_is_our_failure() {
+    let place = one_case("run = ['sh', '-c', './hello | no-such-tool']\nexpected = ''");
+    assert_verdict(&place.grade_source("hello.c", c_main("")), "JE");
+}
+
+#[test]
 fn the_default_exit_code_holds_for_plain_pairs() {
     let place = Place::new();
     place.echo_problem();
@@ -163,7 +179,7 @@ fn standard_error_beyond_what_is_kept_gets_a_verdict_only_where_that_is_certain(
 #[test]
 fn a_table_says_more_about_a_pair() {
     let place = one_case("args = ['!']");
-    place.case("p/c", "hi", "hi!\n");
+    place.case("c", "hi\n", "hi\n!\n");
     assert_verdict(&grade_script(&place, "cat; echo $1"), "AC");
     assert_verdict(&grade_script(&place, "cat"), "WA");
 }
