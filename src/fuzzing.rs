@@ -88,5 +88,6 @@ fn rules_from(choice: u8, split: u8) -> Comparison {
         absolute_tolerance: is_set(3).then_some(TOLERANCE),
         relative_tolerance: is_set(4).then_some(TOLERANCE),
         reads_like_c: split % 2 == 1,
+        reads_like_classroom: false,
     }
 }

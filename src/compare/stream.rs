@@ -110,9 +110,7 @@ impl<E: BufRead, A: BufRead> Pair<'_, E, A> {
 
     /// Two numbers agree if they are within either tolerance.
     fn forgive_close_numbers(&mut self) -> io::Result<bool> {
-        let absolute = self.rules.absolute_tolerance;
-        let relative = self.rules.relative_tolerance;
-        if absolute.is_none() && relative.is_none() {
+        if !self.rules.has_tolerance() {
             return Ok(false);
         }
         let read_number = if self.rules.reads_like_c {
@@ -133,9 +131,7 @@ impl<E: BufRead, A: BufRead> Pair<'_, E, A> {
         let (Some(wanted), Some(got)) = (wanted, got) else {
             return Ok(false);
         };
-        let error = (wanted - got).abs();
-        Ok(absolute.is_some_and(|bound| error <= bound)
-            || relative.is_some_and(|bound| error <= bound * wanted.abs()))
+        Ok(self.rules.tolerates(wanted, got))
     }
 
     fn forgive_white_space(&mut self) -> io::Result<bool> {

@@ -19,7 +19,7 @@ fn pieces(mode: Mode, text: &str) -> Vec<String> {
     let text = match mode {
         Mode::Exact => text.to_owned(),
         Mode::Tokens => text.split_whitespace().collect::<Vec<_>>().join(" "),
-        Mode::Lines => {
+        _ => {
             let lines: Vec<_> = text.split('\n').map(str::trim_end).collect();
             lines.join("\n").trim_end().to_owned()
         }
@@ -66,6 +66,7 @@ fn any_rules() -> impl Strategy<Value = Comparison> {
                 absolute_tolerance,
                 relative_tolerance,
                 reads_like_c: false,
+                reads_like_classroom: false,
             },
         )
 }

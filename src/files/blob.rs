@@ -232,7 +232,10 @@ impl Blob {
     }
 
     /// What `write` writes, kept in memory or in a file as this blob is.
-    fn rewritten(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<Self> {
+    pub fn rewritten(
+        &self,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> io::Result<Self> {
         if self.in_memory().is_some() {
             let mut bytes = Vec::with_capacity(self.len() as usize + 1);
             write(&mut bytes)?;

@@ -8,7 +8,7 @@ use super::Judge;
 use super::checker::Assessment;
 use super::ruling::Ruling;
 use super::trial::{Trial, WorkingFile};
-use crate::compare;
+use crate::compare::Texts;
 use crate::error::{Context, Result};
 use crate::files::Blob;
 use crate::model::Verdict;
@@ -66,19 +66,13 @@ impl Judge<'_> {
         output: &Blob,
     ) -> io::Result<Ruling> {
         let rules = self.problem.rules.comparison_for(options);
-        let Some(mismatch) = compare::compare(&rules, expected, output)? else {
+        let texts = Texts::new(rules, &self.problem.rules.ignored, expected, output)?;
+        let Some(failure) = texts.failure(self.problem.presentation.context)? else {
             return Ok(Ruling::accepted());
         };
-
-        let context = self.problem.presentation.context;
-        let difference = compare::difference(&rules, expected, output, mismatch, context)?;
-        let message = format!(
-            "first difference at line {}, column {}",
-            difference.line, difference.column
-        );
-        let mut ruling = Ruling::new(Verdict::WrongAnswer, message);
-        ruling.detail.difference = Some(difference);
-        ruling.detail.clues = compare::symptoms(&rules, expected, output)?;
+        let mut ruling = Ruling::new(Verdict::WrongAnswer, failure.message);
+        ruling.detail.difference = Some(failure.difference);
+        ruling.detail.clues = failure.clues;
         Ok(ruling)
     }
 

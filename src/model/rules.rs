@@ -53,6 +53,11 @@ pub enum Mode {
 }
 
 impl Mode {
+    /// Whether a right output may hold text that the expected one lacks.
+    pub fn is_loose(self) -> bool {
+        self.is_search() || self == Self::Numbers
+    }
+
     /// Whether the expected text is only a part or a description of a right output, so that a
     /// right output cannot stand in for it.
     pub fn is_search(self) -> bool {
@@ -70,6 +75,24 @@ pub struct Comparison {
     /// As in Kattis's default validator: a NUL ends a token's text, and a number is what `scanf`
     /// takes for one.
     pub reads_like_c: bool,
+    /// As in GitHub Classroom: both texts are trimmed, `contains` looks for the expected text in
+    /// one piece and also inside words, and a pattern's `^` and `$` are the ends of the output.
+    pub reads_like_classroom: bool,
+}
+
+impl Comparison {
+    pub fn has_tolerance(&self) -> bool {
+        self.absolute_tolerance.is_some() || self.relative_tolerance.is_some()
+    }
+
+    /// Whether `got` is within either tolerance of `wanted`.
+    pub fn tolerates(&self, wanted: f64, got: f64) -> bool {
+        let error = (wanted - got).abs();
+        self.absolute_tolerance.is_some_and(|bound| error <= bound)
+            || self
+                .relative_tolerance
+                .is_some_and(|bound| error <= bound * wanted.abs())
+    }
 }
 
 /// Whose data a student's feedback shows.

@@ -10,7 +10,7 @@ use super::layout::{self, Contents};
 use super::settings::{Layer, Layers, PROBLEM_FILE, Settings};
 use super::{
     Authoring, Batch, Case, Checking, Generator, JudgingRules, Location, Origin, Problem,
-    SubmissionRules, Validator, code_rules, commands, declared, drivers, groups, suite,
+    SubmissionRules, Validator, code_rules, commands, declared, drivers, groups, patterns, suite,
 };
 use crate::builtin::Role;
 use crate::error::{Result, refuse};
@@ -60,9 +60,11 @@ pub fn load(location: Location, options: &LoadOptions) -> Result<Problem> {
         overrides: &overrides,
         overruling: if is_package { &overrides } else { &layers },
     };
+    let rules = merger.rules(&contents, &location)?;
+    patterns::check(&rules, &contents.cases, &mut contents.warnings)?;
     Ok(Problem {
         title: layers.get(|it| it.title.clone()),
-        rules: merger.rules(&contents, &location)?,
+        rules,
         authoring: merger.authoring(contents.authoring)?,
         submissions: SubmissionRules {
             languages: layers.languages(),

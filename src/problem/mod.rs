@@ -15,6 +15,7 @@ mod load;
 mod locate;
 mod name_pattern;
 mod origin;
+mod patterns;
 mod rules;
 mod select;
 pub mod settings;

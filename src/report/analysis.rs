@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 
 use crate::model::Verdict;
-use crate::model::results::{Grade, Report, StudentId, SubmissionResult};
+use crate::model::results::{Clue, Grade, LooserRule, Report, StudentId, SubmissionResult};
 use crate::text;
 
 /// One student's results: one for each problem, and at least one.
@@ -193,6 +193,21 @@ pub fn hardest<'a>(results: &[&'a SubmissionResult]) -> Vec<Difficulty<'a>> {
     cases.retain(|case| case.failed > 0);
     cases.sort_by_key(|case| Reverse(case.failed));
     cases
+}
+
+/// The students who fail, and whose every failing output `rule` would accept.
+pub fn passing_with<'a>(
+    rule: LooserRule,
+    results: &[&'a SubmissionResult],
+) -> Vec<&'a SubmissionResult> {
+    let clue = Clue::PassesWith(rule);
+    let mut passing = results.to_vec();
+    passing.retain(|result| {
+        let mut failures = result.grade.failures();
+        result.grade.verdict() == Verdict::WrongAnswer
+            && failures.all(|(_, case)| case.clues().contains(&clue))
+    });
+    passing
 }
 
 /// How a student fails. One comment could serve all who fail in the same way.

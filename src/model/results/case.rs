@@ -175,6 +175,28 @@ pub enum Clue {
     Deadlock,
     NoOutputFile,
     Exception(Exception),
+    /// The output would pass under this rule.
+    PassesWith(LooserRule),
+}
+
+/// A setting in `[compare]` that lets more outputs pass.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum LooserRule {
+    Tokens,
+    IgnoreCase,
+    Contains,
+    Numbers,
+}
+
+impl LooserRule {
+    /// Those that give up the least come first.
+    pub const ALL: [Self; 4] = [
+        Self::Tokens,
+        Self::IgnoreCase,
+        Self::Contains,
+        Self::Numbers,
+    ];
 }
 
 /// An exception that nothing caught.

@@ -10,7 +10,8 @@ mod memory;
 use serde::{Deserialize, Serialize};
 
 pub use self::case::{
-    CaseResult, Clue, Credit, Detail, Difference, Exception, Excerpt, Place, SkipReason, WrongPart,
+    CaseResult, Clue, Credit, Detail, Difference, Exception, Excerpt, LooserRule, Place,
+    SkipReason, WrongPart,
 };
 pub use self::class::{
     ClassInfo, ImportOptions, Lms, Match, Preview, Shard, Unassigned, Worksheet, WorksheetRow,

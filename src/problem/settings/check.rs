@@ -5,6 +5,7 @@ use std::path::Path;
 
 use super::{Layer, Layers, Settings};
 use crate::builtin::Role;
+use crate::compare;
 use crate::files::stays_inside;
 use crate::language::{LanguageTable, Languages};
 use crate::model::{Amount, Size, Time};
@@ -35,6 +36,7 @@ pub fn faults(layer: &Layer, languages: &Languages) -> Vec<String> {
     inspection.paths();
     inspection.encoding();
     inspection.late();
+    inspection.ignored_patterns();
     for (name, table) in &layer.settings.language {
         inspection.language_names(name, table, languages);
         inspection.language_values(name, table);
@@ -193,6 +195,15 @@ impl Inspection<'_> {
         {
             let help = "write a name such as gbk, big5, shift_jis, cp949, windows-1252 or utf-8";
             self.fault(&["encoding"], "there is no such encoding", help);
+        }
+    }
+
+    fn ignored_patterns(&mut self) {
+        for (index, pattern) in self.settings.compare.ignore.iter().flatten().enumerate() {
+            if let Err(cause) = compare::check_pattern(pattern) {
+                let key = ["compare", "ignore", &index.to_string()];
+                self.fault(&key, "this is not a regular expression", &cause.to_string());
+            }
         }
     }
 

@@ -62,6 +62,7 @@ fn a_comparison_keeps_what_no_layer_sets() {
         absolute_tolerance: Some(0.5),
         relative_tolerance: None,
         reads_like_c: true,
+        reads_like_classroom: false,
     };
     let expected = Comparison {
         ignore_case: false,

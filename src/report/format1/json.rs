@@ -315,6 +315,8 @@ pub enum Clue {
     Idle,
     Deadlock,
     NoOutputFile,
+    /// The output would pass under this rule.
+    PassesWith(crate::model::results::LooserRule),
     /// An uncaught exception: its name, and its place in the submission where known.
     Exception(String, Option<String>),
 }

@@ -182,6 +182,7 @@ fn clue(clue: json::Clue) -> model::Clue {
         json::Clue::Idle => model::Clue::Idle,
         json::Clue::Deadlock => model::Clue::Deadlock,
         json::Clue::NoOutputFile => model::Clue::NoOutputFile,
+        json::Clue::PassesWith(rule) => model::Clue::PassesWith(rule),
         json::Clue::OffBy(offset) => model::Clue::OffBy(offset),
         json::Clue::Digests(expected, actual) => model::Clue::Digests { expected, actual },
         json::Clue::Exception(name, place) => model::Clue::Exception(model::Exception {

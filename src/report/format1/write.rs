@@ -130,6 +130,7 @@ fn clue(clue: &model::Clue) -> json::Clue {
         model::Clue::Idle => json::Clue::Idle,
         model::Clue::Deadlock => json::Clue::Deadlock,
         model::Clue::NoOutputFile => json::Clue::NoOutputFile,
+        model::Clue::PassesWith(rule) => json::Clue::PassesWith(*rule),
         model::Clue::OffBy(offset) => json::Clue::OffBy(*offset),
         model::Clue::Digests { expected, actual } => {
             json::Clue::Digests(expected.clone(), actual.clone())

@@ -3,9 +3,11 @@
 use std::collections::BTreeSet;
 
 use super::{BOLD, Page, YELLOW, paint, style_of};
-use crate::model::results::{Advice, CaseResult, Report, SubmissionResult, Unassigned};
+use crate::model::results::{Advice, CaseResult, LooserRule, Report, SubmissionResult, Unassigned};
 use crate::model::{Time, Verdict};
-use crate::report::analysis::{Difficulty, by_problem, grouped, hardest, students, verdict_counts};
+use crate::report::analysis::{
+    Difficulty, by_problem, grouped, hardest, passing_with, students, verdict_counts,
+};
 use crate::text;
 
 /// A line about a hint names this many students and files, and counts the rest.
@@ -51,6 +53,10 @@ impl Page {
             self.section(
                 "Nearly everyone fails these; check the cases",
                 suspect_cases(results),
+            );
+            self.section(
+                "A looser rule in [compare] would accept more",
+                looser_rules(results),
             );
             self.section("Shared hints", shared_hints(results));
         }
@@ -229,6 +235,36 @@ fn suspect_cases(results: &Results<'_>) -> Vec<String> {
     }
     if suspects.len() > MOST_SUSPECT_CASES {
         lines.push(format!("and {} more", suspects.len() - MOST_SUSPECT_CASES));
+    }
+    lines
+}
+
+/// At least three students, and a tenth of the class.
+fn is_many(students: usize, class: usize) -> bool {
+    students >= 3 && students * 10 >= class
+}
+
+/// A rule is named only if it helps more students than each stricter one does.
+fn looser_rules(results: &Results<'_>) -> Vec<String> {
+    let mut lines = Vec::new();
+    let mut most_helped = 0;
+    for rule in LooserRule::ALL {
+        let helped = passing_with(rule, results);
+        if helped.len() <= most_helped || !is_many(helped.len(), results.len()) {
+            continue;
+        }
+        most_helped = helped.len();
+        let setting = match rule {
+            LooserRule::Tokens => "mode = \"tokens\"",
+            LooserRule::IgnoreCase => "ignore_case = true",
+            LooserRule::Contains => "mode = \"contains\"",
+            LooserRule::Numbers => "mode = \"numbers\"",
+        };
+        lines.push(format!(
+            "`{setting}` accepts every failing output of {}: {}",
+            text::count(helped.len(), "student"),
+            names(&helped, MOST_NAMES)
+        ));
     }
     lines
 }
