@@ -51,6 +51,12 @@ impl Args {
                 page.table(["group", "points", "scoring", "cases"], groups);
                 let settings = [setting_rows(problem), language_rows(problem)].concat();
                 page.table(["setting", "value", "from"], settings);
+                if !problem.origin.notes.is_empty() {
+                    page.gap();
+                }
+                for note in &problem.origin.notes {
+                    page.prose("", BOLD, note);
+                }
             }
         }
         console.show(&page)?;

@@ -28,6 +28,7 @@ mod ending;
 mod engine;
 mod grade;
 mod hints;
+mod needs;
 mod parts;
 mod passes;
 mod rules;

@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use super::Judge;
 use super::attempt::Attempt;
 use super::checker::NextPass;
 use super::trial::{Trial, WorkingFile};
+use super::{Judge, needs};
 use crate::build::Program;
 use crate::error::{Error, Result};
 use crate::model::{Limits, Verdict};
@@ -74,6 +74,7 @@ impl Judge<'_> {
         }
 
         if attempt.ruling.verdict != Verdict::Accepted {
+            needs::check(&trial.options, &attempt)?;
             return Ok((attempt, None));
         }
         // A passing case keeps no excerpt.

@@ -155,6 +155,8 @@ pub struct CaseOptions {
     pub writes: BTreeMap<PathBuf, CaseFile>,
     /// In place of the program, in a copy of its built folder.
     pub command: Option<Vec<String>>,
+    /// The downloads that were taken out of `command`, and that it may have needed.
+    pub skipped_steps: Vec<String>,
     /// Instead of the problem's time limit.
     pub time: Option<Duration>,
     /// The case is a unit test, whose suite judges it.

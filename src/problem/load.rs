@@ -86,6 +86,7 @@ pub fn load(location: Location, options: &LoadOptions) -> Result<Problem> {
             advice_without_cases: layout.advice_without_cases(),
             layers,
             warnings: contents.warnings,
+            notes: contents.notes,
             linked: contents.linked,
         },
         location,

@@ -18,6 +18,8 @@ pub struct Origin {
     pub layers: Layers,
     /// What looks like a slip in the files, though the problem can be graded.
     pub warnings: Vec<String>,
+    /// What the layout has to say of the cases, for `list`.
+    pub notes: Vec<String>,
     /// Where links lead out of the problem's folder.
     pub linked: Vec<PathBuf>,
 }

@@ -21,6 +21,10 @@ pub fn check(rules: &JudgingRules, cases: &[Case], warnings: &mut Vec<String>) -
             continue;
         }
         for file in expected_texts(case) {
+            // `regen` is yet to write it.
+            if file.is_missing() {
+                continue;
+            }
             let expected = file.read()?.decoded().reading(&file.path)?;
             if comparison.mode == Mode::Regex
                 && let Err(cause) = check_pattern(&expected)

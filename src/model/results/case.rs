@@ -180,8 +180,7 @@ pub enum Clue {
 }
 
 /// A setting in `[compare]` that lets more outputs pass.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum LooserRule {
     Tokens,
     IgnoreCase,

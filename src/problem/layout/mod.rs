@@ -4,8 +4,10 @@
 //! one, write that file and name it in [`LAYOUTS`]. `walk.rs` and `package.rs` hold what several
 //! layouts share.
 
+mod classroom;
 mod kattis;
 mod marked;
+mod ostep;
 mod package;
 mod pairs;
 mod patterns;
@@ -24,6 +26,8 @@ const LAYOUTS: &[&dyn Layout] = &[
     &patterns::Patterns,
     &kattis::Kattis,
     &polygon::Polygon,
+    &classroom::Classroom,
+    &ostep::Ostep,
     &marked::Marked,
 ];
 
@@ -86,6 +90,8 @@ pub struct Contents {
     /// Where the links among the cases lead, so that those places are hidden from programs too.
     pub linked: Vec<PathBuf>,
     pub warnings: Vec<String>,
+    /// What `list` says besides the cases and the settings.
+    pub notes: Vec<String>,
 }
 
 /// The layout of the problem at `root`.

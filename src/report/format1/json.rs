@@ -316,7 +316,7 @@ pub enum Clue {
     Deadlock,
     NoOutputFile,
     /// The output would pass under this rule.
-    PassesWith(crate::model::results::LooserRule),
+    PassesWith(LooserRule),
     /// An uncaught exception: its name, and its place in the submission where known.
     Exception(String, Option<String>),
 }
@@ -434,4 +434,14 @@ pub enum Severity {
     Note,
     Warning,
     Fault,
+}
+
+/// A setting in `[compare]` that lets more outputs pass.
+#[derive(PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum LooserRule {
+    Tokens,
+    IgnoreCase,
+    Contains,
+    Numbers,
 }

@@ -182,7 +182,12 @@ fn clue(clue: json::Clue) -> model::Clue {
         json::Clue::Idle => model::Clue::Idle,
         json::Clue::Deadlock => model::Clue::Deadlock,
         json::Clue::NoOutputFile => model::Clue::NoOutputFile,
-        json::Clue::PassesWith(rule) => model::Clue::PassesWith(rule),
+        json::Clue::PassesWith(rule) => model::Clue::PassesWith(match rule {
+            json::LooserRule::Tokens => model::LooserRule::Tokens,
+            json::LooserRule::IgnoreCase => model::LooserRule::IgnoreCase,
+            json::LooserRule::Contains => model::LooserRule::Contains,
+            json::LooserRule::Numbers => model::LooserRule::Numbers,
+        }),
         json::Clue::OffBy(offset) => model::Clue::OffBy(offset),
         json::Clue::Digests(expected, actual) => model::Clue::Digests { expected, actual },
         json::Clue::Exception(name, place) => model::Clue::Exception(model::Exception {

@@ -130,7 +130,12 @@ fn clue(clue: &model::Clue) -> json::Clue {
         model::Clue::Idle => json::Clue::Idle,
         model::Clue::Deadlock => json::Clue::Deadlock,
         model::Clue::NoOutputFile => json::Clue::NoOutputFile,
-        model::Clue::PassesWith(rule) => json::Clue::PassesWith(*rule),
+        model::Clue::PassesWith(rule) => json::Clue::PassesWith(match rule {
+            model::LooserRule::Tokens => json::LooserRule::Tokens,
+            model::LooserRule::IgnoreCase => json::LooserRule::IgnoreCase,
+            model::LooserRule::Contains => json::LooserRule::Contains,
+            model::LooserRule::Numbers => json::LooserRule::Numbers,
+        }),
         model::Clue::OffBy(offset) => json::Clue::OffBy(*offset),
         model::Clue::Digests { expected, actual } => {
             json::Clue::Digests(expected.clone(), actual.clone())
