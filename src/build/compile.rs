@@ -113,6 +113,7 @@ impl Builder {
         } else if let Some(rejection) = self.compile_alone(recipe, linking, folder)? {
             return Ok(self.rejected(recipe, &rejection.errors, rejection.broke_limit));
         }
+        remove_staffs_sources(recipe, folder)?;
         match recipe.language.main_class(&recipe.staged, folder) {
             Ok(main_class) => Ok(Compiled::Built { main_class }),
             Err(none @ NoMainClass::None) => Ok(self.rejected(recipe, &none.to_string(), false)),
@@ -211,6 +212,21 @@ impl Builder {
         }
         Ok(None)
     }
+}
+
+/// A compiled program has no need of them, and could print them. What a user's own commands need
+/// is not known.
+fn remove_staffs_sources(recipe: &Recipe, folder: &Path) -> Result<()> {
+    if recipe.language.is_interpreted() || !recipe.language.has_stock_compiler {
+        return Ok(());
+    }
+    for file in recipe.staged.files.iter().filter(|file| file.is_staffs) {
+        let path = folder.join(&file.name);
+        if path.exists() {
+            std::fs::remove_file(path).trying_to("remove the staff's source from a program")?;
+        }
+    }
+    Ok(())
 }
 
 /// The program that `recipe` has left in `folder`.

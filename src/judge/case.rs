@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use super::Judge;
 use super::attempt::Attempt;
+use super::driver::hide_quoted_driver;
 use super::ending::wrong_code;
 use super::ruling::Ruling;
 use super::trial::Trial;
@@ -123,6 +124,7 @@ impl Judge<'_> {
 
         let trace = if attempt.ruling.verdict.is_failure() {
             attempt.ruling.detail.command = trial.options.command_line();
+            hide_quoted_driver(&mut attempt, program);
             program.trace(&attempt.execution)
         } else {
             Trace::default()

@@ -1,8 +1,11 @@
-//! A compile error that the reference gets too is no fault of the student's.
+//! Judging beside the staff's files: their faults cost no marks, and their text is not shown.
 
 use super::Judge;
+use super::attempt::Attempt;
+use crate::build::Program;
 use crate::error::Error;
 use crate::submission::{NoProgram, Reader, Submission};
+use crate::text;
 
 impl Judge<'_> {
     /// `failure`, or ours in its place where the staff's files make the reference fail in the same
@@ -30,6 +33,23 @@ impl Judge<'_> {
             Err(NoProgram::DoesNotCompile(errors)) => Some(errors),
             _ => None,
         }
+    }
+}
+
+/// Drops the diff of a standard error that quotes the staff's source. The trace is shown without it.
+pub(super) fn hide_quoted_driver(attempt: &mut Attempt, program: &Program) {
+    let parts = &mut attempt.ruling.detail.parts;
+    let Some(part) = parts.iter_mut().find(|part| part.file.is_none()) else {
+        return;
+    };
+    let stderr = text::escape_controls(&attempt.execution.stderr);
+    if program
+        .hide_staff_source(&stderr)
+        .lines()
+        .ne(stderr.lines())
+    {
+        part.message = "it is not what was expected".to_owned();
+        part.difference = None;
     }
 }
 

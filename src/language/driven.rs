@@ -46,7 +46,9 @@ impl Language {
             return;
         }
         let class = self.class_of_main(&driver.text);
-        let clashing_class = class.filter(|it| self.class_of_main(&file.text) == Some(it));
+        let is_shared = driver.text.contains("partial class");
+        let clashing_class =
+            class.filter(|it| !is_shared && self.class_of_main(&file.text) == Some(it));
         // On the JVM each class may have a `main`, and the driver's is chosen.
         let main_clashes = !self.starts_in_class();
 

@@ -20,6 +20,8 @@ const TYPE_WORDS: [&str; 15] = [
     "int", "long", "short", "char", "bool", "float", "double", "void", "const", "unsigned", "std",
     "vector", "string", "String", "size_t",
 ];
+/// Marks a warning that names something of the staff's, and that no student can act on.
+const UNUSED: &str = "[-Wunused";
 const HIDDEN: &str = "…";
 
 fn pattern(text: &str) -> Regex {
@@ -120,6 +122,9 @@ impl Secrets {
             whose = Whose::Others;
             if self.staff_file(&place[1]).is_some() {
                 whose = Whose::Staffs;
+                if line.contains(UNUSED) {
+                    continue;
+                }
                 rest = code.without_literals(&rest);
             }
             kept.push(self.with_shown_names(&(code.hide_in(start) + &rest)));

@@ -309,3 +309,23 @@ fn wrong_keys_are_pointed_at() {
             .says("problem.toml");
     }
 }
+
+#[test]
+fn a_compiled_program_does_not_find_the_drivers_source_beside_it() {
+    let own = "int twice(int n) { return fopen(\"../program/main.c\", \"r\") ? 0 : 2 * n; }";
+    assert_verdict(&problem(&[C]).grade_source("hw.c", own), "AC");
+}
+
+#[test]
+fn a_diff_of_standard_error_does_not_quote_the_driver() {
+    let place = problem(&[PYTHON]);
+    place.edit(
+        "p/problem.toml",
+        "[submission]",
+        "[[case]]\nname = 'quiet'\nstderr = ''\n[submission]",
+    );
+    let own = "import traceback\ndef twice(n):\n    traceback.print_stack()\n    return 2 * n\n";
+    let result = place.grade_source("hw.py", own);
+    assert_verdict(&result, "WA");
+    assert_secret_kept(&result);
+}
