@@ -50,7 +50,7 @@ impl Args {
                 .subject(self.submission.as_ref(), &self.command)?;
             let private = subject.private_paths();
             let mut session =
-                start::session(&self.problem, &options, Purpose::Inspect, private, console)?;
+                start::session(&self.problem, &options, Purpose::Author, private, console)?;
             let save_as = self.save.as_deref();
             let stressed = stress::stress(&mut session, &subject, self.search.options(), save_as);
             let stressed = self.exports.write_if_failed(stressed, console, |cause| {

@@ -10,11 +10,13 @@ use super::Judge;
 use super::hints::{IoFiles, hints};
 use super::schedule::{Schedule, ScheduleOptions};
 use super::stability::can_be_compared;
+use super::suite::SuiteRuns;
 use crate::build::Program;
 use crate::error::{Error, Result};
 use crate::model::results::MemoryCheck;
 use crate::model::results::{CaseResult, Grade, Outcome, SkipReason};
 use crate::model::{Isolation, Note, Repair, Verdict};
+use crate::problem::Case;
 use crate::score::Marks;
 use crate::submission::{NoProgram, Submission};
 use crate::text;
@@ -219,6 +221,7 @@ impl Judge<'_> {
         observer: &dyn Observer,
     ) -> Result<()> {
         let has_repeated = AtomicBool::new(false);
+        let suite_runs = SuiteRuns::new(self.problem);
         // One round is not always enough. A failure can bring a skipped case back, by making the
         // timeout that it was skipped for needless.
         loop {
@@ -230,20 +233,32 @@ impl Judge<'_> {
                 if !schedule.lock().is_wanted(index) {
                     return Ok(());
                 }
-                let trial = self.trial(&self.problem.cases[index])?;
-                let mut judged = self.judge(program, &trial)?;
-                // One failure is enough to tell, and keeps the cost low.
-                if can_be_compared(judged.result.verdict)
-                    && !has_repeated.swap(true, Ordering::Relaxed)
-                {
-                    judged.result.is_unstable = self.is_unstable(program, &trial, &judged)?;
-                }
-                let result = judged.result;
+                let case = &self.problem.cases[index];
+                let result = match &case.options.suite_test {
+                    Some(test) => self.judge_test(program, &case.name, test, &suite_runs)?,
+                    None => self.judge_case(program, case, &has_repeated)?,
+                };
                 observer.case_done(index, &result);
                 schedule.lock().record(index, result);
                 Ok(())
             })?;
         }
+    }
+
+    /// The first failure is run twice, to see whether the program always does the same.
+    fn judge_case(
+        &self,
+        program: &Program,
+        case: &Case,
+        has_repeated: &AtomicBool,
+    ) -> Result<CaseResult> {
+        let trial = self.trial(case)?;
+        let mut judged = self.judge(program, &trial)?;
+        // One failure is enough to tell, and keeps the cost low.
+        if can_be_compared(judged.result.verdict) && !has_repeated.swap(true, Ordering::Relaxed) {
+            judged.result.is_unstable = self.is_unstable(program, &trial, &judged)?;
+        }
+        Ok(judged.result)
     }
 
     fn outcome_of_cases(&self, cases: &[CaseResult], marks: Marks) -> Outcome {

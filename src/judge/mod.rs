@@ -36,6 +36,7 @@ mod ruling;
 mod schedule;
 
 mod stability;
+mod suite;
 mod tools;
 mod trial;
 mod verdict;
@@ -60,6 +61,8 @@ pub struct Judge<'a> {
     pub engine: &'a Engine,
     pub problem: &'a Problem,
     tools: Toolbox,
+    /// Whether the reference still passes a suite, once a program has given cause to doubt it.
+    suite_checks: suite::OncePerSuite<()>,
     /// The cases whose input was seen to have trailing blanks or empty last lines.
     untidy_inputs: Mutex<BTreeSet<String>>,
 }
@@ -70,6 +73,7 @@ impl<'a> Judge<'a> {
             engine,
             problem,
             tools: Toolbox::new(problem),
+            suite_checks: suite::OncePerSuite::new(problem),
             untidy_inputs: Mutex::default(),
         }
     }

@@ -14,6 +14,8 @@ pub enum Warning {
     WeakIsolation { level: Isolation, obstacle: String },
     /// The time limit was inferred without these right solutions.
     Untimed { solutions: Vec<String> },
+    /// The reference does not pass this suite here, so everybody gets a JE.
+    SuiteFails { suite: String, cause: String },
     /// The inputs of these cases have trailing blanks or empty last lines.
     UntidyInputs { problem: String, cases: Vec<String> },
     /// These cases' answers are not Unicode. Each comes with the encoding that was guessed for it.

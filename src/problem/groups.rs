@@ -1,7 +1,7 @@
 //! The tree of scores that `points` and `[[group]]` describe.
 
 use super::settings::{GroupTable, Layer, Layers, Scoring};
-use super::{Case, NamePattern};
+use super::{Case, NamePattern, Problem};
 use crate::error::{Result, refuse_all};
 use crate::model::ROUNDING_ERROR;
 use crate::score::{Group, Member, Stop, Total};
@@ -16,10 +16,45 @@ const UNGROUPED_SHOWN: usize = 8;
 
 /// The groups of the uppermost layer that has any. Without groups, the cases share the points.
 pub fn scoring(layers: &Layers, cases: &[Case]) -> Result<Group> {
-    let grouped = layers.find(|it| it.group.as_ref().filter(|tables| !tables.is_empty()));
-    let Some((tables, layer)) = grouped else {
-        let points = layers.get(|it| it.points).unwrap_or(USUAL_POINTS);
-        return Ok(Group::ungrouped(cases.len(), points));
+    // Groups may name unit tests, which become cases only after loading.
+    if layers
+        .get(|it| it.suite.as_ref())
+        .is_some_and(|suites| !suites.is_empty())
+    {
+        return Ok(ungrouped(layers, cases));
+    }
+    grouped(layers, cases)
+}
+
+impl Problem {
+    /// Reads the groups once the unit tests are among the cases. They need `has_all` of those.
+    pub(super) fn score_tests(&mut self, has_all: bool) -> Result<()> {
+        let layers = &self.origin.layers;
+        self.rules.scoring = if has_all {
+            grouped(layers, &self.cases)?
+        } else {
+            ungrouped(layers, &self.cases)
+        };
+        Ok(())
+    }
+}
+
+fn group_tables(layers: &Layers) -> Option<(&Vec<GroupTable>, &Layer)> {
+    layers.find(|it| it.group.as_ref().filter(|tables| !tables.is_empty()))
+}
+
+/// The cases share the full score evenly.
+fn ungrouped(layers: &Layers, cases: &[Case]) -> Group {
+    let points = match group_tables(layers) {
+        Some((tables, _)) => tables.iter().map(|table| table.points).sum(),
+        None => layers.get(|it| it.points).unwrap_or(USUAL_POINTS),
+    };
+    Group::ungrouped(cases.len(), points)
+}
+
+fn grouped(layers: &Layers, cases: &[Case]) -> Result<Group> {
+    let Some((tables, layer)) = group_tables(layers) else {
+        return Ok(ungrouped(layers, cases));
     };
     let mut reader = GroupReader {
         layer,
@@ -63,7 +98,7 @@ impl GroupReader<'_> {
 
         let mut chosen = Vec::new();
         for (index, case) in self.cases.iter().enumerate() {
-            if patterns.iter().any(|pattern| pattern.matches(&case.name)) {
+            if patterns.iter().any(|pattern| case.is_matched_by(pattern)) {
                 chosen.push(index);
                 self.is_grouped[index] = true;
             }
@@ -84,7 +119,7 @@ impl GroupReader<'_> {
             );
         }
         for (index, pattern) in patterns.iter().enumerate() {
-            if !self.cases.iter().any(|case| pattern.matches(&case.name)) {
+            if !self.cases.iter().any(|case| case.is_matched_by(pattern)) {
                 let names = self.cases.iter().map(|case| &case.name);
                 self.fault(
                     &["group", place, "cases", &index.to_string()],

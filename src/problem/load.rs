@@ -52,7 +52,7 @@ pub fn load(location: Location, options: &LoadOptions) -> Result<Problem> {
     }
     override_comparisons(&mut contents.cases, &overrides);
     declared::apply(&layers, &location.root, &mut contents)?;
-    suite::add_cases(&layers, &mut contents.cases)?;
+    suite::check(&layers)?;
     let drivers = drivers::read(&layers, &mut contents.included)?;
 
     let merger = Merger {

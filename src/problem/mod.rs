@@ -23,6 +23,7 @@ mod solution;
 mod source;
 mod submissions;
 mod suite;
+mod test_id;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -40,7 +41,8 @@ pub use self::rules::{Checking, JudgingRules, Timing};
 pub use self::solution::{Expectation, Solution};
 pub use self::source::{Source, SourcePath};
 pub use self::submissions::{Included, SubmissionRules};
-pub use self::suite::SuiteTest;
+pub use self::suite::{FoundTests, Suite, SuiteTest};
+pub use self::test_id::TestId;
 use crate::error::{Result, refuse, refuse_all};
 use crate::model::results::{CaseInfo, ProblemInfo};
 use crate::model::{Presentation, Reveal};

@@ -42,7 +42,7 @@ impl Problem {
         let pattern = NamePattern::new(pattern.strip_suffix(".in").unwrap_or(pattern));
         self.cases
             .iter()
-            .filter(|case| pattern.matches(&case.name))
+            .filter(|case| case.is_matched_by(&pattern))
             .map(|case| case.name.clone())
             .collect()
     }

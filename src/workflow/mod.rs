@@ -17,6 +17,7 @@ pub mod scaffold;
 pub mod secrecy;
 mod session;
 pub mod stress;
+mod suites;
 mod timing;
 pub mod update;
 pub mod verify;

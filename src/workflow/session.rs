@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::changes::{self, Recovery};
 use super::events::{Events, Stage};
+use super::suites;
 use super::timing::infer_time_limit;
 use crate::builtin::Role;
 use crate::cancel::Cancel;
@@ -39,6 +40,16 @@ impl Options {
         let source = Source::named(name.as_os_str(), Path::new(""), Role::Solver)?;
         Ok(source.in_language(self.language.as_deref()))
     }
+
+    fn for_engine(&self, private: Vec<PathBuf>, cancel: Cancel) -> EngineOptions {
+        EngineOptions {
+            jobs: self.jobs,
+            isolation: self.isolation,
+            no_cache: self.no_cache,
+            private,
+            cancel,
+        }
+    }
 }
 
 /// How a job is going to use its problems.
@@ -48,6 +59,8 @@ pub enum Purpose {
     Grade,
     /// Answers may be missing.
     Inspect,
+    /// Unit tests are left out too, as the job works on inputs and answers.
+    Author,
     /// Cases may be missing too.
     Fill,
 }
@@ -90,6 +103,10 @@ impl ProblemSet {
             if let Some(name) = &options.language {
                 problem.submissions.languages.named(name)?;
             }
+            if matches!(purpose, Purpose::Grade | Purpose::Inspect) {
+                let engine_options = options.for_engine(Vec::new(), Cancel::default());
+                suites::add_tests(&mut problem, engine_options, events)?;
+            }
             problem.select(&options.cases)?;
             if purpose == Purpose::Grade {
                 problem.require_answers()?;
@@ -129,15 +146,8 @@ impl<'a> Session<'a> {
         cancel: Cancel,
         events: &'a dyn Events,
     ) -> Result<Self> {
-        let engine_options = EngineOptions {
-            jobs: options.jobs,
-            isolation: options.isolation,
-            no_cache: options.no_cache,
-            private,
-            cancel,
-        };
         Ok(Self {
-            engine: Engine::new(engine_options, &set.problems)?,
+            engine: Engine::new(options.for_engine(private, cancel), &set.problems)?,
             problems: set.problems,
             is_set: set.is_set,
             options,

@@ -28,6 +28,9 @@ impl fmt::Display for Warning {
                 "the time limit was inferred without {}, which did not run here",
                 solutions.join(", ")
             ),
+            Self::SuiteFails { suite, cause } => {
+                write!(out, "nobody can be graded on suite {suite}: {cause}")
+            }
             Self::UntidyInputs { problem, cases } => write!(
                 out,
                 "{} of {problem} with trailing blanks or empty last lines, on which many right \

@@ -72,6 +72,7 @@ pub struct FailingInput {
 pub fn is_supported(problem: &Problem) -> bool {
     let authoring = &problem.authoring;
     authoring.reference.is_some()
+        && !problem.has_suite_tests()
         && (authoring.stress.is_some() || !authoring.validators.is_empty())
 }
 

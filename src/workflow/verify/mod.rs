@@ -82,12 +82,14 @@ impl Verifier<'_> {
         for fault in &problem.authoring.faults {
             self.say(Severity::Fault, fault);
         }
-        self.check_inputs()?;
-        if !self.check_answers_exist() {
+        let is_gradable = if problem.has_suite_tests() {
+            self.check_suites()? && self.check_cases_beside_suites()?
+        } else {
+            self.check_cases()?
+        };
+        if !is_gradable {
             return Ok(Vec::new());
         }
-        self.check_sample_answers()?;
-        self.check_reference()?;
 
         let graded = self.grade_solutions()?;
         for solution in &graded {
@@ -105,6 +107,59 @@ impl Verifier<'_> {
             self.say(Severity::Warning, format!("not checked: {what}"));
         }
         Ok(graded)
+    }
+
+    /// Tells whether every case can be graded.
+    fn check_cases(&mut self) -> Result<bool> {
+        self.check_inputs()?;
+        if !self.check_answers_exist() {
+            return Ok(false);
+        }
+        self.check_sample_answers()?;
+        self.check_reference()?;
+        Ok(true)
+    }
+
+    /// [`Self::check_cases`] without the unit tests, which have no inputs or answers.
+    fn check_cases_beside_suites(&mut self) -> Result<bool> {
+        let mut rest = self.judge.problem.clone();
+        rest.keep_cases(|case| !case.is_suite_test());
+        if rest.cases.is_empty() {
+            return Ok(true);
+        }
+        let judge = Judge::new(self.judge.engine, &rest);
+        let mut verifier = Verifier {
+            judge: &judge,
+            events: self.events,
+            findings: Vec::new(),
+        };
+        let is_gradable = verifier.check_cases()?;
+        self.findings.append(&mut verifier.findings);
+        Ok(is_gradable)
+    }
+
+    /// Tells whether the reference passed the suites when the problem was loaded.
+    fn check_suites(&mut self) -> Result<bool> {
+        let problem = self.judge.problem;
+        for suite in problem.suites()? {
+            if suite.each.is_none() {
+                let text = format!(
+                    "suite {} has no `each` command, so one test that crashes or hangs may fail all",
+                    suite.name
+                );
+                self.say(Severity::Warning, text);
+            }
+        }
+        let mut is_gradable = true;
+        for case in &problem.cases {
+            if let Some(test) = &case.options.suite_test
+                && let Some(cause) = &test.fault
+            {
+                self.say(Severity::Fault, cause);
+                is_gradable = false;
+            }
+        }
+        Ok(is_gradable)
     }
 
     fn grade_solutions(&self) -> Result<Vec<GradedSolution>> {

@@ -4,7 +4,7 @@
 use super::{GradedSolution, Verifier};
 use crate::error::Result;
 use crate::judge::Judge;
-use crate::model::results::{Grade, Severity};
+use crate::model::results::{CaseResult, Grade, Severity};
 use crate::model::{Limits, Time, Verdict};
 use crate::problem::Problem;
 
@@ -63,12 +63,24 @@ fn limits_of(problem: &Problem, grade: &Grade) -> Limits {
     }
 }
 
+/// The results that the problem's time limit holds for. A suite has a limit of its own.
+fn under_the_limit<'a>(
+    problem: &'a Problem,
+    grade: &'a Grade,
+) -> impl Iterator<Item = &'a CaseResult> {
+    std::iter::zip(&problem.cases, &grade.cases)
+        .filter(|(case, _)| !case.is_suite_test())
+        .map(|(_, result)| result)
+        .filter(|result| !matches!(result.verdict, Verdict::Skipped | Verdict::JudgeError))
+}
+
 fn slowest_right<'a>(problem: &Problem, graded: &'a [GradedSolution]) -> Option<Timed<'a>> {
     let timed = |graded: &'a GradedSolution| {
         let limit = Time(limits_of(problem, &graded.grade).time);
+        let times_ms = under_the_limit(problem, &graded.grade).map(|case| case.cpu_ms);
         Some(Timed {
             name: &graded.solution.name,
-            share: graded.grade.slowest()?.cpu_ms / limit.ms(),
+            share: times_ms.reduce(f64::max)? / limit.ms(),
         })
     };
     graded
@@ -85,6 +97,9 @@ fn fastest_too_slow<'a>(
     let too_slow: Vec<_> = graded
         .iter()
         .filter(|it| !it.solution.is_right() && it.grade.verdict() == Verdict::TimeLimit)
+        .filter(|it| {
+            under_the_limit(judge.problem, &it.grade).any(|case| case.verdict == Verdict::TimeLimit)
+        })
         .collect();
     let timed = judge.engine.map(&too_slow, |&graded| {
         Ok(Timed {
@@ -112,7 +127,7 @@ fn share_needed(judge: &Judge<'_>, graded: &GradedSolution) -> Result<f64> {
     };
     let mut most_ms: f64 = 0.0;
     for (index, case) in graded.grade.failures() {
-        if case.verdict != Verdict::TimeLimit {
+        if case.verdict != Verdict::TimeLimit || judge.problem.cases[index].is_suite_test() {
             continue;
         }
         let trial = judge.trial(&judge.problem.cases[index])?;

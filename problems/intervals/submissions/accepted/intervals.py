@@ -1,0 +1,13 @@
+def merge(intervals):
+    merged = []
+    for start, end in sorted(intervals):
+        if merged and start <= merged[-1][1]:
+            merged[-1] = (merged[-1][0], max(merged[-1][1], end))
+        else:
+            merged.append((start, end))
+    return merged
+
+
+def gaps(intervals):
+    merged = merge(intervals)
+    return [(before[1], after[0]) for before, after in zip(merged, merged[1:])]

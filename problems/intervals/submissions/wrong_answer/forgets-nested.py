@@ -1,0 +1,14 @@
+# An interval that lies inside the one before it cuts that one short.
+def merge(intervals):
+    merged = []
+    for start, end in sorted(intervals):
+        if merged and start <= merged[-1][1]:
+            merged[-1] = (merged[-1][0], end)
+        else:
+            merged.append((start, end))
+    return merged
+
+
+def gaps(intervals):
+    merged = merge(intervals)
+    return [(before[1], after[0]) for before, after in zip(merged, merged[1:])]
