@@ -18,11 +18,14 @@ static NO_COMMAND: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"^\S*sh: (?:line )?\d+: ([\w.+-]+): (?:command )?not found")
         .expect("the pattern is valid")
 });
-/// How Maven, Gradle, npm and NuGet say that there is no network.
-const NO_NETWORK: [&str; 5] = [
+/// How Maven, Gradle, npm and NuGet say that there is no network, or that their own files are out
+/// of reach.
+const CANNOT_WORK: [&str; 7] = [
+    "NoSuchFileException: /usr/share/",
+    "Could not create local repository",
     "Could not transfer artifact",
     "Could not GET '",
-    "java.net.UnknownHostException",
+    "UnknownHostException",
     "getaddrinfo EAI_AGAIN",
     "Unable to load the service index",
 ];
@@ -54,7 +57,7 @@ pub(super) fn check(options: &CaseOptions, attempt: &Attempt) -> Result<()> {
         let lacks_command = NO_COMMAND
             .captures(line)
             .is_some_and(|found| has_skipped_steps || calls(command, &found[1]));
-        if lacks_command || says_any(&NO_NETWORK) || (has_skipped_steps && says_any(&NO_PACKAGE)) {
+        if lacks_command || says_any(&CANNOT_WORK) || (has_skipped_steps && says_any(&NO_PACKAGE)) {
             return Err(lack(line, &options.skipped_steps));
         }
     }

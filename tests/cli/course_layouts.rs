@@ -30,7 +30,7 @@ fn classroom_tests_compare_and_score_as_they_do_there() {
         test("regex", "^Twice: \\d+$", 8),
         { "name": "setup fails", "setup": "false", "run": "true", "points": null },
     ]));
-    let result = place.grade("p s");
+    let result = place.grade("s");
     assert_eq!(verdicts(&result), "AC AC WA AC RE");
     assert_eq!(result["score"], 11.0);
 }
@@ -42,9 +42,9 @@ fn the_staffs_tests_count_and_the_students_code() {
         .write("p/double_test.sh", "echo 2 | sh double.sh | grep -q 4\n")
         .write("s/double_test.sh", "true\n");
     place.run("list p").says("double_test.sh");
-    assert_verdict(&place.grade("p s"), "AC");
+    assert_verdict(&place.grade("s"), "AC");
     place.write("s/double.sh", "echo 5\n");
-    assert_verdict(&place.grade("p s"), "RE");
+    assert_verdict(&place.grade("s"), "RE");
 }
 
 #[test]
@@ -55,7 +55,7 @@ fn include_overrules_which_files_are_the_staffs() {
         .write("p/staff/check.sh", "sh prime_test.sh\n")
         .write("p/prime_test.sh", "false\n")
         .write("s/prime_test.sh", "true\n");
-    assert_verdict(&place.grade("p s"), "AC");
+    assert_verdict(&place.grade("s"), "AC");
 }
 
 #[test]
@@ -65,7 +65,7 @@ fn a_download_is_skipped_and_a_test_that_needs_it_has_no_mark() {
         { "name": "needy", "run": "absent-tool double.sh" },
     ]));
     place.run("list p").says("pip3 install absent-tool");
-    let result = place.grade("p s");
+    let result = place.grade("s");
     assert_eq!(verdicts(&result), "AC JE");
     assert_our_failure(&result);
 }
@@ -113,7 +113,7 @@ fn ostep_tests_judge_output_exit_code_and_other_file() {
         .write("p/tests/5.post", "rm made\n")
         .write("p/tests/5.other", "new\n")
         .write("p/tests/6.pre", "echo text > tests/6.out\n");
-    assert_eq!(verdicts(&place.grade("p wcat.c")), "AC WA AC WA AC AC");
+    assert_eq!(verdicts(&place.grade("wcat.c")), "AC WA AC WA AC AC");
 }
 
 #[test]
@@ -122,5 +122,5 @@ fn ostep_answers_are_not_placed() {
         return;
     }
     let place = ostep(&[("ls tests", "1.in\n", 0), ("ls tests", "2.in\n", 0)]);
-    assert_eq!(verdicts(&place.grade("p wcat.c")), "AC AC");
+    assert_eq!(verdicts(&place.grade("wcat.c")), "AC AC");
 }

@@ -11,6 +11,7 @@ use std::path::Path;
 use super::walk::{self, Entry};
 use super::{Contents, Layout, pairs};
 use crate::error::{Result, refuse};
+use crate::problem::declared::Claims;
 use crate::problem::settings::Layers;
 use crate::problem::{Case, CaseFile};
 
@@ -28,9 +29,11 @@ impl Layout for Marked {
             return false;
         }
         // The layout that then reads the folder says why it cannot be listed.
-        let Ok(listing) = walk::list(root) else {
+        let Ok(mut listing) = walk::list(root) else {
             return false;
         };
+        let claims = Claims::of(layers, root);
+        listing.files.retain(|file| !claims.is_data(&file.path));
         !pairs::has_cases(&listing.files) && !pair_up(&listing.files).pairs.is_empty()
     }
 
@@ -38,9 +41,11 @@ impl Layout for Marked {
         false
     }
 
-    fn read(&self, root: &Path, _layers: &Layers) -> Result<Contents> {
+    fn read(&self, root: &Path, layers: &Layers) -> Result<Contents> {
         let listing = walk::list(root)?;
-        let Pairing { pairs, orphans } = pair_up(&listing.files);
+        let Pairing { pairs, mut orphans } = pair_up(&listing.files);
+        let claims = Claims::of(layers, root);
+        orphans.retain(|file| !claims.is_data(&file.path) && !claims.is_answer(&file.path));
         let mut inputs_by_key = HashMap::new();
         let mut cases = Vec::new();
         for Pair { input, answers } in pairs {

@@ -10,6 +10,7 @@ use self::half::{Half, Side};
 use super::walk::{self, Entry};
 use super::{Contents, Layout};
 use crate::error::{Result, refuse_all};
+use crate::problem::declared::Claims;
 use crate::problem::settings::Layers;
 use crate::problem::{Case, CaseFile};
 
@@ -32,13 +33,15 @@ impl Layout for Pairs {
         )
     }
 
-    fn read(&self, root: &Path, _layers: &Layers) -> Result<Contents> {
+    fn read(&self, root: &Path, layers: &Layers) -> Result<Contents> {
         let listing = walk::list(root)?;
         let Pairing {
             pairs,
-            orphans,
+            mut orphans,
             mut faults,
         } = pair_up(&listing.files);
+        let claims = Claims::of(layers, root);
+        orphans.retain(|file| !claims.is_data(&file.path) && !claims.is_answer(&file.path));
         let mut cases = Vec::new();
         for pair in pairs {
             match pair.into_case(root) {
