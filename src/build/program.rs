@@ -187,7 +187,7 @@ impl Program {
         if self.language.is_some() && !text.is_empty() {
             self.names.restore(&text)
         } else {
-            text
+            self.names.hide(&text)
         }
     }
 

@@ -111,7 +111,9 @@ impl Project {
         let first_look = staff::overlay_for_tree(&tree_of(&listed), problem).unwrap_or_default();
         let instructions = instructions(&first_look.files, &rules.commands);
 
-        let prefix = root::find(&listed, &first_look.files, &instructions)?;
+        let mut written = listed.clone();
+        products::remove(&mut written, &mut BTreeSet::new());
+        let prefix = root::find(&written, &first_look.files, &instructions)?;
         let mut own = root::step_into(&prefix, &listed);
         let mut folders = BTreeSet::new();
         if handed.is_folder {
@@ -131,7 +133,9 @@ impl Project {
         }
         let mut seen = BTreeSet::new();
         own.retain(|file| seen.insert(file.name.clone()));
-        let overlay = staff::overlay_for_tree(&tree_of(&own), problem)?;
+        let mut overlay = staff::overlay_for_tree(&tree_of(&own), problem)?;
+        unlisted::add(&mut overlay.files, &mut folders)?;
+        own.retain(|file| !folders.contains(Path::new(&file.name)));
         naming::rename(&mut own, &overlay, &instructions, problem);
         let secrets = overlay.secrets(&tree_of(&own));
         own.retain(|file| {

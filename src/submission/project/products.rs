@@ -48,7 +48,8 @@ pub fn remove(files: &mut Vec<TreeFile>, folders: &mut BTreeSet<PathBuf>) {
     let is_generated = |name: &Path| generated.iter().any(|path| name.starts_with(path));
     files.retain(|file| !is_generated(file.name.as_ref()) && !lies_in_cargos_output(&file.name));
     // A course's `mkdir build` fails where that is there.
-    folders.retain(|folder| !is_generated(folder));
+    let has_cmake = files.iter().any(|file| file.name == "CMakeLists.txt");
+    folders.retain(|folder| !(is_generated(folder) || (has_cmake && folder.starts_with("build"))));
     for product in files.extract_if(.., |file| is_product(file)) {
         if let Some(folder) = Path::new(&product.name).parent()
             && folder.file_name().is_some()
