@@ -4,6 +4,7 @@
 //! table cannot say is code in `family/`, which the table names by its `family` key. The other
 //! files here put questions to a language's family, so that no layer above need know the answers.
 
+pub mod builds;
 mod command;
 pub mod crash;
 mod definitions;

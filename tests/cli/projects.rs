@@ -50,7 +50,7 @@ fn a_build_is_cached_until_any_file_changes() {
         return;
     };
     place.write("s/sum.c", SUM).write("s/table.dat", "1");
-    let errors = || place.grade("s")["compile_error"].clone();
+    let errors = || place.grade("s")["message"].clone();
     let first = errors();
     assert!(first.is_string());
     assert_eq!(errors(), first);
@@ -356,4 +356,17 @@ fn a_checker_is_built_as_its_language_says() {
         .write("p/staff/Makefile", MAKEFILE)
         .write("p/check.c", "int main(void) { return 0; }\n");
     assert_verdict(&place.grade_source("sum.c", ZERO), "AC");
+}
+
+#[test]
+fn a_cases_command_finds_a_lone_source_and_its_program_in_a_class() {
+    let case = "[[case]]\nname = '1'\nrun = ['sh', '-c', 'test -f sum.c && ./sum']";
+    let Some(place) = course_with(case, &["gcc"]) else {
+        return;
+    };
+    place
+        .write("all/student-01/sum.c", SUM)
+        .write("all/student-02/sum.c", ZERO);
+    let report = grade_class(&place, "p all").json();
+    assert_eq!(marks(&report), ["student-01:AC", "student-02:WA"]);
 }

@@ -9,6 +9,8 @@ use super::{LARGEST_SCRIPT, is_script};
 use crate::build::Run;
 use crate::error::Error;
 use crate::language::Languages;
+use crate::language::builds::{ASKS_FOR_MORE, TOOL_IS_MISSING};
+use crate::sandbox::Breach;
 use crate::submission::{NoProgram, Project};
 use crate::{files, text};
 
@@ -20,25 +22,6 @@ static NOT_FOUND: LazyLock<Regex> = LazyLock::new(|| {
     let by_env = r"env: \W+([\w.+-]+)\W+ No such file or directory";
     Regex::new(&format!("(?m){by_make}|{by_shell}|{by_env}")).expect("the pattern is valid")
 });
-/// How CMake and Cargo say that a tool which they need is not there.
-const TOOL_IS_MISSING: [&str; 4] = [
-    "_COMPILER could be found",
-    "CMAKE_MAKE_PROGRAM is not set",
-    "error: linker `",
-    "could not execute process `rustc",
-];
-/// How they and Maven say that a project, which may well build for its author, asks for a newer tool
-/// or for a download.
-const ASKS_FOR_MORE: [&str; 8] = [
-    "or higher is required.  You are running version",
-    "lock file version",
-    "feature `edition",
-    "requires rustc",
-    "no matching package named",
-    "attempting to make an HTTP request",
-    "Could not resolve host",
-    "Could not transfer artifact",
-];
 const MOST_FILES_NAMED: usize = 4;
 
 /// An error where the build that has failed in `run` lacked something of this machine's. A command
@@ -48,6 +31,15 @@ pub fn check_machine(
     project: &Project,
     languages: &Languages,
 ) -> Result<(), NoProgram> {
+    // The author's machine has no such limits, and a course's libraries count towards them.
+    if !matches!(
+        run.execution.breach,
+        None | Some(Breach::Time | Breach::Wall | Breach::Output)
+    ) {
+        return Err(NoProgram::Unclear(
+            "the build needs more memory, room or processes than a build gets here".into(),
+        ));
+    }
     let stdout = run.stdout.head(LARGEST_SCRIPT).unwrap_or_default();
     let output = text::escape_controls([&run.execution.stderr[..], b"\n", &stdout].concat());
     let instructions = staffs_instructions(project);

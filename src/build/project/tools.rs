@@ -9,53 +9,10 @@ use std::path::Path;
 use crate::build::Builder;
 use crate::build::toolchain::InstalledTool;
 use crate::fingerprint::Fingerprint;
+use crate::language::builds::{BUILD_TOOLS, COMPANIONS, ENVIRONMENTS, FOUND_BESIDE};
 use crate::language::{Language, Languages};
 use crate::sandbox::View;
 
-/// What builds call, besides the languages' own compilers and runtimes.
-const BUILD_TOOLS: [&str; 26] = [
-    "make",
-    "cmake",
-    "ctest",
-    "ninja",
-    "meson",
-    "cargo",
-    "mvn",
-    "gradle",
-    "ant",
-    "npm",
-    "cc",
-    "c++",
-    "clang",
-    "clang++",
-    "ar",
-    "as",
-    "ld",
-    "nasm",
-    "flex",
-    "bison",
-    "lex",
-    "yacc",
-    "pkg-config",
-    "jar",
-    "python",
-    "pytest",
-];
-/// Tools that call others which no file names.
-const COMPANIONS: [(&str, &[&str]); 6] = [
-    ("make", &["cc", "g++"]),
-    ("cmake", &["make", "cc", "c++"]),
-    ("cargo", &["rustc", "cc"]),
-    ("mvn", &["java"]),
-    ("gradle", &["java"]),
-    ("npm", &["node"]),
-];
-/// Cargo must not wait for a network, and what it keeps for a next build only takes room.
-const CARGO_ENV: [(&str, &str); 3] = [
-    ("CARGO_NET_OFFLINE", "true"),
-    ("CARGO_INCREMENTAL", "0"),
-    ("CARGO_BUILD_JOBS", "2"),
-];
 /// These are searched last, so that the user's own versions come first as they do for the user.
 const SYSTEM_FOLDERS: [&str; 2] = ["/usr/bin", "/bin"];
 
@@ -122,8 +79,8 @@ impl Tools {
             if let Some((variable, value)) = tool.environment() {
                 view.set(&variable, &value);
             }
-            if name == "cargo" {
-                for (variable, value) in CARGO_ENV {
+            if let Some((_, variables)) = ENVIRONMENTS.iter().find(|(its, _)| its == name) {
+                for (variable, value) in *variables {
                     view.set(variable, value);
                 }
             }
@@ -149,12 +106,11 @@ fn find(name: &str, builder: &Builder) -> Option<InstalledTool> {
     {
         return InstalledTool::as_it_is(&found);
     }
-    // Rustup's `cargo` is a shim that cannot be asked where it leads, but its `rustc` can.
-    if name == "cargo"
-        && let Some(rustc) = builder.toolchains.find("rustc", &builder.cache)
-        && let Some(cargo) = InstalledTool::as_it_is(&rustc.path.with_file_name(name))
+    if let Some((_, guide)) = FOUND_BESIDE.iter().find(|(shim, _)| *shim == name)
+        && let Some(guide) = builder.toolchains.find(guide, &builder.cache)
+        && let Some(tool) = InstalledTool::as_it_is(&guide.path.with_file_name(name))
     {
-        return Some(cargo);
+        return Some(tool);
     }
     builder.toolchains.find(name, &builder.cache)
 }

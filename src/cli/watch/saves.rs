@@ -12,7 +12,7 @@ use crate::files::{file_name, is_litter};
 use crate::language::Languages;
 use crate::os;
 use crate::problem::{Problem, Source};
-use crate::submission::{Reader, Submission};
+use crate::submission::Reader;
 
 /// A save is several changes in a row. It is over after this much quiet.
 const QUIET: Duration = Duration::from_millis(60);
@@ -161,13 +161,13 @@ fn real_path(path: &Path) -> PathBuf {
 
 fn headers_of(file: &Path, problem: &Problem) -> Vec<PathBuf> {
     let source = Source::at(file.to_owned());
-    let Ok(Submission::Sources(sources)) = Reader::for_solutions(problem).read(&source) else {
+    let Ok(submission) = Reader::for_solutions(problem).read(&source) else {
         return Vec::new();
     };
-    sources
-        .own_files()
-        .skip(1)
-        .map(|header| real_path(&file.with_file_name(&header.name)))
+    submission
+        .own_sources(problem)
+        .iter()
+        .map(|(_, header)| real_path(&file.with_file_name(&header.name)))
         .filter(|header| header.is_file())
         .collect()
 }

@@ -24,6 +24,7 @@ use super::texts::{Texts, without_added_extension};
 use super::tree::{LARGEST_FILE, Tree, TreeFile};
 use super::{MOST_FILES_NAMED, NoProgram, SourceFile, staff};
 use crate::error::Result;
+use crate::language::builds::SELF_CONTAINED;
 use crate::language::{Language, Secrets};
 use crate::model::{MB, Note, Size};
 use crate::problem::{Commands, Problem};
@@ -92,11 +93,10 @@ pub fn is_wanted(problem: &Problem, files: &[TreeFile]) -> bool {
     if language.starts_in_class() {
         let names_a_file = run
             .iter()
-            .any(|word| word.ends_with(".java") || word.ends_with(".jar"));
+            .any(|word| SELF_CONTAINED.iter().any(|end| word.ends_with(end)));
         return run.first() != language.run().first() || names_a_file;
     }
-    let makes_a_binary = language.run().iter().any(|word| word == "{binary}");
-    !makes_a_binary || naming::local_programs(run).is_empty()
+    !naming::makes_a_binary(language) || naming::local_programs(run).is_empty()
 }
 
 impl Project {
@@ -136,7 +136,9 @@ impl Project {
         let mut overlay = staff::overlay_for_tree(&tree_of(&own), problem)?;
         unlisted::add(&mut overlay.files, &mut folders)?;
         own.retain(|file| !folders.contains(Path::new(&file.name)));
-        naming::rename(&mut own, &overlay, &instructions, problem);
+        if let Some(note) = naming::rename(&mut own, &overlay, problem) {
+            notes.push(note);
+        }
         let secrets = overlay.secrets(&tree_of(&own));
         own.retain(|file| {
             !overlay

@@ -7,6 +7,7 @@ use walkdir::WalkDir;
 
 use super::products::lies_in_cargos_output;
 use crate::error::{Context, Result};
+use crate::language::builds::MODULE_FILE;
 use crate::submission::tree::{TreeFile, is_foreign};
 use crate::text;
 
@@ -30,8 +31,6 @@ const OF_TOOLS: [&str; 16] = [
     ".ipynb_checkpoints",
     ".gradekit",
 ];
-/// It is no part of a plain Java program, but it is of a project.
-const JAVA_MODULE: &str = "module-info.java";
 
 /// Whether the file or folder at this relative path is part of a whole tree.
 pub fn belongs_to_a_project(name: &str) -> bool {
@@ -40,7 +39,7 @@ pub fn belongs_to_a_project(name: &str) -> bool {
         if OF_TOOLS.contains(&part) || part.starts_with("._") {
             return false;
         }
-        if !part.starts_with('.') && part != JAVA_MODULE {
+        if !part.starts_with('.') && part != MODULE_FILE {
             plain_parts.push(part);
         }
     }
