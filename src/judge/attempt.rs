@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::Judge;
-use super::ending::{ExpectedEnd, missing_tool};
+use super::ending::ExpectedEnd;
 use super::ruling::Ruling;
 use super::trial::{Trial, WorkingFile, working_files};
 use crate::build::{Attempted, Call, Program};
-use crate::error::{Context, Error, Result, refuse};
+use crate::error::{Context, Result, refuse};
 use crate::files::{self, Blob};
 use crate::language::Trace;
 use crate::model::results::Clue;
@@ -55,13 +55,7 @@ impl Judge<'_> {
             return self.execute_as_it_is(program, limits, trial);
         };
         let in_folder = program.in_built_folder(&self.engine.builder, command)?;
-        let attempt = self.execute_as_it_is(&in_folder, limits, trial)?;
-        if let Some(tool) = missing_tool(command, &attempt.execution) {
-            return Err(Error::internal(format!(
-                "the case's command calls `{tool}`, which was not found; install it"
-            )));
-        }
-        Ok(attempt)
+        self.execute_as_it_is(&in_folder, limits, trial)
     }
 
     fn execute_as_it_is(

@@ -10,12 +10,9 @@ use super::verdict;
 use crate::language::{Trace, crash};
 use crate::model::{ExpectedExit, Limits, Verdict};
 use crate::sandbox::{Execution, Status};
-use crate::text;
 
 /// The codes by which a shell reports the usual signals. `exit(-1)` gives 255, which is none.
 const SIGNAL_CODES: RangeInclusive<i32> = 129..=159;
-/// A shell exits with this where it finds no such command.
-const NOT_FOUND_CODE: i32 = 127;
 
 /// How a run is meant to end.
 #[derive(Clone, Copy)]
@@ -72,24 +69,6 @@ impl ExpectedEnd {
         crash::reports_uncaught_exception(&trace.text)
             .then(|| "it ended with an uncaught exception".to_owned())
     }
-}
-
-/// The tool that a case's `command` calls and that its shell did not find. A path such as `./hello`
-/// is no tool, but what the submission should have built.
-pub fn missing_tool(command: &[String], execution: &Execution) -> Option<String> {
-    if execution.status != Status::Exited(NOT_FOUND_CODE) {
-        return None;
-    }
-    let stderr = text::escape_controls(&execution.stderr);
-    let line = stderr.lines().next_back()?;
-    let start = line
-        .strip_suffix(": not found")
-        .or(line.strip_suffix(": command not found"))?;
-    let (_, tool) = start.rsplit_once(": ")?;
-    let is_separator = |it: char| it.is_whitespace() || "|&;()`".contains(it);
-    let mut words = command.iter().flat_map(|word| word.split(is_separator));
-    let is_tool = !tool.is_empty() && !tool.contains('/') && words.any(|word| word == tool);
-    is_tool.then(|| tool.to_owned())
 }
 
 /// What is wrong with the exit code of a run that did not crash.
