@@ -10,7 +10,7 @@ mod whole_tree;
 use std::path::{Path, PathBuf};
 
 pub(super) use self::own_file::choose;
-pub use self::whole_tree::{Overlay, Renaming, overlay_for_tree};
+pub use self::whole_tree::{Overlay, overlay_for_tree};
 use super::texts::Texts;
 use super::tree::{LARGEST_FILE, Links, Tree, TreeFile};
 use super::{NoProgram, SourceFile, Sources};
