@@ -1,7 +1,7 @@
 //! Something that can be run: a submission, a reference, a checker, a generator.
 
 use std::ffi::OsString;
-use std::fs::File;
+use std::fs::{self, File};
 use std::ops::{Deref, DerefMut};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -77,6 +77,8 @@ pub struct Call<'a> {
     pub attached: &'a [&'a File],
     /// Put in the working folder.
     pub placed: &'a [(PathBuf, Blob)],
+    /// It is to write these, so the copy of its built folder comes without them.
+    pub awaited: &'a [&'a PathBuf],
     /// It replies by its exit code, as a checker does, so one that is not 0 is no crash.
     pub replies_by_exit_code: bool,
 }
@@ -245,6 +247,17 @@ impl Program {
         limits: &Limits,
         placed: &[(PathBuf, Blob)],
     ) -> Result<Lease<'_>> {
+        self.lease_without(sandbox, limits, placed, &[])
+    }
+
+    /// [`Self::lease`], with none of the `awaited` files taken from its built folder.
+    fn lease_without(
+        &self,
+        sandbox: &Sandbox,
+        limits: &Limits,
+        placed: &[(PathBuf, Blob)],
+        awaited: &[&PathBuf],
+    ) -> Result<Lease<'_>> {
         if self.is_builtin() {
             return Err(Error::internal(
                 "a built-in program cannot take part in a dialogue",
@@ -261,7 +274,7 @@ impl Program {
             None => sandbox.open(&self.view_within(limits))?,
         };
         if self.is_sandboxed() {
-            self.copy_built_folder(cell.working_folder()?)
+            self.copy_built_folder(cell.working_folder()?, awaited)
                 .trying_to("copy a program's folder")?;
             for (name, content) in placed {
                 files::place(cell.working_folder()?, name, content.reader())
@@ -275,13 +288,19 @@ impl Program {
         })
     }
 
-    fn copy_built_folder(&self, working_folder: &Path) -> io::Result<()> {
+    fn copy_built_folder(&self, working_folder: &Path, awaited: &[&PathBuf]) -> io::Result<()> {
         let (Start::InCopy { renamed }, Some(built)) = (&self.start, &self.view.program) else {
             return Ok(());
         };
         files::copy_tree(built, working_folder)?;
         for (name, content) in renamed {
             files::place(working_folder, name, content.reader())?;
+        }
+        for name in awaited {
+            let path = working_folder.join(name);
+            if path.is_file() {
+                fs::remove_file(path)?;
+            }
         }
         Ok(())
     }
@@ -323,7 +342,7 @@ impl Program {
             return run_builtin(role, call);
         }
         let sandbox = &builder.sandbox;
-        let mut cell = self.lease(sandbox, &limits, call.placed)?;
+        let mut cell = self.lease_without(sandbox, &limits, call.placed, call.awaited)?;
         let stdin = sandbox.input_file(&call.stdin)?;
         let stdout = sandbox.output_file(limits.output)?;
         let files = [&[&stdin, &stdout], call.attached].concat();

@@ -65,7 +65,10 @@ impl Judge<'_> {
         trial: &Trial<'_>,
     ) -> Result<Attempt> {
         let options = &trial.options;
+        let output_file = &self.problem.rules.output_file;
+        let awaited: Vec<_> = options.writes.keys().chain(output_file).collect();
         let call = Call {
+            awaited: &awaited,
             args: &options.args,
             replies_by_exit_code: !self.problem.rules.exit_for(options).allows(0),
             stdin: trial.input.clone(),

@@ -87,6 +87,7 @@ impl Judge<'_> {
             sandbox.input_file(output_file)?,
         ];
         let call = Call {
+            awaited: &[],
             args: &self.checker_arguments(trial),
             stdin: stdin.clone(),
             attached: &attached.each_ref(),

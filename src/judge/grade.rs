@@ -123,7 +123,7 @@ impl Judge<'_> {
 
     /// An outcome, with what is known of a submission before any case has run.
     pub fn grade_without_cases(&self, submission: Option<&Submission>, outcome: Outcome) -> Grade {
-        let sources = submission.and_then(Submission::sources);
+        let language = submission.and_then(Submission::language);
         let (isolation, isolation_gaps) = match submission {
             Some(Submission::Executable(_) | Submission::Sources(_) | Submission::Project(_)) => {
                 let protection = self.engine.sandbox().protection();
@@ -135,7 +135,7 @@ impl Judge<'_> {
             outcome,
             max_score: self.problem.rules.scoring.max_score(),
             cases: Vec::new(),
-            language: sources.map(|sources| sources.language.name.clone()),
+            language: language.map(|it| it.name.clone()),
             isolation,
             isolation_gaps,
             notes: Vec::new(),

@@ -37,7 +37,7 @@ pub use self::definitions::Definition;
 use self::family::Family;
 pub use self::family::jvm::NoMainClass;
 pub use self::memory::fill_in_memory;
-pub use self::missing_tool::missing_tool;
+pub use self::missing_tool::{machine_lack, missing_tool};
 pub use self::mistakes::{MISTAKES, Mistake};
 pub use self::parts::{is_aside, is_generated, is_marked_as_entry};
 pub use self::registry::Languages;

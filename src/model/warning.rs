@@ -25,6 +25,8 @@ pub enum Warning {
     },
     /// `--explain` has nothing to make inputs with.
     CannotExplain { problem: String },
+    /// In this mode, the reference's output is no expected text.
+    CannotExplainInMode { problem: String, mode: &'static str },
     /// Someone had edited a file in the `--out` folder, and that version was kept as `copy`.
     EditedFileKept { copy: PathBuf },
     /// These columns of the adjustments mean nothing to us.

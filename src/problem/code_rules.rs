@@ -35,15 +35,20 @@ impl RuleTable {
                 .iter()
                 .any(|it| NamePattern::new(it).matches(&case.name))
         };
-        case.options.suite_test.is_none() && self.cases.as_ref().is_none_or(is_chosen)
+        !case.is_suite_test() && self.cases.as_ref().is_none_or(is_chosen)
     }
 }
 
-/// The rules of the uppermost layer that has any. A problem with no `cases` yet is being made.
+/// The rules of the uppermost layer that has any. A problem with no cases or suites yet is being made.
 pub fn read(layers: &Layers, cases: &[Case]) -> Result<Vec<RuleTable>> {
     let Some((rules, layer)) = layers.find(|it| it.rule.as_ref()) else {
         return Ok(Vec::new());
     };
+    // The tests of suites join the cases only later.
+    let has_suites = layers
+        .get(|it| it.suite.as_ref())
+        .is_some_and(|suites| !suites.is_empty());
+    let is_being_made = cases.is_empty() && !has_suites;
     let mut faults = Vec::new();
     for (index, rule) in rules.iter().enumerate() {
         let mut fault = |key, title, help| {
@@ -81,9 +86,7 @@ pub fn read(layers: &Layers, cases: &[Case]) -> Result<Vec<RuleTable>> {
                 "memory cannot be checked in a dialogue",
                 "remove this key",
             );
-        } else if rule.memory
-            && !cases.is_empty()
-            && !cases.iter().any(|it| rule.checks_memory_on(it))
+        } else if rule.memory && !is_being_made && !cases.iter().any(|it| rule.checks_memory_on(it))
         {
             fault(
                 "memory",

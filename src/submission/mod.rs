@@ -32,7 +32,7 @@ use crate::files::Blob;
 use crate::language::Language;
 pub use crate::language::SourceFile;
 use crate::model::Note;
-use crate::problem::{Commands, Problem};
+use crate::problem::Commands;
 use crate::text;
 
 /// Anything that can be built into a program.
@@ -148,7 +148,7 @@ impl Submission {
     }
 
     /// The student's own sources and headers, decoded, without the staff's.
-    pub fn own_sources(&self, _problem: &Problem) -> Vec<(Language, SourceFile)> {
+    pub fn own_sources(&self) -> Vec<(Language, SourceFile)> {
         match self {
             Self::Sources(sources) => sources
                 .own_files()

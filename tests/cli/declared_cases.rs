@@ -320,3 +320,21 @@ fn a_class_is_graded_again_when_any_part_changes() {
     place.edit("p/problem.toml", "IN OUT", "FILE");
     assert_eq!(verdicts_now(), "WA AC");
 }
+
+#[test]
+fn no_input_is_searched_for_where_the_references_output_is_no_expected_text() {
+    for mode in ["regex", "contains"] {
+        let place = course();
+        let settings = format!(
+            "reference = '../right.sh'\n[stress]\ngenerator = '../wrong.sh'\n[compare]\nmode = '{mode}'"
+        );
+        place.write("p/problem.toml", settings).write_all(&[
+            ("right.sh", RIGHT),
+            ("wrong.sh", WRONG),
+            ("class/student-01.sh", WRONG),
+        ]);
+        let named = format!("mode = \"{mode}\"");
+        place.run("stress p right.sh").exits(2).says(&named);
+        grade_class(&place, "p class --explain").says(&named);
+    }
+}

@@ -370,3 +370,56 @@ fn a_cases_command_finds_a_lone_source_and_its_program_in_a_class() {
     let report = grade_class(&place, "p all").json();
     assert_eq!(marks(&report), ["student-01:AC", "student-02:WA"]);
 }
+
+#[test]
+fn a_handed_in_file_does_not_count_as_written() {
+    let keys = "build = []\nrun = ['sh', 'a.sh']\n\
+        [[case]]\nname = 'plain'\nwrites = { 'out.txt' = 'data/want' }\n\
+        [[case]]\nname = 'own'\nrun = ['sh', 'a.sh']\nwrites = { 'out.txt' = 'data/want' }\n";
+    let place = Place::new();
+    place
+        .write("p/problem.toml", format!("[submission]\n{keys}"))
+        .write_all(&[
+            ("p/data/want", "3\n"),
+            ("s/out.txt", "3\n"),
+            ("s/a.sh", ":"),
+        ]);
+    assert_eq!(verdicts(&place.grade("s")), "WA WA");
+    place.write("s/a.sh", "echo 3 >> out.txt");
+    assert_eq!(verdicts(&place.grade("s")), "AC AC");
+}
+
+#[test]
+fn a_shell_finds_npm_and_not_the_script_of_that_name_beside_it() {
+    let keys = "build = ['sh', '-c', 'npm --version']\nrun = ['sh', 'sum.sh']";
+    let Some(place) = course_with(keys, &["node"]) else {
+        return;
+    };
+    // Some systems package it apart from Node.js, and no other test needs it.
+    if which::which("npm").is_err() {
+        eprintln!("skipped: npm is not installed");
+        return;
+    }
+    place.write("s/sum.sh", SUM_IN_SHELL);
+    assert_verdict(&place.grade("s"), "AC");
+}
+
+#[test]
+fn a_class_of_trees_runs_again_only_when_a_file_changes() {
+    let keys = "include = 'staff'\nbuild = ['cp', 'main.sh', 'built.sh']\nrun = ['sh', 'built.sh']";
+    let Some(place) = course_with(keys, &["od"]) else {
+        return;
+    };
+    place.write_all(&[
+        ("p/staff/main.sh", ". ./own.sh"),
+        ("class/student-01/own.sh", "od -An -N8 -tx8 /dev/urandom"),
+    ]);
+    let cases = || grade_class(&place, "p class").result()["cases"].clone();
+    let first = cases();
+    assert_eq!(first[0]["verdict"], "WA");
+    assert_eq!(cases(), first);
+    place.write("p/staff/main.sh", ". ./own.sh >&2; echo 3");
+    assert_eq!(cases()[0]["verdict"], "AC");
+    place.write("class/student-01/own.sh", "exit 1");
+    assert_eq!(cases()[0]["verdict"], "RE");
+}

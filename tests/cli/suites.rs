@@ -376,3 +376,12 @@ fn catch2_keeps_the_other_marks_after_a_crash() {
     assert_mentions(&result["cases"][2], "4 == 3");
     assert!(!result.to_string().contains("half(7)"), "{result:#}");
 }
+
+#[test]
+fn a_memory_rule_with_only_suite_tests_is_refused() {
+    let place = suite_problem("[[rule]]\nname = 'leaks'\nmemory = true\npenalty = '10%'\n");
+    place
+        .run("run p right.sh")
+        .exits(2)
+        .says("no case to check memory on");
+}

@@ -9,8 +9,13 @@ use crate::support::*;
 
 /// Starts `gradekit run p ARGUMENTS --watch`, with its reports going to `report.log`.
 fn watch(place: &Place, arguments: &str) -> Child {
+    watch_in_full(place, &format!("{arguments} -q"))
+}
+
+/// [`watch`], with the details of each failure in the reports.
+fn watch_in_full(place: &Place, arguments: &str) -> Child {
     let log = File::create(place.path("report.log")).unwrap();
-    let mut command = place.command(&format!("run p {arguments} --watch -q"));
+    let mut command = place.command(&format!("run p {arguments} --watch"));
     command.stdout(log).spawn().unwrap()
 }
 
@@ -77,6 +82,55 @@ fn a_header_in_another_folder_and_the_course_settings_are_watched_too() {
     wait_for_text(&place, "score 0/7");
     place.write("work/include/word.h", "#define WORD \"yes\"");
     wait_for_text(&place, "score 7/7");
+
+    send(&watcher, Signal::INT);
+    watcher.wait().unwrap();
+}
+
+#[test]
+fn a_tree_the_staffs_files_and_a_cases_files_are_watched() {
+    let settings = "[submission]\ninclude = '../staff'\nbuild = ['cp', 'src/a.sh', 'built.sh']\n\
+        run = ['sh', 'main.sh']\n\
+        [[case]]\nname = 'sample'\nexpected = 'never'\nfiles = { 'in' = 'data/access.log' }\n";
+    let place = Place::new();
+    place.write_all(&[
+        ("p/problem.toml", settings),
+        ("p/data/access.log", "file1"),
+        ("staff/main.sh", "echo staff1-$(sh built.sh)-$(cat in)"),
+        ("work/src/a.sh", "echo tree1"),
+    ]);
+    let mut watcher = watch_in_full(&place, "work");
+    wait_for_text(&place, "staff1-tree1-file1");
+    place.edit("work/src/a.sh", "tree1", "tree2");
+    wait_for_text(&place, "staff1-tree2-file1");
+    place.edit("staff/main.sh", "staff1", "staff2");
+    wait_for_text(&place, "staff2-tree2-file1");
+    place.write("p/data/access.log", "file2");
+    wait_for_text(&place, "staff2-tree2-file2");
+
+    send(&watcher, Signal::INT);
+    watcher.wait().unwrap();
+}
+
+#[test]
+fn a_suite_runs_again_when_its_tests_or_the_hand_in_change() {
+    let settings = "[submission]\ninclude = 'staff'\n[[suite]]\nname = 'unit'\nsample = true\n\
+        run = ['sh', 'tool.sh']\nreport = 'r.xml'\ntests = ['t']\n";
+    let tool = r#"echo "<testsuite><testcase name='t'><failure message='test1-$(sh a.sh)'/>
+        </testcase></testsuite>" > r.xml"#;
+    let place = Place::new();
+    place.write_all(&[
+        ("gradekit.toml", SHELL),
+        ("p/problem.toml", settings),
+        ("p/staff/tool.sh", tool),
+        ("work/a.sh", "echo own1"),
+    ]);
+    let mut watcher = watch_in_full(&place, "work");
+    wait_for_text(&place, "test1-own1");
+    place.edit("p/staff/tool.sh", "test1", "test2");
+    wait_for_text(&place, "test2-own1");
+    place.write("work/a.sh", "echo own2");
+    wait_for_text(&place, "test2-own2");
 
     send(&watcher, Signal::INT);
     watcher.wait().unwrap();

@@ -72,6 +72,7 @@ impl Tools {
         for (name, tool) in &self.0 {
             view.toolchain.extend_from_slice(&tool.needs);
             if let Some(folder) = tool.path.parent()
+                && !is_another_file(&folder.join(name), &tool.path)
                 && !view.search_path.iter().any(|it| it == folder)
             {
                 view.search_path.push(folder.to_owned());
@@ -98,6 +99,12 @@ impl Tools {
         let packages = builder.packages.fingerprint(self.0.values(), &[]);
         print.part(packages).finish()
     }
+}
+
+/// Whether `namesake` would be started in the place of `tool`. npm keeps a script for Windows under
+/// its own name, beside the real program.
+fn is_another_file(namesake: &Path, tool: &Path) -> bool {
+    namesake.exists() && namesake.canonicalize().ok() != tool.canonicalize().ok()
 }
 
 fn find(name: &str, builder: &Builder) -> Option<InstalledTool> {

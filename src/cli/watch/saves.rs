@@ -1,5 +1,6 @@
 //! Notices when the submission, a case or a setting is saved.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
@@ -89,6 +90,7 @@ impl Watched {
         for problem in problems {
             let settings_files = problem.origin.layers.0.iter().filter_map(|it| it.path());
             files.extend(settings_files.map(real_path));
+            files.extend(declared_files(problem));
             folders.extend(problem.submissions.drivers.folders().map(real_path));
             if !problem.location.is_copy {
                 folders.push(real_path(problem.root()));
@@ -159,13 +161,23 @@ fn real_path(path: &Path) -> PathBuf {
     real.unwrap_or_default()
 }
 
+/// What cases name in `files` and `writes`. It may lie anywhere, and be named like a by-product.
+fn declared_files(problem: &Problem) -> BTreeSet<PathBuf> {
+    let options = problem.cases.iter().map(|case| &case.options);
+    options
+        .flat_map(|it| it.placed.values().chain(it.writes.values()))
+        .filter(|file| file.path.is_file())
+        .map(|file| real_path(&file.path))
+        .collect()
+}
+
 fn headers_of(file: &Path, problem: &Problem) -> Vec<PathBuf> {
     let source = Source::at(file.to_owned());
     let Ok(submission) = Reader::for_solutions(problem).read(&source) else {
         return Vec::new();
     };
     submission
-        .own_sources(problem)
+        .own_sources()
         .iter()
         .map(|(_, header)| real_path(&file.with_file_name(&header.name)))
         .filter(|header| header.is_file())

@@ -29,7 +29,7 @@ impl Judge<'_> {
         if rules.is_empty() || !matches!(grade.outcome, Outcome::Graded { .. }) {
             return Ok(());
         }
-        let sources = submission.own_sources(self.problem);
+        let sources = submission.own_sources();
         if sources.is_empty() {
             let reason = "the problem has rules for the code, and this is no source".to_owned();
             grade.outcome = Outcome::Unclear { reason };

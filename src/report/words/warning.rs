@@ -53,6 +53,11 @@ impl fmt::Display for Warning {
                 "--explain does nothing for {problem}: it needs a reference, and a generator or \
                  validator"
             ),
+            Self::CannotExplainInMode { problem, mode } => write!(
+                out,
+                "--explain does nothing for {problem}: with mode = \"{mode}\", the reference's \
+                 output does not say what to expect"
+            ),
             Self::EditedFileKept { copy } => write!(
                 out,
                 "a file had been edited by hand; that version is now {}",

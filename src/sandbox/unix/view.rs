@@ -20,12 +20,15 @@ const SYSTEM: [&str; 8] = [
     "/gnu/store",
 ];
 /// Of `/etc`, only what loaders and language runtimes need.
-const ETC_FILES: [&str; 5] = [
+const ETC_FILES: [&str; 7] = [
     "ld.so.cache",
     "alternatives",
     "ssl/openssl.cnf",
     "pki/tls/openssl.cnf",
     "crypto-policies",
+    // Not the `settings.xml` beside these, which may hold passwords.
+    "maven/m2.conf",
+    "maven/logging",
 ];
 /// Runtimes whose folders in `/etc` may have a version in their names.
 const ETC_PREFIXES: [&str; 4] = ["java", "python", "pypy", "mono"];

@@ -39,7 +39,7 @@ struct Job<'a> {
 impl Job<'_> {
     /// The languages that are allowed the most time tend to take it.
     fn time_allowed(&self) -> Option<Duration> {
-        let language = &self.work.sources()?.language;
+        let language = self.work.submission.as_ref().ok()?.language()?;
         Some(language.limits(self.work.problem.rules.limits).time)
     }
 

@@ -110,8 +110,12 @@ pub fn grade(session: &mut Session<'_>, options: &ClassOptions) -> Result<Graded
     session.infer_time_limits()?;
     for problem in &session.problems {
         if options.explain.is_some() && !stress::is_supported(problem) {
+            let unfit_mode = stress::unfit_mode(problem);
             let problem = problem.name().to_owned();
-            session.events.warn(Warning::CannotExplain { problem });
+            session.events.warn(match unfit_mode {
+                Some(mode) => Warning::CannotExplainInMode { problem, mode },
+                None => Warning::CannotExplain { problem },
+            });
         }
     }
 

@@ -164,7 +164,7 @@ fn source_texts(work: &Work<'_>) -> Vec<SourceText> {
     };
     let mut room = SOURCE_BYTES;
     let mut texts = Vec::new();
-    for (_, file) in submission.own_sources(work.problem) {
+    for (_, file) in submission.own_sources() {
         let kept = &file.text[..file.text.floor_char_boundary(room)];
         room -= kept.len();
         let mut text = text::escape_controls(kept);

@@ -29,9 +29,9 @@ use crate::build::Program;
 use crate::error::{Context, Result, refuse};
 use crate::files::Blob;
 use crate::judge::{Judge, Tool};
-use crate::model::Reveal;
 use crate::model::results::{Counterexample, InputOrigin};
-use crate::problem::Problem;
+use crate::model::{Mode, Reveal};
+use crate::problem::{CaseOptions, Problem};
 
 #[derive(Debug, Clone, Copy)]
 pub struct Options {
@@ -73,7 +73,25 @@ pub fn is_supported(problem: &Problem) -> bool {
     let authoring = &problem.authoring;
     authoring.reference.is_some()
         && !problem.has_suite_tests()
+        && unfit_mode(problem).is_none()
         && (authoring.stress.is_some() || !authoring.validators.is_empty())
+}
+
+/// The name of the problem's mode, if what the reference prints is no expected text in it.
+pub fn unfit_mode(problem: &Problem) -> Option<&'static str> {
+    unfit_mode_on(problem, &CaseOptions::default())
+}
+
+/// The reference's output is no pattern, and it holds prompts that a right program need not print.
+fn unfit_mode_on(problem: &Problem, options: &CaseOptions) -> Option<&'static str> {
+    if !problem.rules.checking.compares() {
+        return None;
+    }
+    match problem.rules.comparison_for(options).mode {
+        Mode::Regex => Some("regex"),
+        Mode::Contains => Some("contains"),
+        _ => None,
+    }
 }
 
 /// One problem's tools, built once for the searches of any number of programs.
@@ -89,6 +107,13 @@ impl<'a> Searcher<'a> {
     pub fn new(judge: &'a Judge<'a>, audience: Audience) -> Result<Self> {
         let problem = judge.problem;
         let reference = problem.require_reference()?;
+        if let Some(mode) = unfit_mode(problem) {
+            refuse!(
+                "{} has mode = \"{mode}\", so the reference's output does not say what to expect \
+                 on a new input; to search it, use another mode with `ignore`, or a checker",
+                problem.location.argument
+            );
+        }
         if !is_supported(problem) {
             refuse!(
                 "{} has nothing to make inputs with; add to its problem.toml: [stress] generator = \"FILE\"",
@@ -148,7 +173,10 @@ impl<'a> Searcher<'a> {
             search.shrinker = Some(&GuessingShrinker);
         }
 
-        let smallest = search.smallest_failure(known, cases)?;
+        let problem = judge.problem;
+        let mut cases = cases.to_vec();
+        cases.retain(|&index| unfit_mode_on(problem, &problem.cases[index].options).is_none());
+        let smallest = search.smallest_failure(known, &cases)?;
         let ran_out_of_time = smallest.is_some() && search.is_out_of_time();
         Ok(SearchResult {
             found: smallest
