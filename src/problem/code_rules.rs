@@ -52,7 +52,7 @@ pub fn read(layers: &Layers, cases: &[Case]) -> Result<Vec<RuleTable>> {
     let mut faults = Vec::new();
     for (index, rule) in rules.iter().enumerate() {
         let mut fault = |key, title, help| {
-            faults.push(layer.fault(&["rule", &index.to_string(), key], title, help))
+            faults.push(layer.fault(&["rule", &index.to_string(), key], title, help));
         };
         if rule.forbid.is_empty() && rule.require.is_empty() && !rule.memory {
             fault(
