@@ -2,7 +2,7 @@
 # Installs what .ci/run needs, and puts it on PATH. Sourced from the project's root, as root on Debian.
 
 tools=${GRADEKIT_CI_TOOLS:-/opt/gradekit-ci}
-packages=(g++ clang libc++-dev libc++abi-dev default-jdk-headless golang-go mono-mcs libmono-system-numerics4.0-cil ruby pypy3 python3 chromium shellcheck iproute2 slurmctld slurmd slurm-client munge)
+packages=(g++ clang libc++-dev libc++abi-dev default-jdk-headless golang-go mono-mcs libmono-system-numerics4.0-cil ruby pypy3 python3 python3-pytest junit5 catch2 make cmake valgrind chromium shellcheck iproute2 slurmctld slurmd slurm-client munge)
 command -v npm > /dev/null || packages+=(nodejs npm)
 if ! dpkg -s "${packages[@]}" > /dev/null 2>&1; then
     apt-get update -qq

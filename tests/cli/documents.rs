@@ -175,7 +175,9 @@ fn completions_know_the_flags() {
 
 #[test]
 fn every_key_of_the_problem_schema_is_documented() {
-    let docs = read_repository("docs/configuration.md") + &read_repository("docs/languages.md");
+    let docs = ["configuration", "assignments", "languages"]
+        .map(|page| read_repository(&format!("docs/{page}.md")))
+        .concat();
     let schema = Place::new().run("schema problem").exits(0).json();
     let inner_tables = schema["$defs"].as_object().unwrap().values();
     for table in inner_tables.chain([&schema]) {

@@ -33,6 +33,7 @@ mod polygon;
 mod probe;
 mod problems;
 mod projects;
+mod recipes;
 mod released;
 mod rules;
 #[cfg(target_os = "linux")]

@@ -215,6 +215,17 @@ fn a_quote_that_swallows_the_next_row_is_refused() {
 }
 
 #[test]
+fn a_workbook_is_refused_as_a_roster_and_as_adjustments() {
+    let place = plain_class();
+    place.write("a.xlsx", b"PK\x03\x04");
+    for flag in ["--roster", "--adjust"] {
+        grade_class(&place, &format!("p in {flag} a.xlsx"))
+            .exits(2)
+            .says("a.xlsx is a spreadsheet; save it as CSV");
+    }
+}
+
+#[test]
 fn a_column_that_counts_for_nothing_is_named() {
     grade_with(&plain_class(), "student,points\nstudent-02,5\n").says("and not points");
 }

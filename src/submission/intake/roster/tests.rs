@@ -74,7 +74,6 @@ fn names_and_ids_are_read_as_spreadsheets_save_them() {
 #[test]
 fn what_is_no_roster_is_refused_by_name() {
     for (text, message) in [
-        ("PK\x03\x04", "roster.csv is a spreadsheet"),
         ("a,b\n1,2\n", "roster.csv: no column is headed"),
         ("name,id\n", "roster.csv lists no students"),
         ("", "roster.csv lists no students"),
