@@ -58,7 +58,7 @@ pub fn compare(
         0 => message += ", and did not find it",
         length => {
             let rest = quoted(&pattern.as_bytes()[length..]);
-            message += &format!("; it matches up to {rest}");
+            message += &format!("; its start matches, but not {rest}");
         }
     }
     Ok(Some(Shortfall { at, message }))

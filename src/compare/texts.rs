@@ -296,7 +296,11 @@ mod tests {
                 "sum\n7\n",
                 "found 1 expected line, then looked for `7`",
             ),
-            (Mode::Regex, "sum \\d+ cm", "it matches up to `cm`"),
+            (
+                Mode::Regex,
+                "sum \\d+ cm",
+                "its start matches, but not `cm`",
+            ),
             (
                 Mode::Numbers,
                 "12 4",

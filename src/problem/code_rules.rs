@@ -22,6 +22,9 @@ pub struct RuleTable {
     /// No leak and no invalid access, in C or C++.
     #[serde(default)]
     pub memory: bool,
+    /// With `memory`, what is still reachable at the end is a leak too.
+    #[serde(default)]
+    pub reachable: bool,
     /// Patterns of the cases that memory is checked on. Default: all.
     pub cases: Option<Vec<String>>,
     /// A share of the full score, or points.
@@ -72,6 +75,9 @@ pub fn read(layers: &Layers, cases: &[Case]) -> Result<Vec<RuleTable>> {
                 "this is what is taken off",
                 "write it without the minus",
             );
+        }
+        if rule.reachable && !rule.memory {
+            fault("reachable", "this is about memory", "add `memory = true`");
         }
         if rule.cases.is_some() && !rule.memory {
             fault(

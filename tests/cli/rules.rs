@@ -91,6 +91,25 @@ fn each_kind_of_memory_fault_is_a_deduction_at_its_line() {
 }
 
 #[test]
+fn what_is_still_reachable_is_a_leak_only_where_the_rule_says_so() {
+    if !installed(&["gcc", "valgrind"]) {
+        return;
+    }
+    let source = sum_in_c("static void *kept; kept = malloc(8);");
+    assert_eq!(
+        sum_with(MEMORY).grade_source("a.c", &source)["score"],
+        100.0
+    );
+    let strict = sum_with(&format!("{MEMORY}reachable = true"));
+    assert_deduction(
+        &strict.grade_source("a.c", &source),
+        70.0,
+        "allocated at line 5",
+    );
+    assert_eq!(strict.grade_source("b.c", sum_in_c(""))["score"], 100.0);
+}
+
+#[test]
 fn a_courses_own_build_is_watched_too() {
     if !installed(&["gcc", "make", "valgrind"]) {
         return;

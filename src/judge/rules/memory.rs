@@ -9,7 +9,7 @@ use super::{OwnSources, reports};
 use crate::build::{Program, with_debug_flags};
 use crate::error::{Error, Result};
 use crate::judge::{Judge, Observer};
-use crate::model::results::{Grade, MemoryCheck, MemoryFault};
+use crate::model::results::{Grade, MemoryCheck, MemoryFault, MemoryFaultKind};
 use crate::model::{Limits, MB, Verdict};
 use crate::problem::RuleTable;
 use crate::submission::{NoProgram, Submission};
@@ -21,7 +21,7 @@ const VALGRIND_ARGS: [&str; 7] = [
     "--vgdb=no",
     "--undef-value-errors=no",
     "--leak-check=full",
-    "--show-leak-kinds=definite",
+    "--show-leak-kinds=definite,reachable",
     "--num-callers=40",
 ];
 /// Valgrind makes a program about this much slower. One that is slower still is not faulted.
@@ -69,7 +69,9 @@ impl Judge<'_> {
                 Ok(check)
             })?;
             for check in checks {
-                if let MemoryCheck::Faulty(fault) = check {
+                if let MemoryCheck::Faulty(fault) = check
+                    && (rule.reachable || fault.kind != MemoryFaultKind::StillReachable)
+                {
                     return Ok(Some(fault));
                 }
             }

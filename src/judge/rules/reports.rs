@@ -11,7 +11,8 @@ use super::OwnSources;
 use crate::model::results::{MemoryFault, MemoryFaultKind, Place};
 
 /// What the first line of a report has, for each kind of fault.
-const HEADLINES: [(&str, MemoryFaultKind); 12] = [
+const HEADLINES: [(&str, MemoryFaultKind); 13] = [
+    ("are still reachable", MemoryFaultKind::StillReachable),
     ("are definitely lost", MemoryFaultKind::Leak),
     ("Invalid read of", MemoryFaultKind::InvalidAccess),
     ("Invalid write of", MemoryFaultKind::InvalidAccess),
@@ -37,9 +38,11 @@ fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("the pattern is valid")
 }
 
+/// What is still reachable comes only after any other fault.
 /// `stderr` calls the program's files by their author's names.
 pub fn first_fault(stderr: &str, sources: &OwnSources) -> Option<MemoryFault> {
     let lines: Vec<&str> = stderr.lines().collect();
+    let mut reachable = None;
     for (index, line) in lines.iter().enumerate() {
         let Some((_, kind)) = HEADLINES.iter().find(|(words, _)| line.contains(words)) else {
             continue;
@@ -53,10 +56,14 @@ pub fn first_fault(stderr: &str, sources: &OwnSources) -> Option<MemoryFault> {
         let stack: Vec<&&str> = below.take_while(|it| FRAME.is_match(it)).collect();
         let place = stack.iter().find_map(|frame| own_place(frame, sources));
         if place.is_some() || stack.iter().any(|frame| is_unplaced_own(frame)) {
-            return Some(MemoryFault { kind: *kind, place });
+            let fault = MemoryFault { kind: *kind, place };
+            if fault.kind != MemoryFaultKind::StillReachable {
+                return Some(fault);
+            }
+            reachable.get_or_insert(fault);
         }
     }
-    None
+    reachable
 }
 
 fn is_unplaced_own(frame: &str) -> bool {

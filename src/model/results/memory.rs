@@ -22,6 +22,8 @@ pub struct MemoryFault {
 pub enum MemoryFaultKind {
     /// The place is where the lost memory was allocated.
     Leak,
+    /// Memory that was never freed, though a pointer still leads to it.
+    StillReachable,
     InvalidAccess,
     InvalidFree,
 }

@@ -240,6 +240,10 @@ fn home_of(key: &str) -> Option<String> {
         .strip_suffix("_limit")
         .or(key.strip_suffix("-limit"))
         .unwrap_or(key);
+    // Whoever writes `time` in the wrong place means the limit, and not `[late] time`.
+    if top["limits"].get(key).is_some() {
+        return Some(format!("in [limits], as `{key}`"));
+    }
     let tables: Vec<String> = top
         .iter()
         .filter(|(_, table)| table.get(key).is_some())

@@ -70,10 +70,12 @@ impl fmt::Display for RuleBreach {
             Self::Required { name } => write!(out, "the code does not use `{name}`"),
             Self::Memory(MemoryFault { kind, place }) => {
                 out.write_str(match kind {
-                    MemoryFaultKind::Leak if place.is_none() => {
+                    MemoryFaultKind::Leak | MemoryFaultKind::StillReachable if place.is_none() => {
                         "the program never frees some memory"
                     }
-                    MemoryFaultKind::Leak => "the program never frees the memory allocated",
+                    MemoryFaultKind::Leak | MemoryFaultKind::StillReachable => {
+                        "the program never frees the memory allocated"
+                    }
                     MemoryFaultKind::InvalidAccess => "invalid memory access",
                     MemoryFaultKind::InvalidFree => "invalid `free` or `delete`",
                 })?;

@@ -162,7 +162,8 @@ impl Process {
         {
             return anonymous + shared;
         }
-        self.resident
+        // One that has ended since it was found has left its pages to the others.
+        Self::find(self.pid).map_or(0, |now| now.resident)
     }
 }
 
