@@ -29,6 +29,7 @@ mod fingerprint;
 #[cfg(fuzzing)]
 #[doc(hidden)]
 pub mod fuzzing;
+mod input_format;
 mod judge;
 mod language;
 mod marking;

@@ -9,6 +9,7 @@ mod code_rules;
 mod commands;
 mod declared;
 mod drivers;
+mod format;
 mod groups;
 mod layout;
 mod load;

@@ -4,6 +4,7 @@
 //! on it with their [`Options`], and hand that to a job. Nothing here prints. A job returns its
 //! results, and sends an [`Event`] for what happens on the way.
 
+pub mod audit;
 pub mod changes;
 pub mod class;
 mod events;

@@ -2,6 +2,7 @@
 
 mod architecture;
 mod archives;
+mod audit;
 mod bad_input;
 mod browser;
 mod building;
@@ -19,6 +20,8 @@ mod gradebooks;
 mod gradescope;
 mod hand_in_files;
 mod hints;
+mod infer;
+mod input_format;
 mod intake;
 mod interactive;
 #[cfg(target_os = "linux")]
@@ -42,6 +45,7 @@ mod runtimes;
 mod scoring;
 mod setter;
 mod settings;
+mod shrinking;
 mod small_bugs;
 mod snapshots;
 mod solve;

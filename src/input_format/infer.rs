@@ -1,0 +1,1 @@
+//! Finds the format that some inputs follow.

@@ -1,0 +1,21 @@
+//! `input.format`: a declaration of a problem's input, from which a validator, a generator and a
+//! shrinker follow. Nothing here runs a program or reads a file.
+//!
+//! ```text
+//! text ─parse→ Format ←infer─ inputs
+//!                │
+//! input ─read→ Record ─write→ input
+//!           generate, shrink
+//! ```
+
+mod generate;
+mod grammar;
+mod infer;
+mod parse;
+mod print;
+mod read;
+mod record;
+mod shrink;
+mod write;
+
+pub use self::grammar::Format;

@@ -1,0 +1,1 @@
+//! A format as its text.

@@ -1,0 +1,1 @@
+//! Makes an input smaller within its format.

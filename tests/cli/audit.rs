@@ -1,0 +1,1 @@
+//! Wrong programs that pass every case.

@@ -1,0 +1,1 @@
+//! Finding the format of a problem's inputs.

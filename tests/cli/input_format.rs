@@ -1,0 +1,1 @@
+//! A declared format as the validator and the generator.

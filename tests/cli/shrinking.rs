@@ -1,0 +1,1 @@
+//! How small the inputs get that a format shrinks.
