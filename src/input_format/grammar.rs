@@ -6,6 +6,9 @@
 /// An integer of an input or of an expression. It has room for sums and products of 64-bit values.
 pub type Number = i128;
 
+/// No repeat has more rounds, and no word more characters, whatever a format asks for.
+pub const MOST_ROUNDS: Number = 10_000_000;
+
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Format {
     pub body: Vec<Part>,
@@ -63,6 +66,17 @@ pub struct Repeat {
     pub rounds: Bounds,
     pub end: End,
     pub body: Vec<Part>,
+}
+
+impl Repeat {
+    /// Whether each round ends in a line end.
+    pub fn is_over_lines(&self) -> bool {
+        self.body.iter().any(|part| match part {
+            Part::LineEnd | Part::Choice(_) => true,
+            Part::Repeat(inner) => inner.is_over_lines(),
+            Part::Field(_) | Part::Keyword(_) | Part::Rule(_) => false,
+        })
+    }
 }
 
 /// How a reader knows that there is no further round.

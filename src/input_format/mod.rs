@@ -8,6 +8,7 @@
 //!           generate, shrink
 //! ```
 
+mod evaluate;
 mod generate;
 mod grammar;
 mod infer;
