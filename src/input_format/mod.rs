@@ -16,7 +16,10 @@ mod parse;
 mod print;
 mod read;
 mod record;
+mod rounds;
 mod shrink;
 mod write;
 
 pub use self::grammar::Format;
+pub use self::parse::Fault;
+pub use self::read::Misfit;

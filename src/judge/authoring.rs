@@ -9,7 +9,7 @@ use crate::error::{Context, Result};
 use crate::files::Blob;
 use crate::model::Verdict;
 use crate::model::results::Picture;
-use crate::problem::{CaseOptions, Validator};
+use crate::problem::{CaseOptions, FORMAT_FILE, Validator};
 use crate::sandbox::Status;
 use crate::text;
 
@@ -75,6 +75,12 @@ impl Judge<'_> {
         raw: &Blob,
         options: &CaseOptions,
     ) -> Result<Option<String>> {
+        if let Some(format) = &self.problem.authoring.format {
+            let bytes = input.head(input.len()).trying_to("read an input")?;
+            if let Err(misfit) = format.check(&bytes) {
+                return Ok(Some(format!("{FORMAT_FILE} says: {misfit}")));
+            }
+        }
         for (index, validator) in self.problem.authoring.validators.iter().enumerate() {
             let tool = self.validator(index)?;
             let stdin = if validator.reads_raw_input {

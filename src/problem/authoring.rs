@@ -1,16 +1,23 @@
 //! The programs and facts that only a problem's setter needs.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use super::settings::GenerateTable;
 use super::{Case, Problem, Solution, Source, solution};
 use crate::error::{Result, refuse};
+use crate::input_format::Format;
 use crate::score::Group;
+
+/// It declares the input, and lies beside `problem.toml`.
+pub const FORMAT_FILE: &str = "input.format";
 
 /// What a setter makes and checks the cases with. No mark depends on it.
 #[derive(Debug, Clone, Default)]
 pub struct Authoring {
     pub reference: Option<Source>,
+    /// A valid input fits it, and passes the validators too.
+    pub format: Option<Arc<Format>>,
     pub validators: Vec<Validator>,
     pub visualizer: Option<Source>,
     pub batches: Vec<Batch>,

@@ -4,16 +4,19 @@
 //! and the course's file. The first two are the *overrides*. A package speaks for itself, so only
 //! they can change its programs, its scores and how it compares.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::layout::{self, Contents};
 use super::settings::{Layer, Layers, PROBLEM_FILE, Settings};
 use super::{
-    Authoring, Batch, Case, Checking, Generator, JudgingRules, Location, Origin, Problem,
-    SubmissionRules, Validator, code_rules, commands, declared, drivers, groups, patterns, suite,
+    Authoring, Batch, Case, Checking, FORMAT_FILE, Generator, JudgingRules, Location, Origin,
+    Problem, SubmissionRules, Validator, code_rules, commands, declared, drivers, groups, patterns,
+    suite,
 };
 use crate::builtin::Role;
-use crate::error::{Result, refuse};
+use crate::error::{Context, Error, Result, point_at, refuse};
+use crate::input_format::Format;
 use crate::model::Comparison;
 use crate::score::Group;
 
@@ -53,6 +56,7 @@ pub fn load(location: Location, options: &LoadOptions) -> Result<Problem> {
     override_comparisons(&mut contents.cases, &overrides);
     declared::apply(&layers, &location.root, &mut contents)?;
     suite::check(&layers)?;
+    contents.authoring.format = read_format(&location.root)?;
     let drivers = drivers::read(&layers, &mut contents.included)?;
 
     let merger = Merger {
@@ -101,6 +105,24 @@ fn read_overrides(location: &Location, options: &LoadOptions) -> Result<Layers> 
         layers.push(Layer::read(&own_file)?);
     }
     Ok(Layers(layers))
+}
+
+fn read_format(root: &Path) -> Result<Option<Arc<Format>>> {
+    let path = root.join(FORMAT_FILE);
+    if path.symlink_metadata().is_err() {
+        return Ok(None);
+    }
+    let text = crate::text::decode(&std::fs::read(&path).reading(&path)?).to_string();
+    match Format::parse(&text) {
+        Ok(format) => Ok(Some(Arc::new(format))),
+        Err(fault) => Err(Error::usage(point_at(
+            &path,
+            &text,
+            fault.span,
+            &fault.title,
+            &fault.help,
+        ))),
+    }
 }
 
 /// Lays the overrides over the comparison of each case that has one of its own.

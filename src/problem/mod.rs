@@ -29,7 +29,7 @@ mod test_id;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub use self::authoring::{Authoring, Batch, Generator, Validator};
+pub use self::authoring::{Authoring, Batch, FORMAT_FILE, Generator, Validator};
 pub use self::case::{Case, CaseFile, CaseOptions};
 pub use self::code_rules::RuleTable;
 pub use self::commands::{Commands, Surroundings};

@@ -69,7 +69,7 @@ impl Verifier<'_> {
             self.say(Severity::Warning, text);
         }
 
-        if problem.authoring.validators.is_empty() {
+        if problem.authoring.validators.is_empty() && problem.authoring.format.is_none() {
             let text = "there is no validator, so the inputs were not checked";
             self.say(Severity::Note, text);
             return Ok(());

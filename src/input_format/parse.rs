@@ -1,1 +1,0 @@
-//! From a format's text to its grammar.

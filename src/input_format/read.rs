@@ -1,1 +1,0 @@
-//! Reads and validates an input.
