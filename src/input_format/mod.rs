@@ -23,3 +23,4 @@ mod write;
 pub use self::grammar::Format;
 pub use self::parse::Fault;
 pub use self::read::Misfit;
+pub use self::shrink::Shrinks;

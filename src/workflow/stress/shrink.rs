@@ -108,7 +108,9 @@ impl Search<'_> {
             let count = edits.count();
             let edit_at = |turn: usize| (first_edit.min(count) + turn) % count;
             let hit = self.first(count, |turn| {
-                let edited = edits.apply(edit_at(turn));
+                let Some(edited) = edits.apply(edit_at(turn)) else {
+                    return Ok(None);
+                };
                 let digest = blake3::hash(&edited);
                 if refused.lock().contains(&digest) {
                     return Ok(None);

@@ -1,9 +1,11 @@
 //! The ways to make an input smaller.
 
+mod by_format;
 mod cuts;
 mod document;
 mod tokens;
 
+pub use self::by_format::FormatShrinker;
 use self::document::{Document, Edit};
 
 /// Proposes simpler versions of an input. They need not be valid: the validator throws out those
@@ -17,8 +19,8 @@ pub trait Shrinker: Sync {
 pub trait Edits: Sync {
     fn count(&self) -> usize;
 
-    /// The input after the edit at `index`.
-    fn apply(&self, index: usize) -> Vec<u8>;
+    /// The input after the edit at `index`, unless that edit comes to nothing.
+    fn apply(&self, index: usize) -> Option<Vec<u8>>;
 }
 
 /// Knows no problem. It guesses at an input's structure: which number counts which lines, and
@@ -51,8 +53,8 @@ impl Edits for Guesses {
         self.edits.len()
     }
 
-    fn apply(&self, index: usize) -> Vec<u8> {
-        self.document.edited(&self.edits[index])
+    fn apply(&self, index: usize) -> Option<Vec<u8>> {
+        Some(self.document.edited(&self.edits[index]))
     }
 }
 
@@ -63,7 +65,7 @@ mod tests {
     #[track_caller]
     fn assert_can_become(input: &str, smaller: &str) {
         let edits = GuessingShrinker.edits(input.as_bytes());
-        assert!((0..edits.count()).any(|index| edits.apply(index) == smaller.as_bytes()));
+        assert!((0..edits.count()).any(|index| edits.apply(index).unwrap() == smaller.as_bytes()));
     }
 
     #[test]
@@ -106,7 +108,7 @@ mod tests {
     fn no_edit_leaves_the_input_as_it_is() {
         let input = b"2 4\n0101\n0101\n";
         let edits = GuessingShrinker.edits(input);
-        assert!((0..edits.count()).all(|index| edits.apply(index) != input));
+        assert!((0..edits.count()).all(|index| edits.apply(index).unwrap() != input));
     }
 
     #[test]

@@ -1,1 +1,0 @@
-//! Makes an input smaller within its format.
