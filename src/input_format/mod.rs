@@ -20,6 +20,7 @@ mod rounds;
 mod shrink;
 mod write;
 
+pub use self::generate::CannotGenerate;
 pub use self::grammar::Format;
 pub use self::parse::Fault;
 pub use self::read::Misfit;

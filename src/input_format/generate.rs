@@ -1,1 +1,0 @@
-//! Makes inputs of a format.
