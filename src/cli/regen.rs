@@ -5,13 +5,13 @@ use std::path::PathBuf;
 use super::console::Console;
 use super::flags::Common;
 use super::{Exit, start};
-use crate::error::{Result, refuse};
+use crate::error::{Context, Result, refuse};
 use crate::problem::Problem;
 use crate::report::terminal::{BOLD, Page, YELLOW};
 use crate::text;
 use crate::workflow::changes::{Change, Kind};
 use crate::workflow::regen::Stale;
-use crate::workflow::{Purpose, update};
+use crate::workflow::{Purpose, generate, update};
 
 /// Without `--verbose`, further changes are only named.
 const MOST_DIFFS: usize = 5;
@@ -40,13 +40,23 @@ pub struct RegenArgs {
 #[command(after_help = "\
 Examples:
   gradekit gen problems/2178
-  gradekit gen problems --check")]
+  gradekit gen problems --check
+  gradekit gen problems/2178 --print --seed 7 --size 5")]
 pub struct GenArgs {
     /// A problem, or a folder of problems
     problem: PathBuf,
     /// Write nothing, and exit with 1 where a case is stale or missing
     #[arg(long)]
     check: bool,
+    /// Print one input, from the generator or input.format, and write nothing
+    #[arg(long, conflicts_with = "check")]
+    print: bool,
+    /// The seed of the printed input
+    #[arg(long, value_name = "N", requires = "print", default_value_t = 1)]
+    seed: u32,
+    /// The size of the printed input [default: the generator's, or 100]
+    #[arg(long, value_name = "N", requires = "print", value_parser = clap::value_parser!(u64).range(1..))]
+    size: Option<u64>,
     #[command(flatten)]
     common: Common,
 }
@@ -76,6 +86,11 @@ impl GenArgs {
         }
         let mut session =
             start::session(&self.problem, &options, Purpose::Fill, Vec::new(), console)?;
+        if self.print {
+            let input = generate::one_input(&session.only_judge()?, self.seed, self.size)?;
+            console.write(&input.head(input.len()).trying_to("read the input")?)?;
+            return Ok(Exit::Passed);
+        }
         let mut printer = ChangePrinter::new(self.check, console);
         update::cases(&mut session, self.check, &mut |problem, changes| {
             printer.show(problem, &changes, &[])

@@ -102,24 +102,40 @@ pub struct Generator {
     pub source: Source,
     pub size: u64,
     pub args: Vec<String>,
+    /// All its arguments, with `{seed}` and `{size}`, where it is not called in the usual way.
+    pub command: Option<Vec<String>>,
 }
 
 impl Generator {
     /// The size where the settings give none.
-    pub(super) const USUAL_SIZE: u64 = 100;
+    pub const USUAL_SIZE: u64 = 100;
+
+    /// What it is called with for one input.
+    pub fn arguments(&self, seed: u32, size: u64) -> Vec<String> {
+        let (seed, size) = (seed.to_string(), size.to_string());
+        match &self.command {
+            Some(words) => words
+                .iter()
+                .map(|word| word.replace("{seed}", &seed).replace("{size}", &size))
+                .collect(),
+            None => [&[seed, size], &self.args[..]].concat(),
+        }
+    }
 }
 
 /// The cases that one `[[generate]]` asks for.
 #[derive(Debug, Clone)]
 pub struct Batch {
-    pub generator: Generator,
+    /// `None` where the inputs come from the format.
+    pub generator: Option<Generator>,
+    pub size: u64,
     /// Each case's name and seed.
     pub cases: Vec<(String, u32)>,
 }
 
 impl Batch {
     /// `source` is the generator that `table` names.
-    pub(super) fn new(table: &GenerateTable, source: Source) -> Self {
+    pub(super) fn new(table: &GenerateTable, source: Option<Source>) -> Self {
         let first_seed = table.seed.unwrap_or_else(|| seed_for(&table.name));
         let cases = match table.count {
             None => vec![(table.name.clone(), first_seed)],
@@ -130,12 +146,21 @@ impl Batch {
                 })
                 .collect(),
         };
-        let generator = Generator {
+        let size = table.size.unwrap_or(Generator::USUAL_SIZE);
+        let generator = source.map(|source| Generator {
             source,
-            size: table.size.unwrap_or(Generator::USUAL_SIZE),
+            size,
             args: table.args.clone(),
-        };
-        Self { generator, cases }
+            command: table
+                .command
+                .as_ref()
+                .map(|words| words.iter().skip(1).cloned().collect()),
+        });
+        Self {
+            generator,
+            size,
+            cases,
+        }
     }
 }
 

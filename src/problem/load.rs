@@ -223,22 +223,35 @@ impl Merger<'_> {
         };
         let mut batches = Vec::new();
         for table in tables {
-            let source = layer.program(&table.generator, Role::Generator)?;
-            batches.push(Batch::new(table, source));
+            let name = generator_name(table.generator.as_ref(), table.command.as_deref());
+            let source = name.map(|name| layer.program(name, Role::Generator));
+            batches.push(Batch::new(table, source.transpose()?));
         }
         Ok(batches)
     }
 
     fn stress_generator(&self) -> Result<Option<Generator>> {
         let layers = self.all;
-        let Some(source) = layers.program(Role::Generator, |it| &it.stress.generator)? else {
+        let named = layers
+            .find(|it| generator_name(it.stress.generator.as_ref(), it.stress.command.as_deref()));
+        let Some((name, layer)) = named else {
             return Ok(None);
         };
         let size = layers.get(|it| it.stress.max_size);
+        let command = layer.settings.stress.command.as_ref();
         Ok(Some(Generator {
-            source,
+            source: layer.program(name, Role::Generator)?,
+            command: command.map(|words| words.iter().skip(1).cloned().collect()),
             size: size.unwrap_or(Generator::USUAL_SIZE),
             args: layers.get(|it| it.stress.args.clone()).unwrap_or_default(),
         }))
     }
+}
+
+/// The program that a table's `generator` names, or else its `command`.
+fn generator_name<'a>(
+    generator: Option<&'a String>,
+    command: Option<&'a [String]>,
+) -> Option<&'a String> {
+    generator.or_else(|| command?.first())
 }

@@ -7,13 +7,14 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
 use super::changes::{Change, Changes};
-use super::inputs::{GeneratorProgram, TrialMaker, ValidatorPrograms};
+use super::format_generator::FormatGenerator;
+use super::inputs::{Generator, GeneratorProgram, TrialMaker, ValidatorPrograms};
 use super::{Events, Stage};
 use crate::error::{Context, Result, refuse, refuse_all};
 use crate::files::{self, Blob};
 use crate::judge::{Judge, Tool};
-use crate::model::MB;
-use crate::problem::{Case, CaseFile, Source};
+use crate::model::{MB, Warning};
+use crate::problem::{self, Case, CaseFile, Source};
 
 const LOCK_FILE: &str = "generated.lock";
 const LOCK_HEADING: &str =
@@ -26,7 +27,8 @@ const DIGEST_DIGITS: usize = 24;
 struct Order<'a> {
     name: &'a str,
     seed: u32,
-    generator: GeneratorProgram<'a>,
+    size: u64,
+    generator: Box<dyn Generator + 'a>,
 }
 
 struct MadeCase {
@@ -75,6 +77,7 @@ pub fn generate(judge: &Judge<'_>, only_check: bool, events: &dyn Events) -> Res
         events.advance(1);
         Ok(made)
     })?;
+    warn_of_ignored_seeds(judge, &orders, &made, events);
     if !only_check {
         let in_the_way = made.iter().filter_map(|case| case.in_the_way.as_ref());
         let faults = in_the_way.map(|path| {
@@ -99,12 +102,62 @@ pub fn generate(judge: &Judge<'_>, only_check: bool, events: &dyn Events) -> Res
     Ok(changes)
 }
 
+/// One input, for `gen --print`: from the generator of `[stress]`, or else from the first that a
+/// `[[generate]]` names, or else from the format.
+pub fn one_input(judge: &Judge<'_>, seed: u32, size: Option<u64>) -> Result<Blob> {
+    let authoring = &judge.problem.authoring;
+    let of_table = authoring
+        .batches
+        .iter()
+        .find_map(|batch| batch.generator.as_ref());
+    let Some(settings) = authoring.stress.as_ref().or(of_table) else {
+        let size = size.unwrap_or(problem::Generator::USUAL_SIZE);
+        return FormatGenerator::new(judge)?.generate(seed, size);
+    };
+    let tool = judge.tool("generator", &settings.source)?;
+    judge.generate(
+        &tool,
+        &settings.arguments(seed, size.unwrap_or(settings.size)),
+    )
+}
+
+/// Warns of each table whose generator program made one input for all its seeds.
+fn warn_of_ignored_seeds(
+    judge: &Judge<'_>,
+    orders: &[Order<'_>],
+    made: &[MadeCase],
+    events: &dyn Events,
+) {
+    let digests: HashMap<&str, &str> = orders
+        .iter()
+        .zip(made)
+        .map(|(order, case)| (order.name, case.input_digest.as_str()))
+        .collect();
+    for batch in &judge.problem.authoring.batches {
+        if let Some(generator) = &batch.generator
+            && let [(first, _), .., (last, _)] = &batch.cases[..]
+            && batch
+                .cases
+                .iter()
+                .all(|(name, _)| digests[name.as_str()] == digests[first.as_str()])
+        {
+            events.warn(Warning::AboutFiles(format!(
+                "the cases {first} to {last} are all the same, so {} may ignore its seed; \
+                 that is its first argument, or {{seed}} in `command`",
+                generator.source.label()
+            )));
+        }
+    }
+}
+
 /// Each generator once, however many tables name it.
 fn build_generators<'a>(judge: &Judge<'a>) -> Result<Vec<(&'a Source, Tool)>> {
     let mut sources: Vec<&Source> = Vec::new();
     for batch in &judge.problem.authoring.batches {
-        if !sources.contains(&&batch.generator.source) {
-            sources.push(&batch.generator.source);
+        if let Some(generator) = &batch.generator
+            && !sources.contains(&&generator.source)
+        {
+            sources.push(&generator.source);
         }
     }
     judge.engine.map(&sources, |&source| {
@@ -116,18 +169,24 @@ fn build_generators<'a>(judge: &Judge<'a>) -> Result<Vec<(&'a Source, Tool)>> {
 fn orders<'a>(judge: &'a Judge<'a>, tools: &'a [(&Source, Tool)]) -> Result<Vec<Order<'a>>> {
     let mut orders = BTreeMap::new();
     for batch in &judge.problem.authoring.batches {
-        let settings = &batch.generator;
-        let built = tools.iter().find(|(source, _)| **source == settings.source);
-        let (_, tool) = built.expect("every table's generator has been built");
         for (name, seed) in &batch.cases {
+            let generator: Box<dyn Generator> = match &batch.generator {
+                Some(settings) => {
+                    let built = tools.iter().find(|(source, _)| **source == settings.source);
+                    let (_, tool) = built.expect("every table's generator has been built");
+                    Box::new(GeneratorProgram {
+                        judge,
+                        tool,
+                        settings,
+                    })
+                }
+                None => Box::new(FormatGenerator::new(judge)?),
+            };
             let order = Order {
                 name,
                 seed: *seed,
-                generator: GeneratorProgram {
-                    judge,
-                    tool,
-                    settings,
-                },
+                size: batch.size,
+                generator,
             };
             if orders.insert(name, order).is_some() {
                 refuse!(
@@ -181,13 +240,14 @@ impl<'a> Job<'a> {
         let Order {
             name,
             seed,
+            size,
             generator,
         } = order;
         let maker = TrialMaker {
             declared: self.declared(name)?,
             ..self.maker
         };
-        let trial = maker.of_generator(name, generator, *seed, generator.settings.size)?;
+        let trial = maker.of_generator(name, generator.as_ref(), *seed, *size)?;
         let mut made = MadeCase {
             input_digest: digest(&trial.input)?,
             in_the_way: None,

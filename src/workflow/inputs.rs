@@ -33,19 +33,10 @@ pub struct GeneratorProgram<'a> {
     pub settings: &'a problem::Generator,
 }
 
-impl GeneratorProgram<'_> {
-    fn args(&self, seed: u32, size: u64) -> Vec<String> {
-        [
-            &[seed.to_string(), size.to_string()],
-            &self.settings.args[..],
-        ]
-        .concat()
-    }
-}
-
 impl Generator for GeneratorProgram<'_> {
     fn generate(&self, seed: u32, size: u64) -> Result<Blob> {
-        self.judge.generate(self.tool, &self.args(seed, size))
+        self.judge
+            .generate(self.tool, &self.settings.arguments(seed, size))
     }
 
     fn made_invalid_input(&self, reason: &str) -> Error {
@@ -55,7 +46,7 @@ impl Generator for GeneratorProgram<'_> {
 
     fn command(&self, seed: u32, size: u64) -> String {
         let mut command = text::shell_word(&self.settings.source.label());
-        for argument in self.args(seed, size) {
+        for argument in self.settings.arguments(seed, size) {
             command += &format!(" {}", text::shell_word(&argument));
         }
         command

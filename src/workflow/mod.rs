@@ -8,6 +8,7 @@ pub mod audit;
 pub mod changes;
 pub mod class;
 mod events;
+mod format_generator;
 pub mod generate;
 mod inputs;
 mod interim;

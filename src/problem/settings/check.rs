@@ -142,10 +142,59 @@ impl Inspection<'_> {
         self.program(&["reference"], settings.reference.as_ref());
         self.program(&["validator"], settings.validator.as_ref());
         self.program(&["visualizer"], settings.visualizer.as_ref());
-        self.program(&["stress", "generator"], settings.stress.generator.as_ref());
+        let stress = &settings.stress;
+        self.generator(
+            &["stress"],
+            stress.generator.as_ref(),
+            stress.command.as_deref(),
+            stress.args.is_some(),
+        );
         for (index, batch) in settings.generate.iter().flatten().enumerate() {
-            let key = ["generate", &index.to_string(), "generator"];
-            self.program(&key, Some(&batch.generator));
+            let index = index.to_string();
+            let has_args = !batch.args.is_empty();
+            self.generator(
+                &["generate", &index],
+                batch.generator.as_ref(),
+                batch.command.as_deref(),
+                has_args,
+            );
+            if has_args && batch.generator.is_none() && batch.command.is_none() {
+                self.fault(
+                    &["generate", &index, "args"],
+                    "there is no generator to take these",
+                    "add `generator`, or remove this key",
+                );
+            }
+        }
+    }
+
+    /// The keys of `table` that name a generator.
+    fn generator(
+        &mut self,
+        table: &[&str],
+        name: Option<&String>,
+        command: Option<&[String]>,
+        has_args: bool,
+    ) {
+        self.program(&[table, &["generator"]].concat(), name);
+        let Some(command) = command else {
+            return;
+        };
+        let key = [table, &["command"]].concat();
+        if name.is_some() || has_args {
+            self.fault(
+                &key,
+                "`command` stands in place of `generator` and `args`",
+                "remove those keys, or this one",
+            );
+        } else if command.is_empty() {
+            self.fault(
+                &key,
+                "this command is empty",
+                r#"write one such as ["gen.py", "{size}", "--seed", "{seed}"]"#,
+            );
+        } else {
+            self.program(&key, command.first());
         }
     }
 

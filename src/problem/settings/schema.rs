@@ -181,8 +181,10 @@ pub enum Scoring {
 pub struct GenerateTable {
     /// The cases are NAME-1, NAME-2 and so on; without `count`, the one case is NAME.
     pub name: String,
-    /// Called as `generator SEED SIZE ARGS…`.
-    pub generator: String,
+    /// Called as `generator SEED SIZE ARGS…`. Default: the inputs come from `input.format`.
+    pub generator: Option<String>,
+    /// A program and its arguments, with `{seed}` and `{size}`, in place of `generator` and `args`.
+    pub command: Option<Vec<String>>,
     pub count: Option<usize>,
     /// Default: 100.
     pub size: Option<u64>,
@@ -197,6 +199,8 @@ pub struct GenerateTable {
 pub struct StressTable {
     /// Called as `generator SEED SIZE ARGS…`.
     pub generator: Option<String>,
+    /// A program and its arguments, with `{seed}` and `{size}`, in place of `generator` and `args`.
+    pub command: Option<Vec<String>>,
     /// SIZE grows from 1 to this. Default: 100.
     pub max_size: Option<u64>,
     pub args: Option<Vec<String>>,
