@@ -9,6 +9,7 @@ use std::str::FromStr;
 use crate::builtin::{self, Role};
 use crate::compare;
 use crate::files::Blob;
+use crate::input_format::Format;
 use crate::model::{Comparison, Mode, Presentation, Size, Time};
 
 /// The built-in programs agree on what is a maze, and every fault names its line.
@@ -49,6 +50,30 @@ pub fn lms_names(data: &[u8]) {
 /// Reads the bytes as a Java class file.
 pub fn class_file(data: &[u8]) {
     crate::language::family::jvm::class_file::parse(data);
+}
+
+/// A format is parsed as it is printed, and an input is read as it is written. A zero byte stands
+/// between the format and the input.
+pub fn input_format(data: &[u8]) {
+    let mut halves = data.splitn(2, |byte| *byte == 0);
+    let text = String::from_utf8_lossy(halves.next().unwrap_or_default());
+    let input = halves.next().unwrap_or_default();
+    let format = match Format::parse(&text) {
+        Ok(format) => format,
+        Err(fault) => return assert!(text.get(fault.span).is_some()),
+    };
+    // Printing spells out how decimals are scaled, which can take a format past the limits.
+    match Format::parse(&format.to_string()) {
+        Ok(again) => assert_eq!(again, format),
+        Err(fault) => assert!(fault.title.contains(" too "), "{fault:?}"),
+    }
+    let record = format.read(input);
+    assert_eq!(format.check(input).err(), record.clone().err());
+    if let Ok(record) = record
+        && let Ok(again) = format.read(&format.write(&record))
+    {
+        assert_eq!(format.write(&again), format.write(&record));
+    }
 }
 
 /// A comparison finds the same however its input is cut into chunks, and what it finds can be

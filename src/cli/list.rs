@@ -9,7 +9,7 @@ use super::console::Console;
 use super::flags::Common;
 use crate::error::Result;
 use crate::model::{Size, Time};
-use crate::problem::{CaseOptions, Problem, Source};
+use crate::problem::{CaseOptions, FORMAT_FILE, Problem, Source};
 use crate::report::terminal::BOLD;
 use crate::score::{Group, Member, Total};
 use crate::text;
@@ -158,6 +158,9 @@ fn group_rows(group: &Group) -> Vec<[String; 4]> {
 
 fn setting_rows(problem: &Problem) -> Vec<[String; 3]> {
     let mut rows = Vec::new();
+    if problem.authoring.format.is_some() {
+        rows.push(["input", "declared", FORMAT_FILE].map(String::from));
+    }
     for (key, value) in settings(problem) {
         if let Some(value) = value {
             rows.push([key.to_owned(), value, origin_of(problem, key).to_owned()]);

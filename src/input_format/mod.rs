@@ -14,14 +14,16 @@ mod grammar;
 mod infer;
 mod parse;
 mod print;
+mod reach;
 mod read;
 mod record;
 mod rounds;
 mod shrink;
+#[cfg(test)]
+mod tests;
 mod write;
 
 pub use self::generate::CannotGenerate;
 pub use self::grammar::Format;
-pub use self::parse::Fault;
-pub use self::read::Misfit;
+pub use self::reach::Extremes;
 pub use self::shrink::Shrinks;

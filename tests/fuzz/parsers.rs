@@ -14,8 +14,11 @@ fn chosen_parser() -> fn(&[u8]) {
         Ok("lms_names") => fuzzing::lms_names,
         Ok("class_file") => fuzzing::class_file,
         Ok("comparison") => fuzzing::comparison,
+        Ok("input_format") => fuzzing::input_format,
         _ => {
-            eprintln!("the parsers are maze, units, lms_names, class_file and comparison");
+            eprintln!(
+                "the parsers are maze, units, lms_names, class_file, input_format and comparison"
+            );
             std::process::exit(2)
         }
     }

@@ -5,10 +5,11 @@ use std::collections::HashMap;
 use super::Verifier;
 use crate::error::{Context, Error, Result};
 use crate::fingerprint::Fingerprint;
+use crate::input_format::Extremes;
 use crate::judge::{Judge, Tool};
 use crate::model::Verdict;
 use crate::model::results::Severity;
-use crate::problem::Case;
+use crate::problem::{Case, FORMAT_FILE};
 use crate::text;
 use crate::workflow::regen::is_current;
 
@@ -83,6 +84,28 @@ impl Verifier<'_> {
                     format!("no validator rejects {}", case.name),
                 );
             }
+        }
+        Ok(())
+    }
+
+    /// Warns of the bounds of the format that the cases leave untested.
+    pub(super) fn check_bounds(&mut self) -> Result<()> {
+        let judge = self.judge;
+        let Some(format) = &judge.problem.authoring.format else {
+            return Ok(());
+        };
+        let mut extremes = Extremes::new(format);
+        for case in &judge.problem.cases {
+            let input = judge.text_of(&case.input, &case.options)?;
+            extremes.add(&input.head(input.len()).reading(&case.input.path)?);
+        }
+        let unreached = extremes.unreached();
+        if !unreached.is_empty() {
+            let unreached = text::some_of(unreached, MOST_NAMED);
+            let text = format!(
+                "no case comes near a bound of {FORMAT_FILE}: {unreached}; add a case, or tighten the bound"
+            );
+            self.say(Severity::Warning, text);
         }
         Ok(())
     }

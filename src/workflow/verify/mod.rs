@@ -112,6 +112,7 @@ impl Verifier<'_> {
     /// Tells whether every case can be graded.
     fn check_cases(&mut self) -> Result<bool> {
         self.check_inputs()?;
+        self.check_bounds()?;
         if !self.check_answers_exist() {
             return Ok(false);
         }
