@@ -56,7 +56,10 @@ fn the_bytes_never_change() {
         .iter()
         .flat_map(|text| inputs(text, 12, 5))
         .collect();
-    assert_eq!(&blake3::hash(all.as_bytes()).to_hex()[..16], "DIGEST");
+    assert_eq!(
+        &blake3::hash(all.as_bytes()).to_hex()[..16],
+        "e9806e4a1bc3aff8"
+    );
 }
 
 #[test]
