@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::outline::{CellId, Items, Node, Outline, Round, SequenceId};
+use super::outline::{CellId, Items, Node, Outline, Round, SequenceId, Term};
 use crate::input_format::grammar::{Kind, Number};
 use crate::input_format::record::{Record, Value};
 
@@ -47,13 +47,26 @@ impl<'a> Draft<'a> {
                 }
             }
             let left = sequences[sequence].len() - self.dropped[&sequence].len();
-            while sequences[sequence].length.value(&self.values)? > left as Number {
-                if self.values[count] <= 0 {
-                    return None;
-                }
-                self.values[count] -= 1;
+            self.lower_count(count, &sequences[sequence].length, left as Number)?;
+        }
+        Some(())
+    }
+
+    /// Finds the largest value of `count` at which `length` is at most `left`. It bisects, since
+    /// the count of a list of `min(N, 10)` may be far above its length.
+    fn lower_count(&mut self, count: CellId, length: &Term, left: Number) -> Option<()> {
+        let mut low = 0;
+        let mut high = self.values[count];
+        while low < high {
+            let middle = high - (high - low) / 2;
+            self.values[count] = middle;
+            if length.value(&self.values)? <= left {
+                low = middle;
+            } else {
+                high = middle - 1;
             }
         }
+        self.values[count] = low;
         Some(())
     }
 

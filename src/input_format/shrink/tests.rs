@@ -122,3 +122,44 @@ fn a_large_tree_gets_few_proposals_and_can_be_halved() {
     let mut first = (0..6).filter_map(|index| shrinks.apply(index));
     assert!(first.any(|it| it.starts_with(b"10000\n")));
 }
+
+#[test]
+fn every_chain_of_proposals_is_valid_and_ends() {
+    const LONGEST_CHAIN: usize = 1000;
+    let formats = [
+        LIST,
+        GRID,
+        SQUARE,
+        FLAT_GRID,
+        TWO_LISTS,
+        PAIRS,
+        PERMUTATION,
+        RANGES,
+        TREE,
+        TREE_FROM_ZERO,
+        GRAPH,
+        TESTS,
+        SENTINEL,
+        WORDS,
+        COMMANDS,
+    ];
+    for text in formats {
+        let format = format(text);
+        for seed in 0..3 {
+            let mut random = fastrand::Rng::with_seed(seed.into());
+            let mut input = format.generate(seed, 6).unwrap();
+            for step in 0.. {
+                assert!(step < LONGEST_CHAIN, "{text}, seed {seed}");
+                let proposals = proposals(&format, &input);
+                for proposal in &proposals {
+                    assert!(format.read(proposal).is_ok(), "{text}, seed {seed}");
+                    assert!(proposal.len() <= input.len() && *proposal != input);
+                }
+                let Some(next) = random.choice(proposals) else {
+                    break;
+                };
+                input = next;
+            }
+        }
+    }
+}
