@@ -8,6 +8,7 @@ mod doctor;
 mod exit;
 mod exports;
 mod flags;
+mod infer;
 mod list;
 mod reference;
 mod regen;
@@ -61,6 +62,7 @@ enum Command {
     List(list::Args),
     Regen(regen::RegenArgs),
     Gen(regen::GenArgs),
+    Infer(infer::Args),
     Verify(verify::Args),
     Solve(solve::Args),
     Doctor(doctor::Args),
@@ -82,6 +84,7 @@ impl Command {
             Self::List(args) => args.run(console),
             Self::Regen(args) => args.run(console),
             Self::Gen(args) => args.run(console),
+            Self::Infer(args) => args.run(console),
             Self::Verify(args) => args.run(console),
             Self::Solve(args) => args.run(console),
             Self::Doctor(args) => args.run(console),

@@ -10,6 +10,7 @@ pub mod class;
 mod events;
 mod format_generator;
 pub mod generate;
+pub mod infer;
 mod inputs;
 mod interim;
 pub mod record;

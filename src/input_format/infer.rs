@@ -1,1 +1,0 @@
-//! Finds the format that some inputs follow.
