@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::tokens::{LARGEST_NUMBER, MOST_PLACES, Token};
-use super::{Parsed, Parser, fault};
+use super::{Parsed, Parser, RULES, fault};
 use crate::input_format::grammar::{Expression, Field, Kind, Number, Operator, Part};
 use crate::input_format::rounds::{fields_in_rounds, in_sight_of_last};
 use crate::text;
@@ -245,9 +245,7 @@ impl Parser<'_> {
                 fault(span, format!("`{function}` cannot stand here"), help)
             }
             _ => {
-                let known = ["min", "max", "sum", "count"]
-                    .into_iter()
-                    .chain(super::rule::NAMES);
+                let known = ["min", "max", "sum", "count"].into_iter().chain(RULES);
                 let help = match text::nearest(function, known.clone()) {
                     Some(near) if near == function => {
                         "a rule stands on its own line, or after `where`".to_owned()

@@ -19,6 +19,17 @@ const LONGEST_FORMAT: usize = 64 * 1024;
 /// Everything that walks a format recurses as deep as it nests.
 const DEEPEST: usize = 24;
 
+const RULES: [&str; 8] = [
+    "distinct",
+    "sorted",
+    "descending",
+    "permutation",
+    "tree",
+    "connected",
+    "acyclic",
+    "simple",
+];
+
 const RESERVED: [&str; 8] = [
     "lines", "values", "blocks", "until", "where", "either", "or", "blank",
 ];

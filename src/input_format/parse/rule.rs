@@ -4,27 +4,16 @@ use std::ops::Range;
 
 use super::expression::{in_no_repeat, unknown_name};
 use super::tokens::Token;
-use super::{Parsed, Parser, fault};
+use super::{Parsed, Parser, RULES, fault};
 use crate::input_format::grammar::{Field, GraphShape, Kind, Part, Relation, Rule};
 use crate::input_format::rounds::fields_in_rounds;
-
-pub(super) const NAMES: [&str; 8] = [
-    "distinct",
-    "sorted",
-    "descending",
-    "permutation",
-    "tree",
-    "connected",
-    "acyclic",
-    "simple",
-];
 
 impl Parser<'_> {
     /// Adds rules with commas between them.
     pub(super) fn rules(&mut self, body: &mut Vec<Part>) -> Parsed<()> {
         loop {
             let rule = match self.function() {
-                Some(name) if NAMES.contains(&name) => self.named_rule(name, body)?,
+                Some(name) if RULES.contains(&name) => self.named_rule(name, body)?,
                 _ => self.comparison(body)?,
             };
             body.push(Part::Rule(rule));

@@ -37,7 +37,7 @@ pub(super) struct Line<'t> {
 pub(super) fn lines(text: &str) -> Parsed<Vec<Line<'_>>> {
     let mut lines = Vec::new();
     let mut start = 0;
-    for line in text.split_inclusive('\n') {
+    for line in text.split_inclusive(['\n', '\r']) {
         let end = start + line.trim_end().len();
         let mut tokens = Vec::new();
         let mut rest = line.trim();
