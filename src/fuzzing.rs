@@ -76,6 +76,19 @@ pub fn input_format(data: &[u8]) {
     }
 }
 
+/// What is inferred from some inputs, with zero bytes between them, can be saved and loaded.
+pub fn inference(data: &[u8]) {
+    let inputs: Vec<&[u8]> = data.split(|byte| *byte == 0).collect();
+    let Some(inferred) = crate::input_format::infer(&inputs) else {
+        return;
+    };
+    for format in [inferred.format, inferred.wider] {
+        let text = format.to_string();
+        let again = Format::parse(&text).map(|it| it.to_string());
+        assert_eq!(again, Ok(text));
+    }
+}
+
 /// A comparison finds the same however its input is cut into chunks, and what it finds can be
 /// shown. The first two bytes choose the rules, and where the expected text ends.
 pub fn comparison(data: &[u8]) {

@@ -15,9 +15,10 @@ fn chosen_parser() -> fn(&[u8]) {
         Ok("class_file") => fuzzing::class_file,
         Ok("comparison") => fuzzing::comparison,
         Ok("input_format") => fuzzing::input_format,
+        Ok("inference") => fuzzing::inference,
         _ => {
             eprintln!(
-                "the parsers are maze, units, lms_names, class_file, input_format and comparison"
+                "the parsers are maze, units, lms_names, class_file, input_format, inference and comparison"
             );
             std::process::exit(2)
         }
