@@ -99,7 +99,7 @@ fn problem_with_format(format: &str, settings: &str) -> Place {
 fn gen_prints_an_input_of_the_format_and_writes_nothing() {
     let place = problem_with_format("N:1..9\nN values: a:42..42", "");
     let before = place.snapshot("p");
-    place.run("gen p --print --size 1").exits(0).says("1\n42\n");
+    place.run("gen p --print --size 1").exits(0).says("1 42");
     assert_eq!(place.snapshot("p"), before);
 }
 
