@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::Isolation;
+use super::results::Unexplained;
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Warning {
@@ -27,6 +28,18 @@ pub enum Warning {
     CannotExplain { problem: String },
     /// In this mode, the reference's output is no expected text.
     CannotExplainInMode { problem: String, mode: &'static str },
+    /// `--explain` has no input to show these students.
+    Unexplained {
+        problem: String,
+        students: Vec<String>,
+        reason: Unexplained,
+    },
+    /// `--explain` makes its inputs from the cases, by an inferred format or else by edits.
+    GuessedInputs { problem: String, has_format: bool },
+    /// It prints one input for several seeds.
+    GeneratorIgnoresSeed { generator: String },
+    /// It prints several inputs for one seed.
+    GeneratorNotRepeatable { generator: String },
     /// Someone had edited a file in the `--out` folder, and that version was kept as `copy`.
     EditedFileKept { copy: PathBuf },
     /// These columns of the adjustments mean nothing to us.

@@ -44,11 +44,13 @@ fn wrong_part(part: &WrongPart) -> String {
 pub fn counterexample(found: &Counterexample) -> String {
     let heading = format!("{} on this input:\n", found.verdict.words());
     let picture = found.picture.as_ref().and_then(|it| it.text.as_deref());
+    let basis = found.guessed_basis().map(|it| it.to_string());
     paragraphs(&[
         (&heading, Some(&found.input)),
         ("", picture),
         ("expected:\n", Some(&found.expected)),
         ("printed:\n", Some(&found.actual)),
+        ("", basis.as_deref()),
     ])
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::model::results::{CaseInfo, CaseResult, Outcome, ProblemInfo, SubmissionResult};
+use crate::model::results::{Basis, CaseInfo, CaseResult, Outcome, ProblemInfo, SubmissionResult};
 use crate::model::{Reveal, Verdict};
 
 /// The real cause may quote a checker or a secret case.
@@ -41,6 +41,11 @@ pub fn for_student(result: &SubmissionResult, problem: Option<&ProblemInfo>) -> 
     if reveal != Reveal::All {
         result.counterexample.take_if(|found| found.secret);
     }
+    // Until staff accept such an input, it may be a false accusation.
+    result
+        .counterexample
+        .take_if(|found| found.basis == Some(Basis::Beyond));
+    result.unexplained = None;
     result
 }
 

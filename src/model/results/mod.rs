@@ -6,6 +6,7 @@ mod grade;
 mod hint;
 mod marking;
 mod memory;
+mod search;
 
 use serde::{Deserialize, Serialize};
 
@@ -23,6 +24,7 @@ pub use self::marking::{
     RuleBreach,
 };
 pub use self::memory::{MemoryCheck, MemoryFault, MemoryFaultKind};
+pub use self::search::{Basis, Unexplained};
 use super::{LateRule, Note, Reveal, Verdict};
 
 /// The results of one run of gradekit.
@@ -77,6 +79,8 @@ pub struct SubmissionResult {
     pub student: StudentId,
     pub grade: Grade,
     pub counterexample: Option<Counterexample>,
+    /// Why `--explain` has no input for this student.
+    pub unexplained: Option<Unexplained>,
     /// The start of each source file, in a class.
     pub sources: Vec<SourceText>,
     pub receipt: Receipt,
@@ -92,6 +96,7 @@ impl SubmissionResult {
             marking: Marking::by_rules(&grade),
             grade,
             counterexample: None,
+            unexplained: None,
             sources: Vec::new(),
             receipt: Receipt::default(),
         }
@@ -183,6 +188,8 @@ pub struct Counterexample {
     pub unstable: bool,
     /// The input is a secret case or close to one, so students do not see it.
     pub secret: bool,
+    /// `None` in results that were saved without it.
+    pub basis: Option<Basis>,
 }
 
 /// Where a search took an input from.
@@ -196,6 +203,10 @@ pub enum InputOrigin {
         name: String,
         is_sample: bool,
     },
+    /// `input.format`.
+    Format,
+    InferredFormat,
+    EditedCase,
     /// It broke another student's program.
     OtherSubmission,
 }

@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::model::results::{Basis, Unexplained};
 use crate::model::{Deadline, Isolation, LateRule, Reveal, Verdict};
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
@@ -115,6 +116,9 @@ pub struct SubmissionResult {
     pub cases: Vec<CaseResult>,
     #[serde(default)]
     pub counterexample: Option<Counterexample>,
+    /// Why `--explain` has no input for this student.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub unexplained: Option<Unexplained>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub sources: Vec<SourceText>,
     /// From staff, for the student.
@@ -339,6 +343,9 @@ pub struct Counterexample {
     /// The input is a secret case or close to one, so students do not see it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub secret: bool,
+    /// Why the input is taken to be valid.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub basis: Option<Basis>,
 }
 
 #[derive(PartialEq, Serialize, Deserialize, JsonSchema)]

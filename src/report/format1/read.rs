@@ -57,6 +57,7 @@ fn result(result: json::SubmissionResult) -> model::SubmissionResult {
         },
         grade: with_recognised_outcome(grade, saved),
         counterexample: result.counterexample.map(counterexample),
+        unexplained: result.unexplained,
         sources: result.sources.into_iter().map(source).collect(),
         receipt: receipt(result.hand_in),
         marking,
@@ -317,6 +318,7 @@ fn counterexample(counterexample: json::Counterexample) -> model::Counterexample
         picture: counterexample.picture.map(picture),
         unstable: counterexample.unstable,
         secret: counterexample.secret,
+        basis: counterexample.basis,
     }
 }
 

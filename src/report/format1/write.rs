@@ -48,6 +48,7 @@ fn result(result: &model::SubmissionResult) -> json::SubmissionResult {
         groups: grade.groups().iter().map(group).collect(),
         cases: grade.cases.iter().map(case).collect(),
         counterexample: result.counterexample.as_ref().map(counterexample),
+        unexplained: result.unexplained,
         sources: result.sources.iter().map(source).collect(),
         comment: result.marking.comment.clone(),
         lateness_doubt: result.marking.lateness_doubt.map(lateness_doubt),
@@ -265,6 +266,7 @@ fn counterexample(counterexample: &model::Counterexample) -> json::Counterexampl
         picture: counterexample.picture.as_ref().map(picture),
         unstable: counterexample.unstable,
         secret: counterexample.secret,
+        basis: counterexample.basis,
     }
 }
 

@@ -169,6 +169,9 @@ impl Page {
         if let Some(stderr) = &found.stderr {
             self.block("standard error", stderr);
         }
+        if let Some(basis) = found.guessed_basis() {
+            self.prose("note: ", YELLOW.bold(), &basis.to_string());
+        }
         if found.unstable {
             self.prose(
                 "unstable: ",

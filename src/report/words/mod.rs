@@ -3,6 +3,7 @@
 mod hint;
 mod marking;
 mod note;
+mod search;
 mod warning;
 
 use std::fmt;
@@ -35,6 +36,9 @@ impl fmt::Display for InputOrigin {
                 write!(out, "the generator, with seed {seed} and size {size}")
             }
             Self::Case { name, .. } => write!(out, "the case {name}"),
+            Self::Format => write!(out, "input.format"),
+            Self::InferredFormat => write!(out, "the format inferred from the cases"),
+            Self::EditedCase => write!(out, "an edit of a case"),
             Self::OtherSubmission => write!(out, "another submission"),
         }
     }

@@ -50,13 +50,48 @@ impl fmt::Display for Warning {
             }
             Self::CannotExplain { problem } => write!(
                 out,
-                "--explain does nothing for {problem}: it needs a reference, and a generator or \
-                 validator"
+                "--explain does nothing for {problem}: it needs a reference, no unit tests, and a \
+                 plain case, input.format or a generator"
             ),
             Self::CannotExplainInMode { problem, mode } => write!(
                 out,
                 "--explain does nothing for {problem}: with mode = \"{mode}\", the reference's \
                  output does not say what to expect"
+            ),
+            Self::Unexplained {
+                problem,
+                students,
+                reason,
+            } => write!(
+                out,
+                "--explain has no input for {} on {problem}: {reason}",
+                text::some_of(students, MOST_CASES)
+            ),
+            Self::GuessedInputs {
+                problem,
+                has_format: true,
+            } => write!(
+                out,
+                "--explain makes inputs for {problem} by a format inferred from its cases; \
+                 `gradekit infer` prints it"
+            ),
+            Self::GuessedInputs {
+                problem,
+                has_format: false,
+            } => write!(
+                out,
+                "no format fits the cases of {problem}, so --explain only edits them; write \
+                 input.format to get more"
+            ),
+            Self::GeneratorIgnoresSeed { generator } => write!(
+                out,
+                "{generator} prints the same input for different seeds; seed it with SEED. If it \
+                 uses the clock instead, a search is not repeatable"
+            ),
+            Self::GeneratorNotRepeatable { generator } => write!(
+                out,
+                "{generator} prints different inputs for one seed, so a search is not repeatable; \
+                 seed it with SEED"
             ),
             Self::EditedFileKept { copy } => write!(
                 out,

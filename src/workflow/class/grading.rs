@@ -88,6 +88,7 @@ impl Class<'_> {
                     work,
                     grade,
                     counterexample: None,
+                    unexplained: None,
                 });
             }
         }

@@ -198,6 +198,7 @@ impl Class<'_> {
         }
         let problems = self.describe_problems(&results, &keys);
         sort_class(&mut results, &problems);
+        self.warn_of_unexplained(&results);
         unassigned.sort_by(|a, b| a.path.cmp(&b.path));
         unassigned.dedup();
 

@@ -8,7 +8,7 @@ use crate::model::Note;
 use crate::model::Verdict;
 use crate::model::results::Outcome;
 use crate::model::results::{
-    Counterexample, Grade, Marking, SourceText, SubmissionResult, Unassigned,
+    Counterexample, Grade, Marking, SourceText, SubmissionResult, Unassigned, Unexplained,
 };
 use crate::problem::Problem;
 use crate::submission::intake::{HandIn, Share, shares};
@@ -46,6 +46,7 @@ pub struct GradedWork<'a> {
     pub work: &'a Work<'a>,
     pub grade: Grade,
     pub counterexample: Option<Counterexample>,
+    pub unexplained: Option<Unexplained>,
 }
 
 /// A work before its files are read.
@@ -141,6 +142,7 @@ impl GradedWork<'_> {
                 ..self.grade
             },
             counterexample: self.counterexample,
+            unexplained: self.unexplained,
             sources: source_texts(work),
             receipt: work.hand_in.receipt.clone(),
             marking: Marking::default(),

@@ -6,10 +6,12 @@
 
 use std::time::{Duration, Instant};
 
-use super::search::{Failure, MADE_UP, Search};
+use super::oracle::MADE_UP;
+use super::search::{Failure, Search};
 use crate::error::Result;
 use crate::files::Blob;
 use crate::judge::Trial;
+use crate::workflow::inputs::Generator;
 
 /// A native program or a shell script starts in less than 3 ms, and an interpreter in 10 or more.
 const SLOW_START: Duration = Duration::from_millis(6);
@@ -60,7 +62,7 @@ impl Search<'_> {
                 input: Blob::default(),
                 ..failure.trial.clone()
             };
-            self.note_time_of(&self.maker.judge.produce(self.program, &empty)?.result);
+            self.note_time_of(&self.judge.produce(self.program, &empty)?.result);
         }
         Ok(self
             .quickest_run
@@ -69,8 +71,9 @@ impl Search<'_> {
     }
 
     fn inputs_are_cheap(&self) -> bool {
-        let Some(generator) = self.generator else {
-            return false;
+        let Some(generator) = self.source.program() else {
+            // A format needs no process, but a validator program does.
+            return self.judge.problem.authoring.validators.is_empty();
         };
         (0..INPUTS_TIMED).any(|seed| {
             let started = Instant::now();

@@ -1,77 +1,68 @@
 //! Where failing inputs are looked for, and in what order.
 
+use std::ops::Range;
 use std::sync::atomic::Ordering;
+use std::time::Instant;
 
-use super::search::{Failure, MADE_UP, Search};
-use crate::error::Result;
-use crate::files::Blob;
-use crate::model::results::InputOrigin;
-use crate::workflow::inputs::NewInput;
+use super::search::{Failure, Search};
+use super::source::{Candidate, Reach};
+use crate::error::{Context, Result};
+use crate::model::results::{Basis, InputOrigin};
 
 /// Another student's input of up to this size is readable as it is.
 const LARGEST_SHARED_AS_IT_IS: u64 = 48;
+/// Nobody works through a larger input by hand, so the whole budget goes into finding a smaller.
+const LARGEST_READABLE: u64 = 1024;
 /// The inputs of the second search are numbered from here, so that it repeats none of the first.
 const FIRST_NUMBER_OF_SECOND_SEARCH: usize = 1 << 24;
 /// The second search asks the generator only for this many of the smallest sizes.
 const SMALL_SIZES: usize = 12;
 /// An input that is up to this many times as large as the best may still shrink to less.
 const RESTART_GROWTH: u64 = 4;
-/// Keeps the inputs of neighbouring seeds apart.
-const SEED_STRIDE: u32 = 1_000_003;
-/// Any language reads a seed below 2^31 as an int.
-const SEED_MASK: u32 = 0x7fff_ffff;
-
-/// From 1 to `largest`: in steps of a quarter while inputs are small, and then by doubling.
-pub fn sizes_up_to(largest: u64) -> Vec<u64> {
-    const LAST_SMALL_SIZE: u64 = 99;
-    let mut size = 1;
-    let mut sizes = vec![size];
-    while size < largest {
-        let step = if size <= LAST_SMALL_SIZE {
-            size / 4
-        } else {
-            size
-        };
-        size = size.saturating_add(step.max(1)).min(largest);
-        sizes.push(size);
-    }
-    sizes
-}
+/// After this many inputs, a bug that more of the same kind would show is rare.
+const THOROUGH: usize = 3000;
 
 impl Search<'_> {
     /// The smallest failing input that can be found within the budget.
     pub(super) fn smallest_failure(
         &self,
-        known: &[Blob],
+        known: &[Candidate],
         cases: &[usize],
     ) -> Result<Option<Failure>> {
-        if let Some(shared) = self.among_known(known)? {
+        let hit = self.first(known.len(), |index| {
+            self.try_candidate(&known[index], self.limits)
+        })?;
+        if let Some((_, shared)) = hit {
             return self.shared_or_own(shared).map(Some);
         }
-        // One input of each size finds most bugs. The cases may hold what no generator makes.
-        let mut failure = self.among_generated(0, self.sizes.len())?;
-        if failure.is_none() {
-            failure = self.among_cases(cases)?;
-        }
-        if failure.is_none() {
-            failure = self.among_generated(self.sizes.len(), usize::MAX)?;
-        }
-        match failure {
-            Some(failure) => self.search_again(self.shrink(failure)?).map(Some),
-            None => Ok(None),
-        }
+        let Some(failure) = self.any_failure(cases)? else {
+            return Ok(None);
+        };
+        let mut best = self.shrink(failure)?;
+        let outcome = self.search_again(&mut best);
+        self.survive(outcome)?;
+        Ok(Some(best))
     }
 
-    fn among_known(&self, known: &[Blob]) -> Result<Option<Failure>> {
-        let hit = self.first(known.len(), |index| {
-            match self.maker.of_input(MADE_UP, known[index].clone())? {
-                NewInput::Valid(trial) => {
-                    self.try_input(trial, self.limits, InputOrigin::OtherSubmission)
-                }
-                NewInput::Invalid { .. } => Ok(None),
-            }
-        })?;
-        Ok(hit.map(|(_, failure)| failure))
+    fn any_failure(&self, cases: &[usize]) -> Result<Option<Failure>> {
+        // One input of each size finds most bugs. The cases may hold what no generator makes.
+        let round = self.source.sizes().len();
+        if let Some(failure) = self.among_generated(Reach::Within, 0..round, self.deadline)? {
+            return Ok(Some(failure));
+        }
+        if let Some(failure) = self.among_cases(cases)? {
+            return Ok(Some(failure));
+        }
+        if !self.source.makes(Reach::Beyond) {
+            return self.among_generated(Reach::Within, round..usize::MAX, self.deadline);
+        }
+        // A third of the time is kept for the inputs that go beyond the cases.
+        let now = Instant::now();
+        let until = now + self.deadline.saturating_duration_since(now) / 3 * 2;
+        match self.among_generated(Reach::Within, round..THOROUGH, until)? {
+            Some(failure) => Ok(Some(failure)),
+            None => self.among_generated(Reach::Beyond, 0..usize::MAX, self.deadline),
+        }
     }
 
     /// Sharing an input groups the students, which is worth a few bytes but not half of them.
@@ -90,7 +81,7 @@ impl Search<'_> {
     /// The smallest cases come first. One with arguments or files of its own is left out, since a
     /// counterexample is an input and nothing more.
     fn among_cases(&self, positions: &[usize]) -> Result<Option<Failure>> {
-        let judge = self.maker.judge;
+        let judge = self.judge;
         let mut cases: Vec<_> = positions
             .iter()
             .map(|it| &judge.problem.cases[*it])
@@ -105,94 +96,102 @@ impl Search<'_> {
                 name: case.name.clone(),
                 is_sample: case.sample,
             };
-            self.try_input(trial, self.limits, origin)
+            self.try_input(trial, self.limits, origin, Basis::Case)
         })?;
         Ok(hit.map(|(_, failure)| failure))
     }
 
-    /// Tries `count` inputs from the number `first_number` on, going round the sizes.
-    fn among_generated(&self, first_number: usize, count: usize) -> Result<Option<Failure>> {
-        if self.generator.is_none() {
+    /// Tries the inputs with these numbers, going round the sizes.
+    fn among_generated(
+        &self,
+        reach: Reach,
+        numbers: Range<usize>,
+        until: Instant,
+    ) -> Result<Option<Failure>> {
+        if !self.source.makes(reach) {
             return Ok(None);
         }
-        let hit = self.first(count, |index| {
-            let size = self.sizes[index % self.sizes.len()];
-            self.try_generated(first_number + index, size, u64::MAX)
+        let hit = self.first_before(until, numbers.len(), |index| {
+            let drawn = self.source.draw(reach, self.seed, numbers.start + index)?;
+            self.try_drawn(drawn, u64::MAX)
         })?;
         Ok(hit.map(|(_, failure)| failure))
     }
 
-    /// Runs the program on the generator's input of this number, if it has fewer bytes than `bound`.
-    fn try_generated(&self, number: usize, size: u64, bound: u64) -> Result<Option<Failure>> {
-        let Some(generator) = self.generator else {
+    /// Runs the program on a new input, if that has fewer bytes than `bound`.
+    fn try_drawn(&self, drawn: Option<Candidate>, bound: u64) -> Result<Option<Failure>> {
+        let Some(candidate) = drawn else {
             return Ok(None);
         };
-        let seed = self
-            .seed
-            .wrapping_mul(SEED_STRIDE)
-            .wrapping_add(number as u32)
-            & SEED_MASK;
-        let trial = self.maker.of_generator(MADE_UP, generator, seed, size)?;
-        if trial.input.len() >= bound || self.is_secret(&trial.input) {
+        if candidate.input.len() >= bound || self.must_avoid(&candidate.input) {
             return Ok(None);
         }
-        self.inputs_tried.fetch_add(1, Ordering::Relaxed);
-        self.try_input(trial, self.limits, InputOrigin::Generator { seed, size })
+        // Only inputs that showed nothing are remembered, so no thread can hide a failure from
+        // another.
+        let digest = candidate.input.digest().trying_to("read an input")?;
+        if self.harmless.lock().contains(&digest) {
+            return Ok(None);
+        }
+        let failure = self
+            .try_candidate(&candidate, self.limits)
+            .map_err(|error| self.source.traced(error, &candidate.origin))?;
+        if failure.is_none() {
+            self.harmless.lock().insert(digest);
+        }
+        Ok(failure)
     }
 
     /// Shrinking ends in a local minimum. Other small inputs with the same verdict lead to others.
-    fn search_again(&self, mut best: Failure) -> Result<Failure> {
+    fn search_again(&self, best: &mut Failure) -> Result<()> {
         // Each timeout would cost the whole limit.
-        if self.generator.is_none() || best.is_timeout() {
-            return Ok(best);
+        if !self.source.makes(Reach::Within) || best.is_timeout() {
+            return Ok(());
         }
-        let effort = self.effort(&best)?;
-        let sizes = &self.sizes[..self.sizes.len().min(SMALL_SIZES)];
+        let effort = self.effort(best)?;
         let mut tried = 0;
         let mut restarts_left = effort.restarts;
         loop {
-            let bound = self.size_bound(&best, restarts_left > 0);
-            let hit = self.first(effort.inputs - tried, |index| {
-                let number = tried + index;
-                let size = sizes[number % sizes.len()];
-                let failure =
-                    self.try_generated(FIRST_NUMBER_OF_SECOND_SEARCH + number, size, bound)?;
+            let is_withheld = self.hides_secrets() && self.gives_away_a_case(best);
+            let mut sizes = self.source.sizes();
+            let most_inputs = if best.size() > LARGEST_READABLE {
+                usize::MAX
+            } else if is_withheld {
+                THOROUGH
+            } else {
+                sizes = &sizes[..sizes.len().min(SMALL_SIZES)];
+                effort.inputs
+            };
+            let bound = self.size_bound(best, restarts_left > 0);
+            let reach = best.reach();
+            let hit = self.first(most_inputs.saturating_sub(tried), |index| {
+                let size = sizes[(tried + index) % sizes.len()];
+                let number = FIRST_NUMBER_OF_SECOND_SEARCH + tried + index;
+                let drawn = self.source.draw_sized(reach, self.seed, number, size)?;
+                let failure = self.try_drawn(drawn, bound)?;
                 Ok(failure.filter(|it| it.result.verdict == best.result.verdict))
             })?;
             let Some((index, other)) = hit else {
-                return Ok(best);
+                return Ok(());
             };
             tried += index + 1;
             restarts_left = restarts_left.saturating_sub(1);
             let other = self.shrink(other)?;
-            // Even a larger input beats one that may not be shown.
-            let must_be_withheld = self.hides_secrets() && self.gives_away_a_case(&best);
-            if other.size() < best.size() || must_be_withheld {
-                best = other;
+            // Even a larger input beats one that may not be shown, or that the task may not allow.
+            let is_safer = reach == Reach::Beyond && other.reach() == Reach::Within;
+            if other.size() < best.size() || is_withheld || is_safer {
+                *best = other;
             }
         }
     }
 
     /// Only inputs with fewer bytes than this are run. Those larger than `best` are worth it while
-    /// they can be shrunk, and either restarts are left or `best` stems from a secret case.
+    /// restarts are left, or `best` stems from a secret case.
     fn size_bound(&self, best: &Failure, may_restart: bool) -> u64 {
         let wants_other_origin = self.hides_secrets() && best.is_from_secret_case();
-        if self.shrinker.is_some() && (may_restart || wants_other_origin) {
+        if may_restart || wants_other_origin {
             best.size() * RESTART_GROWTH
         } else {
             best.size()
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn sizes_start_at_one_and_end_at_the_largest() {
-        assert_eq!(sizes_up_to(1), [1]);
-        assert_eq!(sizes_up_to(14), [1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 14]);
-        assert_eq!(sizes_up_to(u64::MAX).last(), Some(&u64::MAX));
     }
 }

@@ -1,6 +1,6 @@
 //! `stress` on one submission: build it, search, and save what was found as a case.
 
-use super::{Audience, Options, SearchResult, Searcher};
+use super::{Audience, Options, SearchResult, Searcher, Target};
 use crate::error::{Result, refuse};
 use crate::judge::{ScheduleOptions, Unobserved};
 use crate::model::results::{Outcome, Report, SubmissionResult};
@@ -73,18 +73,18 @@ pub fn stress(
         !problem.cases[*index].expected.is_empty() || !problem.rules.checking.compares()
     };
     let cases: Vec<usize> = (0..problem.cases.len()).filter(can_be_judged).collect();
-    let has_usable_case = problem.cases.iter().any(|it| it.options.suit_any_input());
-    if !has_usable_case && !problem.cases.is_empty() && problem.authoring.stress.is_none() {
-        refuse!(
-            "every case of {} has arguments or files of its own, and stress varies only an input; \
-             add a plain case or [stress] generator",
-            problem.location.argument
-        );
+    let target = Target {
+        program: &program,
+        verdict: None,
+        cases: &cases,
+    };
+    let search = searcher.search(&target, options, &[])?;
+    if let Some(warning) = searcher.source.seed_warning() {
+        session.events.warn(warning);
     }
-    let search = searcher.search(&program, options, &[], &cases)?;
     let inputs = search.inputs_tried + search.cases_tried;
     if inputs == 0 {
-        refuse!("no input was tried; raise --budget");
+        refuse!("no input was tried; raise --budget, or check that valid inputs can be made");
     }
     let mut saved = None;
     if let (Some(found), Some(place)) = (&search.found, place) {

@@ -6,6 +6,7 @@
 //!    what a run costs (`effort.rs`).
 //! 4. `present.rs` repeats the smallest, and makes a counterexample of it.
 //!
+//! `source.rs` says where inputs come from and which are valid, and `oracle.rs` which of them count.
 //! `search.rs` has what these steps share, and `job.rs` is the `stress` command around them.
 //! Each step tries inputs in a fixed order and takes the first that fails, however many run at
 //! once. So a seed gives the same input at any job count, unless the budget runs out first.
@@ -14,23 +15,26 @@ mod edits;
 mod effort;
 mod find;
 mod job;
+mod oracle;
 mod present;
+mod remix;
 mod search;
+mod secrets;
 mod shrink;
+mod source;
 
-use std::collections::HashSet;
 use std::time::Duration;
 
-use self::edits::GuessingShrinker;
 pub use self::job::stress;
+pub use self::oracle::{Oracle, ReferenceOracle, trial_without_answer};
 use self::search::Search;
-use super::inputs::{Generator, GeneratorProgram, TrialMaker, ValidatorPrograms};
+pub use self::source::{Candidate, InputSource, Reach};
 use crate::build::Program;
-use crate::error::{Context, Result, refuse};
+use crate::error::{Error, Result, refuse};
 use crate::files::Blob;
 use crate::judge::{Judge, Tool};
-use crate::model::results::{Counterexample, InputOrigin};
-use crate::model::{Mode, Reveal};
+use crate::model::results::{Basis, Counterexample, InputOrigin};
+use crate::model::{Mode, Verdict};
 use crate::problem::{CaseOptions, Problem};
 
 #[derive(Debug, Clone, Copy)]
@@ -50,12 +54,16 @@ pub enum Audience {
 
 pub struct SearchResult {
     pub found: Option<FailingInput>,
-    /// From the generator.
+    /// New ones, the steps of shrinking among them.
     pub inputs_tried: usize,
     /// Of the problem's own.
     pub cases_tried: usize,
-    /// Shrinking was cut short.
+    /// The budget ended before the search did.
     pub ran_out_of_time: bool,
+    /// What made the new inputs.
+    pub inputs_from: Basis,
+    /// A tool failed after an input was found, which may have kept that from getting smaller.
+    pub late_failure: Option<Error>,
 }
 
 pub struct FailingInput {
@@ -68,13 +76,19 @@ pub struct FailingInput {
     pub original_size: u64,
 }
 
-/// A search needs answers, and inputs: from a generator, or from cases that a validator lets it edit.
+/// A search needs a reference for the answers, and something to make inputs from.
 pub fn is_supported(problem: &Problem) -> bool {
-    let authoring = &problem.authoring;
-    authoring.reference.is_some()
+    problem.authoring.reference.is_some()
         && !problem.has_suite_tests()
         && unfit_mode(problem).is_none()
-        && (authoring.stress.is_some() || !authoring.validators.is_empty())
+        && has_inputs(problem)
+}
+
+fn has_inputs(problem: &Problem) -> bool {
+    let authoring = &problem.authoring;
+    authoring.stress.is_some()
+        || authoring.format.is_some()
+        || problem.cases.iter().any(|it| it.options.suit_any_input())
 }
 
 /// The name of the problem's mode, if what the reference prints is no expected text in it.
@@ -94,90 +108,75 @@ fn unfit_mode_on(problem: &Problem, options: &CaseOptions) -> Option<&'static st
     }
 }
 
+/// The program that a search is for.
+pub struct Target<'a> {
+    pub program: &'a Program,
+    /// The only verdict that is of interest, if not every failure is.
+    pub verdict: Option<Verdict>,
+    /// The positions of the problem's own cases to fall back on.
+    pub cases: &'a [usize],
+}
+
 /// One problem's tools, built once for the searches of any number of programs.
 pub struct Searcher<'a> {
-    judge: &'a Judge<'a>,
+    pub source: InputSource<'a>,
+    /// Programs that pass every case. Most of them must agree with the reference on a guessed input.
+    pub peers: Vec<Program>,
     reference: Tool,
-    generator: Option<Tool>,
-    /// Digests of the inputs that the audience must not be shown.
-    secrets: HashSet<blake3::Hash>,
 }
 
 impl<'a> Searcher<'a> {
     pub fn new(judge: &'a Judge<'a>, audience: Audience) -> Result<Self> {
         let problem = judge.problem;
+        let name = &problem.location.argument;
         let reference = problem.require_reference()?;
         if let Some(mode) = unfit_mode(problem) {
             refuse!(
-                "{} has mode = \"{mode}\", so the reference's output does not say what to expect \
-                 on a new input; to search it, use another mode with `ignore`, or a checker",
-                problem.location.argument
+                "{name} has mode = \"{mode}\", so the reference's output does not say what to expect \
+                 on a new input; to search it, use another mode with `ignore`, or a checker"
+            );
+        }
+        if !has_inputs(problem) && !problem.cases.is_empty() {
+            refuse!(
+                "every case of {name} has arguments or files of its own, and stress varies only an \
+                 input; add a plain case or [stress] generator"
             );
         }
         if !is_supported(problem) {
             refuse!(
-                "{} has nothing to make inputs with; add to its problem.toml: [stress] generator = \"FILE\"",
-                problem.location.argument
+                "{name} has nothing to make inputs with; add a case or input.format, or to its \
+                 problem.toml: [stress] generator = \"FILE\""
             );
         }
-        let mut secrets = HashSet::new();
-        if audience == Audience::Students && problem.reveal != Reveal::All {
-            let cases: Vec<_> = problem.cases.iter().filter(|case| !case.sample).collect();
-            secrets.extend(judge.engine.map(&cases, |case| {
-                let input = judge.text_of(&case.input, &case.options)?;
-                input.digest().reading(&case.input.path)
-            })?);
-        }
-        let generator = match &problem.authoring.stress {
-            Some(settings) => Some(judge.tool("generator", &settings.source)?),
-            None => None,
-        };
         Ok(Self {
-            judge,
+            source: InputSource::new(judge, audience)?,
+            peers: Vec::new(),
             reference: judge.reference(reference)?,
-            generator,
-            secrets,
         })
     }
 
-    /// `known` inputs, which broke other programs, are tried first. `cases` are the positions of
-    /// the problem's own cases to fall back on.
+    /// `known` inputs, which broke other programs, are tried first.
     pub fn search(
         &self,
-        program: &Program,
+        target: &Target<'_>,
         options: Options,
-        known: &[Blob],
-        cases: &[usize],
+        known: &[Candidate],
     ) -> Result<SearchResult> {
-        let judge = self.judge;
-        let authoring = &judge.problem.authoring;
-        let built = self.generator.as_ref().zip(authoring.stress.as_ref());
-        let generator = built.map(|(tool, settings)| GeneratorProgram {
+        let judge = self.source.judge;
+        let oracle = ReferenceOracle {
             judge,
-            tool,
-            settings,
-        });
-        let maker = TrialMaker {
-            judge,
-            validator: &ValidatorPrograms(judge),
             reference: &self.reference,
-            declared: None,
+            peers: &self.peers,
+            is_lenient: self.source.is_guessing(),
         };
-        let mut search = Search::new(maker, program, options, &self.secrets);
-        if let Some(generator) = &generator {
-            search.generator = Some(generator as &dyn Generator);
-            search.sizes = find::sizes_up_to(generator.settings.size);
-        }
-        // Without a validator, nothing tells a smaller input from a broken one.
-        if !authoring.validators.is_empty() {
-            search.shrinker = Some(&GuessingShrinker);
-        }
+        let mut search = Search::new(&self.source, &oracle, target.program, options);
+        search.wanted = target.verdict;
 
         let problem = judge.problem;
-        let mut cases = cases.to_vec();
+        let mut cases = target.cases.to_vec();
         cases.retain(|&index| unfit_mode_on(problem, &problem.cases[index].options).is_none());
         let smallest = search.smallest_failure(known, &cases)?;
-        let ran_out_of_time = smallest.is_some() && search.is_out_of_time();
+        let ran_out_of_time = search.is_out_of_time();
         Ok(SearchResult {
             found: smallest
                 .map(|failure| search.present(failure))
@@ -185,6 +184,24 @@ impl<'a> Searcher<'a> {
             inputs_tried: search.inputs_tried.into_inner(),
             cases_tried: search.cases_tried.into_inner(),
             ran_out_of_time,
+            inputs_from: self.source.origin_of_inputs(),
+            late_failure: search.late_failure.into_inner(),
         })
     }
+}
+
+/// Makes an input on which `program` fails as small as it gets. `None` if the program passes it,
+/// or `oracle` does not count it.
+pub fn shrink_failure(
+    source: &InputSource<'_>,
+    oracle: &dyn Oracle,
+    program: &Program,
+    candidate: &Candidate,
+    options: Options,
+) -> Result<Option<FailingInput>> {
+    let search = Search::new(source, oracle, program, options);
+    let Some(failure) = search.try_candidate(candidate, search.limits)? else {
+        return Ok(None);
+    };
+    search.present(search.shrink(failure)?).map(Some)
 }

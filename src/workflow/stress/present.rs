@@ -51,8 +51,9 @@ impl Search<'_> {
                 result.message.clone()
             },
             stderr: detail.stderr,
-            picture: self.maker.judge.picture(&trial.input),
-            unstable: self.is_unstable(&failure)?,
+            picture: self.judge.picture(&trial.input),
+            unstable: self.survive(self.is_unstable(&failure))? == Some(true),
+            basis: Some(failure.basis),
             secret: self.gives_away_a_case(&failure),
         };
         Ok(FailingInput {
@@ -74,7 +75,7 @@ impl Search<'_> {
         } else {
             REPEATS
         };
-        let judge = self.maker.judge;
+        let judge = self.judge;
         let runs = judge.engine.map(&vec![(); repeats], |()| {
             judge.judge_within(self.program, self.limits, &failure.trial)
         })?;

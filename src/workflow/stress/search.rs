@@ -7,18 +7,15 @@ use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
-use super::Options;
-use super::edits::Shrinker;
+use super::oracle::{MADE_UP, Oracle};
+use super::source::{Candidate, InputSource, Reach};
+use super::{Audience, Options};
 use crate::build::Program;
 use crate::error::{Error, Result};
 use crate::files::Blob;
-use crate::judge::{Judged, Trial};
-use crate::model::results::{CaseResult, InputOrigin};
+use crate::judge::{Judge, Judged, Trial};
+use crate::model::results::{Basis, CaseResult, InputOrigin};
 use crate::model::{Limits, Time, Verdict};
-use crate::workflow::inputs::{Generator, TrialMaker};
-
-/// What errors call an input that is no case.
-pub const MADE_UP: &str = "a made-up input";
 
 /// An input on which the program fails.
 #[derive(Clone)]
@@ -26,6 +23,7 @@ pub struct Failure {
     pub trial: Trial<'static>,
     pub result: CaseResult,
     pub output: Blob,
+    pub basis: Basis,
     /// Of the input that this one was shrunk from, or else of itself.
     pub origin: InputOrigin,
     pub original_size: u64,
@@ -34,6 +32,14 @@ pub struct Failure {
 impl Failure {
     pub fn size(&self) -> u64 {
         self.trial.input.len()
+    }
+
+    pub fn reach(&self) -> Reach {
+        if self.basis == Basis::Beyond {
+            Reach::Beyond
+        } else {
+            Reach::Within
+        }
     }
 
     pub fn is_timeout(&self) -> bool {
@@ -52,43 +58,60 @@ impl Failure {
 }
 
 pub struct Search<'a> {
-    pub maker: TrialMaker<'a>,
-    pub generator: Option<&'a dyn Generator>,
-    /// The sizes that the generator is asked for, from small to large.
-    pub sizes: Vec<u64>,
-    pub shrinker: Option<&'a dyn Shrinker>,
+    pub judge: &'a Judge<'a>,
+    pub source: &'a InputSource<'a>,
+    pub oracle: &'a dyn Oracle,
     pub program: &'a Program,
     pub limits: Limits,
     pub seed: u32,
-    pub secrets: &'a HashSet<blake3::Hash>,
+    /// A failure with any other verdict is passed over.
+    pub wanted: Option<Verdict>,
     pub inputs_tried: AtomicUsize,
     pub cases_tried: AtomicUsize,
+    /// Digests of the generated inputs that showed nothing.
+    pub harmless: Mutex<HashSet<blake3::Hash>>,
     /// The CPU time of the program's quickest run that was not stopped.
     pub quickest_run: Mutex<Option<Duration>>,
-    deadline: Instant,
+    /// The first failure of a tool after a failing input was found.
+    pub late_failure: Mutex<Option<Error>>,
+    pub deadline: Instant,
 }
 
 impl<'a> Search<'a> {
-    /// A search with no generator and no shrinker yet. Its budget starts now.
+    /// Its budget starts now.
     pub fn new(
-        maker: TrialMaker<'a>,
+        source: &'a InputSource<'a>,
+        oracle: &'a dyn Oracle,
         program: &'a Program,
         options: Options,
-        secrets: &'a HashSet<blake3::Hash>,
     ) -> Self {
         Self {
-            maker,
-            generator: None,
-            sizes: Vec::new(),
-            shrinker: None,
+            judge: source.judge,
+            source,
+            oracle,
             program,
-            limits: program.limits(maker.judge.problem.rules.limits),
+            limits: program.limits(source.judge.problem.rules.limits),
             seed: options.seed,
-            secrets,
+            wanted: None,
             inputs_tried: AtomicUsize::new(0),
             cases_tried: AtomicUsize::new(0),
+            harmless: Mutex::default(),
             quickest_run: Mutex::new(None),
+            late_failure: Mutex::new(None),
             deadline: Instant::now() + options.budget,
+        }
+    }
+
+    /// For the steps after a failing input was found, which a tool's failure must not take away.
+    /// That failure is kept for the report, and the step gives `None`.
+    pub fn survive<T>(&self, outcome: Result<T>) -> Result<Option<T>> {
+        match outcome {
+            Ok(value) => Ok(Some(value)),
+            Err(failure @ Error::Internal(_)) => {
+                self.late_failure.lock().get_or_insert(failure);
+                Ok(None)
+            }
+            Err(other) => Err(other),
         }
     }
 
@@ -103,14 +126,26 @@ impl<'a> Search<'a> {
         count: usize,
         attempt: impl Fn(usize) -> Result<Option<T>> + Sync,
     ) -> Result<Option<(usize, T)>> {
-        let engine = self.maker.judge.engine;
+        self.first_before(self.deadline, count, attempt)
+    }
+
+    /// As `first`, but no attempt starts after `until`.
+    pub fn first_before<T: Send>(
+        &self,
+        until: Instant,
+        count: usize,
+        attempt: impl Fn(usize) -> Result<Option<T>> + Sync,
+    ) -> Result<Option<(usize, T)>> {
+        let engine = self.judge.engine;
         let next = AtomicUsize::new(0);
         let end = AtomicUsize::new(count);
         // An error is a hit too, so that it counts only if no earlier attempt succeeds.
         let hits = Mutex::new(Vec::new());
         let one_for_each_thread = vec![(); engine.jobs];
         engine.each(&one_for_each_thread, |()| {
-            while !self.is_out_of_time() {
+            while Instant::now() < until {
+                // An attempt may run no program, and so never notice.
+                engine.cancel().check()?;
                 let number = next.fetch_add(1, Ordering::SeqCst);
                 if number >= end.load(Ordering::SeqCst) {
                     break;
@@ -132,47 +167,51 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// Runs the program on a new input. `None` if it passes.
+    /// Runs the program on a new input. `None` if it passes, or the input does not count.
+    pub fn try_candidate(&self, candidate: &Candidate, limits: Limits) -> Result<Option<Failure>> {
+        let Some(trial) = self.oracle.trial(candidate)? else {
+            return Ok(None);
+        };
+        self.inputs_tried.fetch_add(1, Ordering::Relaxed);
+        self.try_input(trial, limits, candidate.origin.clone(), candidate.basis)
+    }
+
+    /// As `try_candidate`, for an input that has its answer.
     pub fn try_input(
         &self,
         trial: Trial<'_>,
         limits: Limits,
         origin: InputOrigin,
+        basis: Basis,
     ) -> Result<Option<Failure>> {
         let Judged { result, output, .. } =
-            self.maker
-                .judge
-                .judge_within(self.program, limits, &trial)?;
+            self.judge.judge_within(self.program, limits, &trial)?;
         self.note_time_of(&result);
         match result.verdict {
-            Verdict::Accepted => Ok(None),
-            Verdict::JudgeError => Err(Error::internal(result.message.unwrap_or_default())),
-            _ => Ok(Some(Failure {
-                original_size: trial.input.len(),
-                trial: Trial {
-                    name: MADE_UP,
-                    input: trial.input,
-                    expected: trial.expected,
-                    options: trial.options,
-                },
-                result,
-                output,
-                origin,
-            })),
+            Verdict::Accepted => return Ok(None),
+            // A checker owes nothing to an input that may not be valid.
+            Verdict::JudgeError if basis.is_guessed() => return Ok(None),
+            Verdict::JudgeError => {
+                return Err(Error::internal(result.message.unwrap_or_default()));
+            }
+            verdict if self.wanted.is_some_and(|wanted| wanted != verdict) => return Ok(None),
+            _ => {}
         }
-    }
-
-    /// Runs the program on an input that was derived from that of `parent`.
-    pub fn try_variant(
-        &self,
-        trial: Trial<'_>,
-        limits: Limits,
-        parent: &Failure,
-    ) -> Result<Option<Failure>> {
-        let failure = self.try_input(trial, limits, parent.origin.clone())?;
-        Ok(failure.map(|failure| Failure {
-            original_size: parent.original_size,
-            ..failure
+        if basis.is_guessed() && !self.oracle.confirms(&trial)? {
+            return Ok(None);
+        }
+        Ok(Some(Failure {
+            original_size: trial.input.len(),
+            trial: Trial {
+                name: MADE_UP,
+                input: trial.input,
+                expected: trial.expected,
+                options: trial.options,
+            },
+            result,
+            output,
+            basis,
+            origin,
         }))
     }
 
@@ -185,16 +224,21 @@ impl<'a> Search<'a> {
     }
 
     pub fn hides_secrets(&self) -> bool {
-        !self.secrets.is_empty()
+        self.source.audience == Audience::Students && !self.source.secrets.is_empty()
     }
 
-    pub fn is_secret(&self, input: &Blob) -> bool {
-        self.hides_secrets() && input.digest().is_ok_and(|it| self.secrets.contains(&it))
+    /// Whether the audience may not be shown this input.
+    pub fn must_avoid(&self, input: &Blob) -> bool {
+        self.hides_secrets() && self.source.secrets.include(input)
     }
 
-    /// Whether the input is a secret case, or one that is still more than a quarter of one.
+    /// Whether the input is a secret case, may be an edit of one, or is still more than a quarter
+    /// of one.
     pub fn gives_away_a_case(&self, failure: &Failure) -> bool {
-        self.is_secret(&failure.trial.input)
+        let secrets = &self.source.secrets;
+        let edits_secrets = self.source.audience == Audience::Staff && !secrets.is_empty();
+        secrets.include(&failure.trial.input)
+            || (edits_secrets && matches!(failure.origin, InputOrigin::EditedCase))
             || (failure.is_from_secret_case() && failure.size() * 4 > failure.original_size)
     }
 }

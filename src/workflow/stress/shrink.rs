@@ -5,16 +5,13 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 
-use super::edits::Shrinker;
-use super::search::{Failure, MADE_UP, Search};
+use super::edits::{FormatShrinker, GuessingShrinker, Shrinker};
+use super::search::{Failure, Search};
+use super::source::LARGEST_INPUT;
 use crate::error::{Context, Error, Result};
-use crate::files::Blob;
 use crate::model::results::CaseResult;
-use crate::model::{Limits, MB, Verdict};
-use crate::workflow::inputs::NewInput;
+use crate::model::{Limits, Verdict};
 
-/// Each edit copies the input, so a larger one is left as it is.
-const LARGEST_INPUT: u64 = 16 * MB;
 /// While a timeout is shrunk, a run that takes this long counts as one.
 const BRIEF_LIMIT: Duration = Duration::from_millis(40);
 const BRIEF_LIMIT_FOR_SLOW_STARTS: Duration = Duration::from_millis(500);
@@ -30,15 +27,28 @@ fn fails_alike(a: &CaseResult, b: &CaseResult) -> bool {
 }
 
 impl Search<'_> {
-    pub(super) fn shrink(&self, failure: Failure) -> Result<Failure> {
-        let Some(shrinker) = self.shrinker else {
-            return Ok(failure);
-        };
-        if failure.is_timeout() {
-            return self.shrink_timeout(shrinker, failure);
+    /// By the input's format first, and then by guesses where a validator program checks them.
+    pub(super) fn shrink(&self, mut failure: Failure) -> Result<Failure> {
+        if let Some(format) = self
+            .source
+            .format_for(&failure.trial.input, failure.basis)?
+        {
+            failure = self.shrink_with(&FormatShrinker(&format), failure)?;
         }
-        let mut steps = self.descend(shrinker, &failure, self.limits)?;
-        Ok(steps.pop().unwrap_or(failure))
+        if !self.judge.problem.authoring.validators.is_empty() {
+            failure = self.shrink_with(&GuessingShrinker, failure)?;
+        }
+        Ok(failure)
+    }
+
+    fn shrink_with(&self, shrinker: &dyn Shrinker, failure: Failure) -> Result<Failure> {
+        let smaller = if failure.is_timeout() {
+            self.shrink_timeout(shrinker, failure.clone()).map(Some)
+        } else {
+            let steps = self.descend(shrinker, &failure, self.limits);
+            steps.map(|mut steps| steps.pop())
+        };
+        Ok(self.survive(smaller)?.flatten().unwrap_or(failure))
     }
 
     /// Each step would cost the whole limit. So steps are judged by a much shorter one, and the
@@ -72,9 +82,18 @@ impl Search<'_> {
             } else {
                 undecided.start.midpoint(last)
             };
-            match self.try_variant(steps[index].trial.clone(), self.limits, &best)? {
+            let step = &steps[index];
+            match self.try_input(
+                step.trial.clone(),
+                self.limits,
+                step.origin.clone(),
+                step.basis,
+            )? {
                 Some(confirmed) if confirmed.is_timeout() => {
-                    best = confirmed;
+                    best = Failure {
+                        original_size: step.original_size,
+                        ..confirmed
+                    };
                     undecided.start = index + 1;
                 }
                 _ => undecided.end = index,
@@ -115,7 +134,7 @@ impl Search<'_> {
                 if refused.lock().contains(&digest) {
                     return Ok(None);
                 }
-                let smaller = self.try_step(current, edited.into(), limits)?;
+                let smaller = self.try_step(current, edited, limits)?;
                 if smaller.is_none() {
                     refused.lock().insert(digest);
                 }
@@ -132,19 +151,27 @@ impl Search<'_> {
     }
 
     /// The failure on `input`, if that is valid and shows the same bug as `current`.
-    fn try_step(&self, current: &Failure, input: Blob, limits: Limits) -> Result<Option<Failure>> {
-        if self.is_secret(&input) {
-            return Ok(None);
-        }
-        let attempt = self
-            .maker
-            .of_input(MADE_UP, input)
-            .and_then(|input| match input {
-                NewInput::Valid(trial) => self.try_variant(trial, limits, current),
-                NewInput::Invalid { .. } => Ok(None),
-            });
+    fn try_step(
+        &self,
+        current: &Failure,
+        input: Vec<u8>,
+        limits: Limits,
+    ) -> Result<Option<Failure>> {
+        let attempt = match self.source.admit(input, current.origin.clone()) {
+            Ok(Some(candidate)) if !self.must_avoid(&candidate.input) => {
+                self.try_candidate(&candidate, limits)
+            }
+            Ok(_) => Ok(None),
+            Err(failure) => Err(failure),
+        };
         match attempt {
-            Ok(failure) => Ok(failure.filter(|it| fails_alike(&it.result, &current.result))),
+            Ok(Some(smaller)) if fails_alike(&smaller.result, &current.result) => {
+                Ok(Some(Failure {
+                    original_size: current.original_size,
+                    ..smaller
+                }))
+            }
+            Ok(_) => Ok(None),
             // An input that the reference or the checker chokes on is one that the validator
             // should have refused.
             Err(Error::Internal(_)) => Ok(None),

@@ -1,6 +1,7 @@
 //! Small failing inputs.
 
 mod exhaustive;
+mod without_tools;
 
 use serde_json::Value;
 
@@ -104,14 +105,15 @@ fn forty_numbers_come_down_to_a_few_and_can_be_saved_once() {
 }
 
 #[test]
-fn without_a_validator_only_the_generators_size_shrinks() {
+fn without_a_validator_an_input_shrinks_by_the_generators_format() {
     let place = totals_place();
     place.edit("p/problem.toml", "validator = \"validator.c\"", "");
     place.edit("p/problem.toml", "max_size = 2000", "max_size = 50");
-    let outcome = stress(&place, &format!("p {INT_TOTAL}")).says("only smaller generator sizes");
-    let found = counterexample(outcome);
+    let found = counterexample(stress(&place, &format!("p {INT_TOTAL}")).says("inferred"));
     let input = found["input"].as_str().unwrap();
-    assert!(input.starts_with("40\n"), "{input}");
+    let count: usize = input.lines().next().unwrap().parse().unwrap();
+    assert!(count < 10, "{input}");
+    assert_eq!(input.split_whitespace().count(), count + 1);
 }
 
 #[test]
