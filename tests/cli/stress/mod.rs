@@ -105,15 +105,15 @@ fn forty_numbers_come_down_to_a_few_and_can_be_saved_once() {
 }
 
 #[test]
-fn without_a_validator_an_input_shrinks_by_the_generators_format() {
+fn without_a_validator_shrinking_keeps_to_what_the_generator_shows() {
     let place = totals_place();
     place.edit("p/problem.toml", "validator = \"validator.c\"", "");
     place.edit("p/problem.toml", "max_size = 2000", "max_size = 50");
     let found = counterexample(stress(&place, &format!("p {INT_TOTAL}")).says("inferred"));
     let input = found["input"].as_str().unwrap();
-    let count: usize = input.lines().next().unwrap().parse().unwrap();
-    assert!(count < 10, "{input}");
-    assert_eq!(input.split_whitespace().count(), count + 1);
+    // The generator never prints fewer numbers, but its own are rarely 0.
+    assert!(input.starts_with("40\n"), "{input}");
+    assert!(input.contains(" 0 0 "), "{input}");
 }
 
 #[test]
