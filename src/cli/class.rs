@@ -74,7 +74,7 @@ fn parse_shard(text: &str) -> Result<Shard, &'static str> {
 }
 
 /// The name of the problem's own folder, however the path to it is written.
-fn assignment_name(problem: &Path) -> String {
+pub(super) fn assignment_name(problem: &Path) -> String {
     let full = problem.canonicalize();
     files::file_name(full.as_deref().unwrap_or(problem))
 }

@@ -150,10 +150,10 @@ fn exact_size(Size(bytes): Size) -> String {
 pub struct Search {
     /// The same seed finds the same input
     #[arg(long, value_name = "N", default_value = "1")]
-    seed: u64,
+    pub seed: u64,
     /// How long to search and shrink, for one submission
     #[arg(long, value_name = "TIME", default_value = "10s")]
-    budget: Time,
+    pub budget: Time,
 }
 
 impl Search {

@@ -1,6 +1,7 @@
 //! The command line. Each command has a file, which turns its flags into plain options, calls a
 //! job in `workflow`, prints what comes back and chooses the exit code.
 
+mod audit;
 mod cache;
 mod class;
 mod console;
@@ -55,6 +56,7 @@ struct Cli {
 enum Command {
     Run(run::Args),
     Stress(stress::Args),
+    Audit(audit::Args),
     Class(class::Args),
     Report(report::Args),
     Init(scaffold::InitArgs),
@@ -77,6 +79,7 @@ impl Command {
         match self {
             Self::Run(args) => args.run(console),
             Self::Stress(args) => args.run(console),
+            Self::Audit(args) => args.run(console),
             Self::Class(args) => args.run(console),
             Self::Report(args) => args.run(console),
             Self::Init(args) => args.run(console),

@@ -1,5 +1,6 @@
 //! What grading comes to. `report/format1` converts these types to and from the saved JSON.
 
+mod audit;
 mod case;
 mod class;
 mod grade;
@@ -10,6 +11,7 @@ mod search;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::audit::{Audit, Dispute, InputCounts, ProposedCase};
 pub use self::case::{
     CaseResult, Clue, Credit, Detail, Difference, Exception, Excerpt, LooserRule, Place,
     SkipReason, WrongPart,

@@ -1,6 +1,7 @@
 //! Reports for the terminal. They carry ANSI colours, which the stream strips where it must, and
 //! say everything in words as well.
 
+mod audit;
 mod class;
 mod diff;
 mod failure;

@@ -11,7 +11,8 @@
 //! 5. Each grade is given to its student, under their own file names (`work.rs`).
 //! 6. Lateness and staff's adjustments make the final marks (`marking`).
 //!
-//! The caller then has the `--out` folder filled from the report (`out_dir.rs`).
+//! The caller then has the `--out` folder filled from the report (`out_dir.rs`). `audit` takes
+//! the same steps, with a search of its own as the fourth (`passing.rs`).
 
 mod alias;
 mod explain;
@@ -19,6 +20,7 @@ mod grading;
 mod journal;
 mod keys;
 mod out_dir;
+mod passing;
 mod reception;
 mod work;
 
@@ -28,8 +30,10 @@ use std::path::PathBuf;
 use self::journal::Journal;
 use self::keys::ProblemKeys;
 pub use self::out_dir::OutDir;
+pub(super) use self::passing::{PassingProgram, examine_passing};
 use self::reception::Reception;
 pub use self::reception::preview;
+use self::work::GradedWork;
 use super::{Session, stress};
 use crate::error::{Error, Result, refuse};
 use crate::judge::Judge;
@@ -98,14 +102,7 @@ pub fn grade(session: &mut Session<'_>, options: &ClassOptions) -> Result<Graded
     let Some(out) = &options.out else {
         refuse!("say with --out where the results go");
     };
-    session.engine.sandbox().require_protection()?;
-    session.warn_of_weak_isolation();
-    let reception = reception::receive(session, options)?;
-    if let Some(flag) = options.export_for_one
-        && reception.intake.hand_ins.len() > 1
-    {
-        refuse!("--{flag} describes one submission; use it with `gradekit run`");
-    }
+    let reception = receive_to_run(session, options)?;
     let out = OutDir::open(out)?;
     session.infer_time_limits()?;
     for problem in &session.problems {
@@ -124,7 +121,9 @@ pub fn grade(session: &mut Session<'_>, options: &ClassOptions) -> Result<Graded
         session,
         options,
     };
-    let graded = class.grade(&reception, out)?;
+    let graded = class.grade(&reception, out, |graded, keys, journal| {
+        class.explain(graded, keys, journal)
+    })?;
     if graded.report.interrupted {
         graded.out.write_unfinished(&graded.report)?;
         session.events.warn(Warning::Unfinished);
@@ -134,6 +133,19 @@ pub fn grade(session: &mut Session<'_>, options: &ClassOptions) -> Result<Graded
         session.warn_of_inputs(judge);
     }
     Ok(graded)
+}
+
+/// Reads the download, and refuses where its programs cannot be run as the user asks.
+fn receive_to_run(session: &Session<'_>, options: &ClassOptions) -> Result<Reception> {
+    session.engine.sandbox().require_protection()?;
+    session.warn_of_weak_isolation();
+    let reception = reception::receive(session, options)?;
+    if let Some(flag) = options.export_for_one
+        && reception.intake.hand_ins.len() > 1
+    {
+        refuse!("--{flag} describes one submission; use it with `gradekit run`");
+    }
+    Ok(reception)
 }
 
 /// The students and the stray files that need a person's decision. Those who are `passed_over` have
@@ -168,7 +180,13 @@ struct Class<'a> {
 }
 
 impl Class<'_> {
-    fn grade(&self, reception: &Reception, out: OutDir) -> Result<GradedClass> {
+    /// `explain` may give the graded works their counterexamples.
+    fn grade(
+        &self,
+        reception: &Reception,
+        out: OutDir,
+        explain: impl FnOnce(&mut [GradedWork<'_>], &[ProblemKeys], &Journal) -> Result<()>,
+    ) -> Result<GradedClass> {
         let intake = &reception.intake;
         let engine = &self.session.engine;
         let recalls = !self.session.options.no_cache;
@@ -184,7 +202,7 @@ impl Class<'_> {
         let works = self.read_works(&intake.hand_ins, &mut unassigned)?;
         let grading = self.grade_works(&works, &keys, &journal)?;
         let mut finished = grading.finished;
-        let explain_failure = self.explain(&mut finished, &keys, &journal).err();
+        let explain_failure = explain(&mut finished, &keys, &journal).err();
 
         let mut passed_over = HashSet::new();
         let mut results = Vec::new();

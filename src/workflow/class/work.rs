@@ -8,7 +8,8 @@ use crate::model::Note;
 use crate::model::Verdict;
 use crate::model::results::Outcome;
 use crate::model::results::{
-    Counterexample, Grade, Marking, SourceText, SubmissionResult, Unassigned, Unexplained,
+    Counterexample, Grade, Marking, SourceText, StudentId, SubmissionResult, Unassigned,
+    Unexplained,
 };
 use crate::problem::Problem;
 use crate::submission::intake::{HandIn, Share, shares};
@@ -36,6 +37,10 @@ pub struct Work<'a> {
 }
 
 impl Work<'_> {
+    pub fn student(&self) -> StudentId {
+        self.hand_in.student_id()
+    }
+
     pub fn sources(&self) -> Option<&Sources> {
         self.submission.as_ref().ok()?.sources()
     }
@@ -136,7 +141,7 @@ impl GradedWork<'_> {
         notes.extend_from_slice(&work.leftovers);
         let mut result = SubmissionResult {
             problem: work.problem.name().to_owned(),
-            student: work.hand_in.student_id(),
+            student: work.student(),
             grade: Grade {
                 notes,
                 ..self.grade
