@@ -6,6 +6,7 @@ use super::ballots::Ballots;
 use super::cover;
 use super::search::Found;
 use crate::error::Result;
+use crate::files::Blob;
 use crate::judge::Trial;
 use crate::model::results::{Audit, Counterexample, ProposedCase};
 use crate::workflow::stress::{self, InputSource, Options};
@@ -38,14 +39,27 @@ pub fn propose(
         trials: Vec::new(),
         trials_beyond: Vec::new(),
     };
-    let (beyond, within): (Vec<_>, Vec<_>) = exposures.iter().partition(|it| it.is_beyond());
-    for exposures in [within, beyond] {
+    let (beyond, within): (Vec<&Found>, Vec<&Found>) =
+        exposures.iter().partition(|it| it.is_beyond());
+    // One input that the task rules out may trip many programs, and would then stand in for the
+    // fair inputs that some of them fail too.
+    let (doubtful, beyond): (Vec<&Found>, Vec<&Found>) = beyond
+        .into_iter()
+        .partition(|it| has_zero_or_negative(&it.candidate.input));
+    for exposures in [within, beyond, doubtful] {
         for choice in cover::choose(&proposal.candidates(&exposures)) {
             let found = exposures[choice.candidate];
             proposal.add(source, ballots, found, &choice.programs)?;
         }
     }
     Ok(proposal)
+}
+
+/// These are what a task most often rules out.
+fn has_zero_or_negative(input: &Blob) -> bool {
+    let text = String::from_utf8_lossy(input.in_memory().unwrap_or_default());
+    text.split_whitespace()
+        .any(|word| word.parse::<f64>().is_ok_and(|number| number <= 0.0))
 }
 
 impl Proposal {
