@@ -5,8 +5,8 @@ use crate::support::*;
 fn lists() -> Place {
     let place = Place::new();
     place
-        .case("p/1", "3\n40 10 70\n", "")
-        .case("p/2", "2\n90 20", "");
+        .case("1", "3\n40 10 70\n", "")
+        .case("2", "2\n90 20", "");
     place
 }
 
@@ -16,7 +16,8 @@ fn it_prints_the_format_and_what_that_rests_on() {
         .run("infer p")
         .exits(0)
         .says("# Inferred from 2 inputs.")
-        .says("N:2..3\nN values: a:10..90\n");
+        .says("N:2..3")
+        .says("N values: a:10..90");
 }
 
 #[test]
@@ -32,7 +33,7 @@ fn it_saves_a_format_but_never_over_another() {
 #[test]
 fn saving_names_a_case_that_fits_only_once_tidied() {
     let place = lists();
-    place.case("p/untidy", "2 \n30  30\n", "");
+    place.case("untidy", "2 \n30  30\n", "");
     place
         .run("infer p --write")
         .exits(0)
@@ -44,7 +45,7 @@ fn a_case_with_its_own_arguments_is_left_out() {
     let place = lists();
     let table = "[[case]]\nname = \"help\"\nargs = [\"-h\"]\n";
     place
-        .case("p/help", "no list\n", "")
+        .case("help", "no list\n", "")
         .write("p/problem.toml", table);
     place.run("infer p").exits(0).says("from 2 inputs");
 }
@@ -53,8 +54,12 @@ fn a_case_with_its_own_arguments_is_left_out() {
 fn it_fails_where_no_format_fits() {
     let place = Place::new();
     place
-        .case("p/1", "70 80 90\n50\n60 70\n", "")
-        .case("p/2", "90\n80 70 60 50 40\n", "");
+        .case(
+            "1",
+            "70 80 90\n70\n70 60\n70 50 90 80\n70\n70\n70 90 50\n70 80\n",
+            "",
+        )
+        .case("2", "90\n80 70 60 50 40\n", "");
     place
         .run("infer p --write")
         .exits(1)

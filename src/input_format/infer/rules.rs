@@ -56,7 +56,7 @@ pub fn bits_of_none(expected: f64) -> f64 {
 
 /// That a field is always odd, or always a multiple of some number.
 pub fn remainder(numbers: &Numbers<'_>) -> Option<Rule> {
-    const ENOUGH_VALUES: usize = 64;
+    const FEWEST_DIFFERENT: usize = 10;
     let values = numbers.values();
     let mut divisor = 0;
     let mut rest = 0;
@@ -73,13 +73,13 @@ pub fn remainder(numbers: &Numbers<'_>) -> Option<Rule> {
     }
     let mut different = HashSet::new();
     for value in values {
-        if different.len() < ENOUGH_VALUES {
+        if different.len() < FEWEST_DIFFERENT {
             different.insert(value);
         }
     }
-    // Round numbers are what people type, so each value counts as one bit whatever the divisor.
+    // Round numbers are what people type, so a few prove nothing, whatever the divisor.
     let is_common = different.len() >= 3 && values.len() >= FEWEST_VALUES;
-    if divisor < 2 || (different.len() as f64) < BITS_FOR_RULE && !is_common {
+    if divisor < 2 || different.len() < FEWEST_DIFFERENT && !is_common {
         return None;
     }
     let left = binary(

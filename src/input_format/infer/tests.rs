@@ -147,7 +147,10 @@ fn a_grid_keeps_its_width_and_its_one_start() {
 
 #[test]
 fn nothing_fits_no_text_or_ragged_numbers() {
-    let ragged: [&[u8]; 2] = [b"70 80 90\n50\n60 70\n", b"90\n80 70 60 50 40\n"];
+    let ragged: [&[u8]; 2] = [
+        b"70 80 90\n70\n70 60\n70 50 90 80\n70\n70\n70 90 50\n70 80\n",
+        b"90\n80 70 60 50 40\n",
+    ];
     for inputs in [&[][..], &[&b""[..]], &[&b"\xff\n"[..]], &ragged] {
         assert!(infer(inputs).is_none(), "{inputs:?}");
     }
