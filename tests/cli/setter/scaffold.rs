@@ -24,11 +24,11 @@ fn init_makes_a_problem_that_works_at_once() {
 #[test]
 fn init_never_overwrites() {
     let place = Place::new();
-    place.write("q/validator.c", "mine");
-    place.run("init q").exits(2).says("q/validator.c");
+    place.write("q/input.format", "mine");
+    place.run("init q").exits(2).says("q/input.format");
     assert_eq!(
         place.snapshot("q"),
-        [("validator.c".into(), b"mine".to_vec())]
+        [("input.format".into(), b"mine".to_vec())]
     );
 }
 
@@ -60,7 +60,7 @@ fn add_changes_nothing_when_it_refuses() {
     place
         .run_with_input("add p", "3\n1\n")
         .exits(2)
-        .says("line 2 must hold N numbers");
+        .says("line 2, column 2: expected a");
     place
         .run_with_input("add p sample/1", "1\n1\n")
         .exits(2)
