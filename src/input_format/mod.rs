@@ -23,10 +23,10 @@ mod shrink;
 mod tests;
 mod write;
 
-pub use self::generate::CannotGenerate;
+
 pub use self::grammar::Format;
 pub use self::infer::{Inferred, USUAL_SAMPLE_BYTES, choose_sample, infer, infer_within};
-pub use self::parse::Fault;
+
 pub use self::reach::Extremes;
-pub use self::read::Misfit;
+
 pub use self::shrink::Shrinks;

@@ -67,22 +67,7 @@ impl fmt::Display for Warning {
                 "--explain has no input for {} on {problem}: {reason}",
                 text::some_of(students, MOST_CASES)
             ),
-            Self::GuessedInputs {
-                problem,
-                has_format: true,
-            } => write!(
-                out,
-                "--explain makes inputs for {problem} by a format inferred from its cases; \
-                 `gradekit infer` prints it"
-            ),
-            Self::GuessedInputs {
-                problem,
-                has_format: false,
-            } => write!(
-                out,
-                "no format fits the cases of {problem}, so --explain only edits them; write \
-                 input.format to get more"
-            ),
+Self::GuessedInputs { problem, has_format } => out.write_str(&guessed_inputs(problem, *has_format)),
             Self::GeneratorIgnoresSeed { generator } => write!(
                 out,
                 "{generator} prints the same input for different seeds; seed it with SEED. If it \
@@ -114,5 +99,19 @@ impl fmt::Display for Warning {
                 )
             }
         }
+    }
+}
+
+fn guessed_inputs(problem: &str, has_format: bool) -> String {
+    if has_format {
+        format!(
+            "--explain makes inputs for {problem} by a format inferred from its cases; \
+             `gradekit infer` prints it"
+        )
+    } else {
+        format!(
+            "no format fits the cases of {problem}, so --explain only edits them; write \
+             input.format to get more"
+        )
     }
 }

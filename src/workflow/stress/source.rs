@@ -52,7 +52,7 @@ pub struct Candidate {
 enum Maker {
     Program(Tool),
     Declared(Arc<Format>),
-    Inferred(Inferred),
+    Inferred(Box<Inferred>),
     Remix(Remixer),
     /// Only the cases themselves can be tried.
     Nothing,
@@ -77,7 +77,7 @@ impl<'a> InputSource<'a> {
         } else if let Some(format) = &authoring.format {
             Maker::Declared(Arc::clone(format))
         } else if let Some(inferred) = infer::of_problem(judge)? {
-            Maker::Inferred(inferred)
+            Maker::Inferred(Box::new(inferred))
         } else {
             remixer(judge, audience)?.map_or(Maker::Nothing, Maker::Remix)
         };
@@ -248,7 +248,7 @@ impl<'a> InputSource<'a> {
         let input = input.head(LARGEST_INPUT).trying_to("read an input")?;
         let of_generator;
         let inferred = match &self.maker {
-            Maker::Inferred(inferred) => Some(inferred),
+            Maker::Inferred(inferred) => Some(inferred.as_ref()),
             Maker::Program(_) => {
                 let mut inputs: Vec<&[u8]> = self.samples().iter().map(Vec::as_slice).collect();
                 inputs.push(&input);
