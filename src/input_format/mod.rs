@@ -23,7 +23,6 @@ mod shrink;
 mod tests;
 mod write;
 
-
 pub use self::grammar::Format;
 pub use self::infer::{Inferred, USUAL_SAMPLE_BYTES, choose_sample, infer, infer_within};
 

@@ -59,7 +59,7 @@ impl<'f> Printer<'f> {
                 }
                 Part::Choice(bodies) => lines.extend(self.choice(bodies)),
                 Part::Repeat(repeat) if repeat.is_over_lines() => {
-                    lines.extend(self.repeat_over_lines(repeat))
+                    lines.extend(self.repeat_over_lines(repeat));
                 }
                 _ => {
                     taken += after.iter().take_while(|part| is_within_line(part)).count();

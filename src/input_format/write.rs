@@ -16,10 +16,10 @@ fn write_body(body: &[Part], record: &Record, input: &mut Vec<u8>) {
     for (part, value) in body.iter().zip(record) {
         match (part, value) {
             (Part::Field(field), Value::Number(number)) => {
-                write_token(&field.kind.number_text(*number), input)
+                write_token(&field.kind.number_text(*number), input);
             }
             (Part::Field(_), Value::Text(text)) | (Part::Keyword(text), _) => {
-                write_token(text, input)
+                write_token(text, input);
             }
             (Part::LineEnd, _) => input.push(b'\n'),
             (Part::Repeat(repeat), Value::Rounds(rounds)) => {

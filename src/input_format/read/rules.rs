@@ -108,7 +108,7 @@ fn connected(ends: &[Key<'_>], least: Number, most: Number, is_tree: bool) -> Ch
         for (root, end) in roots.iter_mut().zip(edge) {
             match end {
                 Key::Number(end) if (least..=most).contains(end) => {
-                    *root = root_of((end - least) as usize, &mut parents)
+                    *root = root_of((end - least) as usize, &mut parents);
                 }
                 _ => return breach(Some(round), format!("the vertices are {least} to {most}")),
             }

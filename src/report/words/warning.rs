@@ -67,7 +67,10 @@ impl fmt::Display for Warning {
                 "--explain has no input for {} on {problem}: {reason}",
                 text::some_of(students, MOST_CASES)
             ),
-Self::GuessedInputs { problem, has_format } => out.write_str(&guessed_inputs(problem, *has_format)),
+            Self::GuessedInputs {
+                problem,
+                has_format,
+            } => out.write_str(&guessed_inputs(problem, *has_format)),
             Self::GeneratorIgnoresSeed { generator } => write!(
                 out,
                 "{generator} prints the same input for different seeds; seed it with SEED. If it \

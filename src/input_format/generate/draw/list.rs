@@ -243,7 +243,7 @@ impl<'f> Drawing<'_, 'f> {
             for (new, old) in again.iter_mut().zip(picks) {
                 match old {
                     Pick::Styled(_) if tries_left.is_multiple_of(2) => {
-                        *new = Pick::Styled(Style::even(self.size))
+                        *new = Pick::Styled(Style::even(self.size));
                     }
                     Pick::Fixed(_) => *new = *old,
                     Pick::Styled(_) | Pick::Count => {}
