@@ -162,6 +162,11 @@ impl Program {
         Some(variant)
     }
 
+    /// Ends the processes that wait to run it again.
+    pub fn close_cells(&self) {
+        self.idle.lock().clear();
+    }
+
     /// What it finds in its working folder on every case.
     pub fn data(&self) -> impl Iterator<Item = &(PathBuf, Blob)> {
         self.data.iter().chain(&self.handed_in)

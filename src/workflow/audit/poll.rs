@@ -17,6 +17,9 @@ const FEWEST_FOR_AN_ANSWER: usize = 3;
 /// One program alone is no majority against the reference.
 const FEWEST_AGAINST_THE_REFERENCE: usize = 2;
 
+/// A cell that waits makes a run quick, but a large class would use up processes and descriptors.
+const MOST_WITH_CELLS: usize = 64;
+
 /// What decides the answer to an input, and whether the input is a fair one.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Authority {
@@ -213,7 +216,11 @@ impl<'a> Panel<'a> {
             {
                 return Ok(None);
             }
-            let judged = unless_our_failure(run(&self.programs[position].program)?)?;
+            let program = &self.programs[position].program;
+            let judged = unless_our_failure(run(program)?)?;
+            if position >= MOST_WITH_CELLS {
+                program.close_cells();
+            }
             if judged.result.verdict == Verdict::TimeLimit {
                 timeouts.fetch_add(1, Ordering::Relaxed);
             }

@@ -50,7 +50,7 @@ pub struct Candidate {
 }
 
 enum Maker {
-    Program(Tool),
+    Program(Box<Tool>),
     Declared(Arc<Format>),
     Inferred(Box<Inferred>),
     Remix(Remixer),
@@ -73,7 +73,7 @@ impl<'a> InputSource<'a> {
     pub fn new(judge: &'a Judge<'a>, audience: Audience) -> Result<Self> {
         let authoring = &judge.problem.authoring;
         let maker = if let Some(settings) = &authoring.stress {
-            Maker::Program(judge.tool("generator", &settings.source)?)
+            Maker::Program(Box::new(judge.tool("generator", &settings.source)?))
         } else if let Some(format) = &authoring.format {
             Maker::Declared(Arc::clone(format))
         } else if let Some(inferred) = infer::of_problem(judge)? {
