@@ -5,6 +5,7 @@ mod late;
 mod note;
 pub mod results;
 mod rules;
+mod search;
 mod units;
 mod verdict;
 mod warning;

@@ -22,6 +22,7 @@ use self::assemble::{Reach, assemble};
 use self::columns::Columns;
 use self::lines::{Layout, Line};
 use super::Format;
+use super::grammar::{End, Expression, Part};
 
 /// How much input is studied, which takes well under a second.
 pub const USUAL_SAMPLE_BYTES: usize = 3 << 20;
@@ -103,6 +104,14 @@ struct Fit {
     is_open_ended: bool,
 }
 
+/// A block that comes at most once, with nothing to say when, explains no input: it only copies one.
+fn spells_out_one_input(part: &Part) -> bool {
+    let Part::Repeat(repeat) = part else {
+        return false;
+    };
+    repeat.end == End::Exhausted && repeat.rounds.most == Expression::Number(1)
+}
+
 fn infer_in_layout(texts: &[&str], layout: Layout) -> Option<Fit> {
     let tidied: Vec<String> = texts.iter().map(|text| layout.tidy(text)).collect();
     let inputs: Vec<Vec<Line<'_>>> = tidied.iter().map(|text| lines::split(text)).collect();
@@ -111,6 +120,9 @@ fn infer_in_layout(texts: &[&str], layout: Layout) -> Option<Fit> {
             continue;
         };
         let format = assemble(&shape, &columns, Reach::Shown);
+        if format.body.iter().any(spells_out_one_input) {
+            continue;
+        }
         // A format that cannot be written down could not be corrected by a person either.
         if Format::parse(&format.to_string()).is_err()
             || tidied.iter().any(|it| format.read(it.as_bytes()).is_err())

@@ -7,7 +7,6 @@ mod grade;
 mod hint;
 mod marking;
 mod memory;
-mod search;
 
 use serde::{Deserialize, Serialize};
 
@@ -26,7 +25,7 @@ pub use self::marking::{
     RuleBreach,
 };
 pub use self::memory::{MemoryCheck, MemoryFault, MemoryFaultKind};
-pub use self::search::{Basis, Unexplained};
+pub use super::search::{Basis, Unexplained};
 use super::{LateRule, Note, Reveal, Verdict};
 
 /// The results of one run of gradekit.

@@ -180,7 +180,9 @@ impl<'a> InputSource<'a> {
     /// An input that we made or shrank, unless a validator or the format refuses it.
     pub(super) fn admit(&self, input: Vec<u8>, origin: InputOrigin) -> Result<Option<Candidate>> {
         let basis = self.checked_basis().unwrap_or_else(|| match &self.maker {
-            Maker::Inferred(inferred) if inferred.format.read(&input).is_err() => Basis::Beyond,
+            Maker::Inferred(inferred) if inferred.format.read(&inferred.tidy(&input)).is_err() => {
+                Basis::Beyond
+            }
             Maker::Remix(_) => Basis::Edited,
             _ => Basis::Inferred,
         });
