@@ -60,7 +60,7 @@ fn is_revealed(case: &CaseInfo, reveal: Reveal) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::results::{Advice, Detail, Hint};
+    use crate::model::results::{Advice, Counterexample, Detail, Hint};
     use crate::report::samples::{result, scored};
 
     const NAMES: [&str; 2] = ["sample/1", "secret/1"];
@@ -102,6 +102,27 @@ mod tests {
                 let bare = CaseResult::not_run(&case.name, Verdict::WrongAnswer, None);
                 assert_eq!(*case != bare, is_kept, "{reveal:?} {}", case.name);
             }
+        }
+    }
+
+    #[test]
+    fn an_input_beyond_the_cases_is_for_staff_whatever_is_revealed() {
+        for (basis, is_shown) in [(Basis::Inferred, true), (Basis::Beyond, false)] {
+            let mut result = failing(scored(0.0));
+            result.counterexample = Some(Counterexample {
+                input: "0".into(),
+                expected: "0".into(),
+                actual: "1".into(),
+                verdict: Verdict::WrongAnswer,
+                message: None,
+                stderr: None,
+                picture: None,
+                unstable: false,
+                secret: false,
+                basis: Some(basis),
+            });
+            let shown = for_student(&result, Some(&problem(Reveal::All)));
+            assert_eq!(shown.counterexample.is_some(), is_shown, "{basis:?}");
         }
     }
 
