@@ -15,14 +15,11 @@ use crate::build::Program;
 use crate::error::{Error, Result};
 use crate::model::results::MemoryCheck;
 use crate::model::results::{CaseResult, Grade, Outcome, SkipReason};
-use crate::model::{Isolation, Note, Repair, Verdict};
+use crate::model::{Isolation, Note, ROUNDING_ERROR, Repair, Verdict};
 use crate::problem::Case;
 use crate::score::Marks;
 use crate::submission::{NoProgram, Submission};
 use crate::text;
-
-/// Points that differ by less than this differ only by rounding.
-const ROUNDING: f64 = 1e-6;
 
 /// What building a submission came to.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -267,7 +264,7 @@ impl Judge<'_> {
             return Outcome::OurFailure { cause: None };
         }
         let max_score = self.problem.rules.scoring.max_score();
-        if self.problem.is_whole && marks.score > max_score + ROUNDING {
+        if self.problem.is_whole && marks.score > max_score + ROUNDING_ERROR {
             let cause = format!(
                 "the points add up to {}, but the problem allows {}",
                 text::points(marks.score),

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 
 use super::Language;
+use crate::text::pattern;
 
 /// A string literal that looks like a file's name.
 #[derive(Debug, PartialEq)]
@@ -13,10 +14,6 @@ pub struct NamedPath {
     pub path: String,
     /// It is opened for reading, under no condition that we can see.
     pub is_always_opened: bool,
-}
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("the pattern is valid")
 }
 
 static FILE_NAME: LazyLock<Regex> = LazyLock::new(|| pattern(r#"["']([^"'\n]*\.\w{1,4})["']"#));

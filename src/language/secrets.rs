@@ -10,6 +10,7 @@ use std::sync::LazyLock;
 use regex_lite::{Captures, Regex};
 
 use super::SourceFile;
+use crate::text::pattern;
 
 /// A staff file is shown in this folder, since a student's file may have its name.
 pub const STAFF_FOLDER: &str = "staff/";
@@ -23,10 +24,6 @@ const TYPE_WORDS: [&str; 15] = [
 /// Marks a warning that names something of the staff's, and that no student can act on.
 const UNUSED: &str = "[-Wunused";
 const HIDDEN: &str = "…";
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("the pattern is valid")
-}
 
 /// A file's name where it is given as a place, and then what follows it.
 static PLACE: LazyLock<Regex> =

@@ -9,6 +9,7 @@ use regex_lite::Regex;
 
 use super::OwnSources;
 use crate::model::results::{MemoryFault, MemoryFaultKind, Place};
+use crate::text::pattern;
 
 /// What the first line of a report has, for each kind of fault.
 const HEADLINES: [(&str, MemoryFaultKind); 13] = [
@@ -33,10 +34,6 @@ static SOURCE_LINE: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"[ (/]([^/()]+?):(\d+)(?::\d+)?\)?$"));
 /// Valgrind names the executable where it has no line. Those of the system have full paths.
 static OWN_EXECUTABLE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\(in [^/][^)]*\)$"));
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("the pattern is valid")
-}
 
 /// What is still reachable comes only after any other fault.
 /// `stderr` calls the program's files by their author's names.

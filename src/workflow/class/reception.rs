@@ -51,7 +51,7 @@ pub fn receive(session: &Session<'_>, options: &ClassOptions) -> Result<Receptio
         layout: intake.layout.title(),
         hand_ins: intake.hand_ins.len(),
     };
-    let enrolment = intake::enrol(&mut intake, roster.as_ref())?;
+    let enrolment = intake::enrol(&mut intake, roster.as_ref());
     worksheet::check(enrolment.worksheet.as_ref(), &options.import)?;
 
     if let Some(source) = problems

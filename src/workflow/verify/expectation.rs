@@ -1,12 +1,10 @@
 //! Holds a solution's grade against what its problem declares for it.
 
-use crate::model::Verdict;
 use crate::model::results::{CaseResult, Grade, Marking, Outcome};
+use crate::model::{ROUNDING_ERROR, Verdict};
 use crate::problem::{Expectation, NamePattern, Problem};
 use crate::text;
 
-/// Points that differ by less than this differ only by rounding.
-const ROUNDING: f64 = 1e-6;
 /// A finding quotes this much of a compiler's errors.
 const ERROR_LINES: usize = 6;
 const ERROR_COLUMNS: usize = 200;
@@ -140,7 +138,9 @@ fn wrong_score(grade: &Grade, group: Option<&str>, least: f64, most: f64) -> Opt
         None => grade.score(),
     };
     let scored = match score {
-        Some(score) if (least - ROUNDING..=most + ROUNDING).contains(&score) => return None,
+        Some(score) if (least - ROUNDING_ERROR..=most + ROUNDING_ERROR).contains(&score) => {
+            return None;
+        }
         Some(score) => text::points(score),
         None => "nothing".to_owned(),
     };

@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use regex_lite::{Captures, Regex};
 
 use crate::text;
+use crate::text::pattern;
 
 /// What comes before a command in a line for the shell, and the rest of that command.
 const START: &str = r"((?:^|[;&|(\n]|\bthen\b|\bdo\b)\s*)";
@@ -32,10 +33,6 @@ static BUILD: LazyLock<Regex> = LazyLock::new(|| {
 /// These fetch their libraries as they run.
 static FETCHES: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"\b(?:mvnw?|gradlew?|dotnet|npx|sbt)\b"));
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("the pattern is valid")
-}
 
 /// Makes the script of one test after the other.
 #[derive(Default)]

@@ -16,14 +16,13 @@ mod sakai;
 mod tests;
 mod time;
 
-use regex_lite::Regex;
-
 pub use self::by_pattern::Pattern;
 use super::file_kind::is_clutter;
 use super::hand_in::{HandedInBy, Item};
 use super::matching::ProblemNames;
 use crate::language::Languages;
 use crate::model::results::{Lms, Moment};
+use crate::text::pattern;
 
 /// The first that recognises a download reads it, so the most distinctive names come first.
 const LAYOUTS: &[&dyn DownloadLayout] = &[
@@ -190,11 +189,6 @@ pub fn largest_metadata(file_name: &str) -> Option<u64> {
 /// Whether some layout knows this for the name of a whole class's folder.
 pub fn is_class_folder(folder: &str) -> bool {
     LAYOUTS.iter().any(|layout| layout.is_class_folder(folder))
-}
-
-/// Compiles one of the layouts' own patterns.
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("the pattern is valid")
 }
 
 /// `name` as a [`Claim::file`]: a folder is none.

@@ -4,7 +4,7 @@ use super::Roster;
 use super::class::Class;
 use super::guard::{Cause, Guard};
 use super::teams::{self, Groups};
-use crate::error::Result;
+
 use crate::model::results::{Lms, Worksheet};
 use crate::submission::intake::Intake;
 use crate::submission::intake::hand_in::{self, HandIn};
@@ -18,15 +18,10 @@ pub struct Enrolment {
 }
 
 /// Leaves `intake` with one hand-in for each student, those who handed in nothing included.
-pub fn enrol(intake: &mut Intake, roster: Option<&Roster>) -> Result<Enrolment> {
+pub fn enrol(intake: &mut Intake, roster: Option<&Roster>) -> Enrolment {
     let guard = Guard::of(intake);
     let download = intake.layout.worksheet_lms();
-    Ok(enrol_hand_ins(
-        &mut intake.hand_ins,
-        download,
-        roster,
-        guard,
-    ))
+    enrol_hand_ins(&mut intake.hand_ins, download, roster, guard)
 }
 
 /// `download` is the LMS whose ids the hand-ins have.

@@ -11,6 +11,7 @@ use regex_lite::Regex;
 use crate::model::results::{Moment, Receipt};
 use crate::report::worksheet::MoodleColumns;
 use crate::text::folded;
+use crate::text::pattern;
 
 const STATUS_SEPARATOR: &str = " - ";
 /// A year outside these is of another calendar.
@@ -42,10 +43,6 @@ static CLOCK: LazyLock<Regex> = LazyLock::new(|| {
     ))
 });
 static NUMBERED_MONTH: LazyLock<Regex> = LazyLock::new(|| pattern(r"(\d\d?)[월月]"));
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("the pattern is valid")
-}
 
 /// The column of deadlines, which a sheet has where somebody has an override.
 pub struct Deadlines {

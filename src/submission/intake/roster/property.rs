@@ -269,7 +269,7 @@ fn check(layout: Layout, sheet: Sheet, seed: u64) -> usize {
     let text = roster(sheet, &students, has_teams);
     let roster = Roster::parse(text.as_bytes(), Path::new("roster"), Decoder::default()).unwrap();
     let mut intake = receive(&download, &scratch.path().join("open"), &[], &[], None).unwrap();
-    let enrolment = enrol(&mut intake, Some(&roster)).unwrap();
+    let enrolment = enrol(&mut intake, Some(&roster));
 
     let mut marked = 0;
     for (student, member) in students.iter().zip(&roster.members) {
