@@ -181,6 +181,7 @@ fn label(stage: Stage<'_>) -> &str {
         Stage::Grading { problem } => problem,
         Stage::GradingClass => "grading",
         Stage::Explaining => "finding small inputs",
+        Stage::Diagnosing => "looking for the line",
         Stage::Searching => "searching",
         Stage::Generating => "generating",
         Stage::Regenerating => "running the solution",

@@ -79,7 +79,8 @@ impl Args {
                 };
                 return watch.until_interrupted(&session);
             }
-            let report = self.grade(&mut session, &subject, console)?;
+            let mut report = self.grade(&mut session, &subject, console)?;
+            run::diagnose(&session, &subject, &mut report)?;
             self.present(&session, &subject, &report, console)
         })
     }

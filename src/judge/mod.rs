@@ -22,6 +22,7 @@ mod authoring;
 mod case;
 mod checker;
 mod describe;
+mod diagnosis;
 mod dialogue;
 mod driver;
 mod ending;
@@ -46,6 +47,7 @@ use std::collections::BTreeSet;
 use parking_lot::Mutex;
 
 pub use self::case::Judged;
+pub use self::diagnosis::Failure;
 pub use self::engine::{Engine, EngineOptions};
 pub use self::grade::{BuildResult, Observer, Unobserved};
 pub use self::parts::{is_text, whole_stderr};

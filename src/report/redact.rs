@@ -27,9 +27,19 @@ pub fn for_student(result: &SubmissionResult, problem: Option<&ProblemInfo>) -> 
             Arc::make_mut(detail).staff_message = None;
         }
     }
-    grade.hints.retain(|hint| match &hint.quotes_case {
-        Some(name) => known.iter().any(|info| reveals(info, name)),
-        None => true,
+    grade.hints.retain_mut(|hint| {
+        let Some(name) = &hint.quotes_case else {
+            return true;
+        };
+        if known.iter().any(|info| reveals(info, name)) {
+            return true;
+        }
+        let Some(discreet) = hint.without_case.take() else {
+            return false;
+        };
+        hint.advice = discreet;
+        hint.quotes_case = None;
+        true
     });
     if grade.verdict() == Verdict::JudgeError {
         let message = Some(OUR_FAILURE.to_owned());
@@ -140,8 +150,8 @@ mod tests {
     fn a_hint_that_quotes_a_secret_case_is_dropped() {
         let mut result = failing(scored(0.0));
         let hint = |name: &str| Hint {
-            advice: Advice::OffBy(1),
             quotes_case: Some(name.to_owned()),
+            ..Advice::OffBy(1).into()
         };
         result.grade.hints = NAMES.map(hint).to_vec();
         let shown = for_student(&result, Some(&problem(Reveal::Samples)));

@@ -28,6 +28,7 @@ pub enum Stage<'a> {
     Grading { problem: &'a str },
     GradingClass,
     Explaining,
+    Diagnosing,
     Searching,
     Generating,
     Regenerating,

@@ -7,6 +7,7 @@
 pub mod audit;
 pub mod changes;
 pub mod class;
+pub mod diagnose;
 mod events;
 mod format_generator;
 pub mod generate;

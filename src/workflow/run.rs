@@ -3,9 +3,9 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use super::Session;
 use super::events::{CaseCounter, Stage};
 use super::interim::{Interim, Save};
+use super::{Session, diagnose};
 use crate::error::{Error, Result, refuse};
 use crate::judge::{Observer, ScheduleOptions};
 use crate::model::results::{Report, SubmissionResult};
@@ -124,6 +124,22 @@ pub fn grade_and_save(
     }
     report.interrupted = session.engine.cancel().is_cancelled();
     Ok(report)
+}
+
+/// Gives the failures in a `report` on `subject` their second look.
+pub fn diagnose(session: &Session<'_>, subject: &Subject, report: &mut Report) -> Result<()> {
+    for (judge, entry) in session.judges().iter().zip(entries(session, subject)?) {
+        let mut results = report.results.iter_mut();
+        if let Some(result) = results.find(|it| it.problem == judge.problem.name())
+            && let Ok(submission) = &entry.submission
+            && diagnose::is_wanted(&result.grade)
+        {
+            session.events.begin(Stage::Diagnosing, 1);
+            let findings = diagnose::findings(judge, submission, &result.grade)?;
+            diagnose::add(&mut result.grade, findings);
+        }
+    }
+    Ok(())
 }
 
 /// One entry for each problem.

@@ -12,6 +12,7 @@ mod class;
 mod comparing;
 mod course_layouts;
 mod declared_cases;
+mod diagnosis;
 mod documents;
 mod drivers;
 mod encodings;

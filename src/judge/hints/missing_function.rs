@@ -84,8 +84,8 @@ impl Evidence<'_> {
                 // A driver may take the name from the case's input.
                 let is_from_case = !staff_mention(sources, name);
                 return Some(Hint {
-                    advice: advice(sources, name),
                     quotes_case: is_from_case.then(|| case.name.clone()),
+                    ..advice(sources, name).into()
                 });
             }
         }

@@ -143,8 +143,8 @@ impl Evidence<'_> {
                 && !case.clues().contains(&Clue::DeepStack)
             {
                 return Some(Hint {
-                    advice: Advice::Exception(exception.clone()),
                     quotes_case: Some(case.name.clone()),
+                    ..Advice::Exception(exception.clone()).into()
                 });
             }
         }

@@ -48,8 +48,8 @@ impl Evidence<'_> {
             return None;
         }
         Some(Hint {
-            advice: Advice::OffBy(by),
             quotes_case: Some(first.name.clone()),
+            ..Advice::OffBy(by).into()
         })
     }
 

@@ -46,8 +46,8 @@ impl Evidence<'_> {
             provided: self.io_files.input.map(|it| it.display().to_string()),
         };
         Some(Hint {
-            advice,
             quotes_case,
+            ..advice.into()
         })
     }
 

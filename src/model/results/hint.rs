@@ -1,24 +1,70 @@
 //! What a student should change. `report/words` has each hint's code and sentences.
 
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
 use super::{Exception, Place};
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Hint {
     pub advice: Advice,
-    /// It holds something seen on this case, and is shown only where the case may be.
+    /// The line of the student's own source that it is about.
+    pub line: Option<SourceLine>,
+    /// The advice holds something seen on this case, and is shown only where the case may be.
     pub quotes_case: Option<String>,
+    /// What is said instead where that case may not be shown. It holds nothing that a program
+    /// printed, and no value of its variables.
+    pub without_case: Option<Advice>,
 }
 
 impl From<Advice> for Hint {
     fn from(advice: Advice) -> Self {
         Self {
             advice,
+            line: None,
             quotes_case: None,
+            without_case: None,
         }
     }
 }
 
-#[derive(Debug, Clone, PartialEq)]
+/// A line of source, as it is shown under a hint.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct SourceLine {
+    pub place: Place,
+    pub text: String,
+    /// The bytes of `text` that are marked.
+    pub marked: Range<usize>,
+}
+
+impl SourceLine {
+    /// A longer line was not written for people.
+    const LONGEST: usize = 400;
+
+    /// The line at `place` in `source`, which is the text of that file. It is marked from its first
+    /// word to its last.
+    pub fn of(source: &str, place: Place) -> Option<Self> {
+        let index = (place.line as usize).checked_sub(1)?;
+        let line = source.lines().nth(index)?;
+        let text = line[..line.floor_char_boundary(Self::LONGEST)].trim_end();
+        Some(Self {
+            place,
+            marked: text.len() - text.trim_start().len()..text.len(),
+            text: text.to_owned(),
+        })
+    }
+
+    /// The same line with only these bytes marked, if it has them.
+    pub fn marking(mut self, bytes: Range<usize>) -> Self {
+        if !bytes.is_empty() && self.text.get(bytes.clone()).is_some() {
+            self.marked = bytes;
+        }
+        self
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum Advice {
     NoOutput,
     ExtraOutput,
@@ -65,7 +111,7 @@ pub enum Advice {
 }
 
 /// A definition whose name is nearly the one that was asked for.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct NearMiss {
     pub name: String,
     pub line: usize,

@@ -19,7 +19,7 @@ pub use self::class::{
     ClassInfo, ImportOptions, Lms, Match, Preview, Shard, Unassigned, Worksheet, WorksheetRow,
 };
 pub use self::grade::{Grade, GroupResult, Outcome, SavedOutcome};
-pub use self::hint::{Advice, Hint, NearMiss};
+pub use self::hint::{Advice, Hint, NearMiss, SourceLine};
 pub use self::marking::{
     Adjustment, AdjustmentKind, AdjustmentsTable, LatenessDoubt, Marking, Moment, Receipt,
     RuleBreach,

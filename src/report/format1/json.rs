@@ -199,6 +199,21 @@ pub struct Hint {
     /// The text holds something seen on this case, and is shown only where the case may be.
     #[serde(default, skip_serializing_if = "is_default")]
     pub quotes_case: Option<String>,
+    /// What a student reads in place of `text`, where that case may not be shown.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub text_without_case: Option<String>,
+    /// The student's source file that it is about.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub file: Option<String>,
+    /// The line in that file, from 1.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub line: Option<u32>,
+    /// The text of that line.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub source: Option<String>,
+    /// The part of `source` that is marked, in bytes of UTF-8: the first, and the one after the last.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub marked: Option<[usize; 2]>,
 }
 
 #[derive(PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -139,9 +139,22 @@ fn with_recognised_outcome(mut grade: model::Grade, saved: SavedOutcome) -> mode
 }
 
 fn hint(hint: json::Hint) -> model::Hint {
+    let advice = |text| sentences::advice(hint.code.clone(), text);
+    let line = hint.file.zip(hint.line).map(|(file, line)| {
+        let text = hint.source.unwrap_or_default();
+        let [start, end] = hint.marked.unwrap_or_default();
+        let whole = model::SourceLine {
+            place: model::Place { file, line },
+            marked: 0..text.len(),
+            text,
+        };
+        whole.marking(start..end)
+    });
     model::Hint {
-        advice: sentences::advice(hint.code, hint.text),
+        advice: advice(hint.text),
+        line,
         quotes_case: hint.quotes_case,
+        without_case: hint.text_without_case.map(advice),
     }
 }
 

@@ -93,10 +93,16 @@ fn receipt(receipt: &model::Receipt) -> json::Receipt {
 }
 
 fn hint(hint: &model::Hint) -> json::Hint {
+    let line = hint.line.as_ref();
     json::Hint {
         code: hint.advice.code().to_owned(),
         text: hint.advice.to_string(),
         quotes_case: hint.quotes_case.clone(),
+        text_without_case: hint.without_case.as_ref().map(ToString::to_string),
+        file: line.map(|it| it.place.file.clone()),
+        line: line.map(|it| it.place.line),
+        source: line.map(|it| it.text.clone()),
+        marked: line.map(|it| [it.marked.start, it.marked.end]),
     }
 }
 

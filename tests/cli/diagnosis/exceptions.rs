@@ -1,0 +1,1 @@
+//! Uncaught exceptions, at their lines.

@@ -1,0 +1,1 @@
+//! When a second look is taken, and who sees what of it.
