@@ -23,6 +23,7 @@ const TALLEST_BAR_PIXELS: usize = 100;
 #[template(config = "src/report/html/askama.toml", path = "overview.html")]
 struct Overview<'a> {
     style: &'a str,
+    own_style: &'a str,
     script: &'a str,
     title: String,
     students: String,
@@ -81,6 +82,7 @@ pub fn render(report: &Report) -> Result<String> {
     };
     let overview = Overview {
         style: STYLE,
+        own_style: include_str!("overview.css"),
         script: include_str!("overview.js"),
         title: text::some_of(titles, MOST_TITLES),
         students: text::count(analysis::students(report).len(), noun),
