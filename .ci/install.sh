@@ -12,5 +12,5 @@ fi
 # Debian's Kotlin is too old, and Debian has no Rust library for macOS.
 [[ -x $tools/kotlin/bin/kotlinc ]] || micromamba create -qy -p "$tools/kotlin" -c conda-forge --no-deps kotlin
 [[ -x $tools/rust-macos/bin/cargo ]] || micromamba create -qy -p "$tools/rust-macos" -c conda-forge rust rust-std-aarch64-apple-darwin
-[[ -x $tools/web/node_modules/.bin/tsc ]] || npm install --silent --prefix "$tools/web" typescript@5 eslint@9 @eslint/js@9 globals
+[[ -x $tools/web/node_modules/.bin/playwright-core ]] || npm install --silent --prefix "$tools/web" typescript@5 eslint@9 @eslint/js@9 globals playwright-core@1 @types/node@20
 export PATH=$PATH:$tools/kotlin/bin:$tools/web/node_modules/.bin NODE_PATH=$tools/web/node_modules

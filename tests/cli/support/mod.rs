@@ -1,6 +1,7 @@
 //! What the tests share: a temporary folder to work in, a way to run gradekit there, and checks on
 //! what it printed.
 
+mod browser;
 mod class;
 mod contents;
 mod machine;
@@ -14,6 +15,7 @@ use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Signal};
 
+pub use browser::*;
 pub use class::*;
 pub use contents::*;
 pub use machine::*;
