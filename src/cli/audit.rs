@@ -66,6 +66,7 @@ impl Args {
                 assignment: class::assignment_name(&self.problem),
                 shard: None,
                 explain: None,
+                diagnoses: false,
                 export_for_one: self.exports.for_one_submission(),
             },
             search: search.options(),

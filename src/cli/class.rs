@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::console::Console;
 use super::exports::Exports;
-use super::flags::{Common, Search};
+use super::flags::{Common, Diagnosis, Search};
 use super::{Exit, start};
 use crate::error::{Error, Result};
 use crate::files;
@@ -52,6 +52,8 @@ pub struct Args {
     /// Put a small failing input into each failing student's feedback
     #[arg(long)]
     explain: bool,
+    #[command(flatten)]
+    diagnosis: Diagnosis,
     /// Exit with 1 where a mark needs a person's decision
     #[arg(long)]
     strict: bool,
@@ -95,6 +97,7 @@ impl Args {
             assignment: assignment_name(&self.problem),
             shard: self.shard,
             explain: self.explain.then(|| self.search.options()),
+            diagnoses: self.explain && self.diagnosis.is_on(),
             export_for_one: self.exports.for_one_submission(),
         };
         let private = class_options.private_paths();

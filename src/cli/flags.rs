@@ -165,3 +165,16 @@ impl Search {
         }
     }
 }
+
+#[derive(clap::Args, Clone, Copy)]
+pub struct Diagnosis {
+    /// Do not run a failing program again to find the line
+    #[arg(long)]
+    no_diagnosis: bool,
+}
+
+impl Diagnosis {
+    pub fn is_on(self) -> bool {
+        !self.no_diagnosis
+    }
+}

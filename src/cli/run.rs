@@ -5,17 +5,17 @@ use std::path::PathBuf;
 
 use super::console::Console;
 use super::exports::Exports;
-use super::flags::Common;
+use super::flags::{Common, Diagnosis};
 use super::watch::Watch;
 use super::{Exit, start};
 use crate::error::{Error, Result};
-use crate::model::Verdict;
 use crate::model::results::Report;
+use crate::model::{Show, Verdict};
 use crate::problem::Problem;
 use crate::report::terminal::{Commands, Rerun};
 use crate::text::shell_word;
 use crate::workflow::run::{self, Subject};
-use crate::workflow::{Purpose, Session, secrecy, stress};
+use crate::workflow::{Purpose, Session, diagnose, secrecy, stress};
 
 /// Grade one submission on every case
 #[derive(clap::Args)]
@@ -39,6 +39,8 @@ pub struct Args {
     /// Stop unless the submission is kept from the cases and the exports, by isolation or by permissions
     #[arg(long, conflicts_with = "command")]
     require_secrecy: bool,
+    #[command(flatten)]
+    diagnosis: Diagnosis,
     #[command(flatten)]
     common: Common,
     #[command(flatten)]
@@ -79,9 +81,8 @@ impl Args {
                 };
                 return watch.until_interrupted(&session);
             }
-            let mut report = self.grade(&mut session, &subject, console)?;
-            run::diagnose(&session, &subject, &mut report)?;
-            self.present(&session, &subject, &report, console)
+            let report = self.grade(&mut session, &subject, console)?;
+            self.present(&session, &subject, report, console)
         })
     }
 
@@ -103,19 +104,20 @@ impl Args {
         })
     }
 
-    /// The report is printed even where an export could not be written.
+    /// The report is printed even where an export cannot be written, and the other way round.
     fn present(
         &self,
         session: &Session<'_>,
         subject: &Subject,
-        report: &Report,
+        mut report: Report,
         console: &Console,
     ) -> Result<Exit> {
-        let exported = self.exports.write_final(report, console);
         let results = &report.results;
         if let Some(reason) = results[0].grade.why_no_program()
             && results.iter().all(|it| it.grade.why_no_program().is_some())
         {
+            // The message below is the one to report.
+            let _ = self.exports.write_final(&report, console);
             // Not an `Err`, which would replace the exports that tell a student what is wrong.
             let name = &results[0].student.name;
             let mut message = format!("{name}: {reason}");
@@ -126,28 +128,61 @@ impl Args {
             console.error(&Error::usage(message));
             return Ok(Exit::Usage);
         }
-        for (index, result) in results.iter().enumerate() {
+        if !report.interrupted {
+            // The marks are safe, even if the whole job is killed during the second look.
+            self.exports.write_interim(&report, console);
+        }
+        let shown = self.show_results(session, subject, &mut report, console);
+        let exported = self.exports.write_final(&report, console);
+        shown?;
+        exported?;
+        let mut grades = report.results.iter().map(|it| &it.grade);
+        let has_failed = grades.any(|it| it.verdict() != Verdict::Accepted);
+        Ok(Exit::of(&report, has_failed))
+    }
+
+    /// Where a failure gets a second look, its verdict is printed first and its hints afterwards,
+    /// since the look may prove a guess wrong.
+    fn show_results(
+        &self,
+        session: &Session<'_>,
+        subject: &Subject,
+        report: &mut Report,
+        console: &Console,
+    ) -> Result<()> {
+        let count = report.results.len();
+        for (index, result) in report.results.iter_mut().enumerate() {
             let mut problems = session.problems.iter();
             let Some(problem) = problems.find(|it| it.name() == result.problem) else {
                 continue;
             };
+            let presentation = console.presentation(problem.presentation);
+            let shows_hints = presentation.show != Show::Summary;
+            let looks_again = self.diagnosis.is_on()
+                && !report.interrupted
+                && (shows_hints || self.exports.paths().next().is_some())
+                && diagnose::is_wanted(problem, &result.grade);
+            let mut shown = result.clone();
+            if looks_again {
+                shown.grade.hints.clear();
+            }
+            let commands = self.suggested_commands(problem, subject);
             let mut page = console.page();
-            page.submission(
-                result,
-                report.problems.get(index),
-                &console.presentation(problem.presentation),
-                &self.suggested_commands(problem, subject),
-            );
-            if index + 1 < results.len() && !console.flags.quiet {
-                page.gap();
+            page.submission(&shown, report.problems.get(index), &presentation, &commands);
+            if looks_again {
+                console.show(&page)?;
+                run::diagnose(session, subject, result, None)?;
+                page = console.page();
+                if shows_hints {
+                    page.hints_after_summary(&result.grade.hints);
+                }
+            }
+            if index + 1 < count && !console.flags.quiet {
+                page.line("");
             }
             console.show(&page)?;
         }
-        exported?;
-        let has_failed = results
-            .iter()
-            .any(|it| it.grade.verdict() != Verdict::Accepted);
-        Ok(Exit::of(report, has_failed))
+        Ok(())
     }
 
     /// The commands that repeat this one on a single case, and that search for a small input.

@@ -7,7 +7,7 @@ use tempfile::TempDir;
 
 use super::console::Console;
 use super::exports::Exports;
-use super::flags::{Common, Search};
+use super::flags::{Common, Diagnosis, Search};
 use super::{Exit, scaffold, start};
 use crate::error::{Context, Result, refuse};
 use crate::model::results::Basis;
@@ -15,8 +15,10 @@ use crate::model::{Size, Verdict};
 use crate::problem::Problem;
 use crate::report::terminal::{BOLD, Commands, GREEN, Page};
 use crate::text;
-use crate::workflow::stress::{self, SearchResult};
-use crate::workflow::{Options, Purpose, run};
+use crate::workflow::diagnose::SmallInput;
+use crate::workflow::run::{self, Subject};
+use crate::workflow::stress::{self, SearchResult, Stressed};
+use crate::workflow::{Options, Purpose, Session};
 
 /// Look for an input on which a submission fails, and make it small
 #[derive(clap::Args)]
@@ -49,6 +51,8 @@ pub struct Args {
     /// Add the input to the problem as this case
     #[arg(long, value_name = "NAME")]
     save: Option<String>,
+    #[command(flatten)]
+    diagnosis: Diagnosis,
     #[command(flatten)]
     common: Common,
     #[command(flatten)]
@@ -118,7 +122,7 @@ impl Args {
             let mut session = start::session(problem, &options, Purpose::Author, private, console)?;
             let save_as = self.save.as_deref();
             let stressed = stress::stress(&mut session, &subject, self.search.options(), save_as);
-            let stressed = self.exports.write_if_failed(stressed, console, |cause| {
+            let mut stressed = self.exports.write_if_failed(stressed, console, |cause| {
                 run::failure_report(&session, &subject, cause)
             })?;
 
@@ -134,10 +138,34 @@ impl Args {
                 scaffold::warn_if_broken(problem, console);
             }
             console.show(&page)?;
-            self.exports.write(&stressed.report, console)?;
             let has_failed = result.grade.verdict() != Verdict::Accepted;
+            let diagnosed = self.diagnose(&session, &subject, &mut stressed, console);
+            self.exports.write(&stressed.report, console)?;
+            diagnosed?;
             Ok(Exit::of(&stressed.report, has_failed))
         })
+    }
+
+    /// Looks for the line on the input that was found, and prints it.
+    fn diagnose(
+        &self,
+        session: &Session<'_>,
+        subject: &Subject,
+        stressed: &mut Stressed,
+        console: &Console,
+    ) -> Result<()> {
+        let found = stressed.search.as_ref().and_then(|it| it.found.as_ref());
+        let Some(small_input) = found.and_then(SmallInput::of) else {
+            return Ok(());
+        };
+        if !self.diagnosis.is_on() || console.flags.quiet {
+            return Ok(());
+        }
+        let result = &mut stressed.report.results[0];
+        run::diagnose(session, subject, result, Some(&small_input))?;
+        let mut page = console.page();
+        page.hints_after_summary(&result.grade.hints);
+        console.show(&page)
     }
 }
 

@@ -3,9 +3,10 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
+use super::Session;
+use super::diagnose::{self, FailedProgram, SmallInput};
 use super::events::{CaseCounter, Stage};
 use super::interim::{Interim, Save};
-use super::{Session, diagnose};
 use crate::error::{Error, Result, refuse};
 use crate::judge::{Observer, ScheduleOptions};
 use crate::model::results::{Report, SubmissionResult};
@@ -126,17 +127,27 @@ pub fn grade_and_save(
     Ok(report)
 }
 
-/// Gives the failures in a `report` on `subject` their second look.
-pub fn diagnose(session: &Session<'_>, subject: &Subject, report: &mut Report) -> Result<()> {
-    for (judge, entry) in session.judges().iter().zip(entries(session, subject)?) {
-        let mut results = report.results.iter_mut();
-        if let Some(result) = results.find(|it| it.problem == judge.problem.name())
+/// Gives `result`, which `subject` has just earned, its second look.
+pub fn diagnose(
+    session: &Session<'_>,
+    subject: &Subject,
+    result: &mut SubmissionResult,
+    small_input: Option<&SmallInput>,
+) -> Result<()> {
+    // Files that can no longer be read have changed since, and their lines would be other lines.
+    let entries = entries(session, subject).unwrap_or_default();
+    for (judge, entry) in session.judges().iter().zip(entries) {
+        if judge.problem.name() == result.problem
             && let Ok(submission) = &entry.submission
-            && diagnose::is_wanted(&result.grade)
         {
             session.events.begin(Stage::Diagnosing, 1);
-            let findings = diagnose::findings(judge, submission, &result.grade)?;
-            diagnose::add(&mut result.grade, findings);
+            let failed = FailedProgram {
+                submission,
+                grade: &result.grade,
+                small_input,
+            };
+            let findings = diagnose::findings(judge, &failed)?;
+            diagnose::add(&mut result.grade.hints, findings);
         }
     }
     Ok(())

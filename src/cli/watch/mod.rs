@@ -26,7 +26,7 @@ pub struct Watch<'a> {
     /// Our own files, whose changes are no saves.
     pub exports: Vec<&'a Path>,
     /// Prints and exports one round's report.
-    pub present: &'a (dyn Fn(&Session<'_>, &Report) -> Result<Exit> + Sync),
+    pub present: &'a (dyn Fn(&Session<'_>, Report) -> Result<Exit> + Sync),
     pub console: &'a Console,
 }
 
@@ -88,7 +88,7 @@ impl Watch<'_> {
             let failures = grades.flat_map(|grade| grade.failures());
             schedule.first = failures.map(|(_, case)| case.name.clone()).collect();
         }
-        (self.present)(&session, &report)?;
+        (self.present)(&session, report)?;
         Ok(())
     }
 }

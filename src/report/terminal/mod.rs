@@ -6,6 +6,7 @@ mod class;
 mod diff;
 mod failure;
 mod folder;
+mod hint;
 mod preview;
 mod submission;
 mod verify;

@@ -209,9 +209,7 @@ impl Page {
         if !grade.hints.is_empty() || stress.is_some() {
             self.gap();
         }
-        for hint in &grade.hints {
-            self.prose("hint: ", YELLOW.bold(), &hint.advice.to_string());
-        }
+        self.hints(&grade.hints);
         for note in &grade.notes {
             self.prose("note: ", BOLD, &note.to_string());
         }

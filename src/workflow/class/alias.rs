@@ -44,6 +44,9 @@ impl Alias {
             self.restore(&mut deduction.reason);
         }
         for hint in &mut grade.hints {
+            if let Some(line) = &mut hint.line {
+                self.restore(&mut line.place.file);
+            }
             match &mut hint.advice {
                 Advice::ReadsFile { place, .. } => self.restore(&mut place.file),
                 Advice::Exception(exception) => self.restore_exception(exception),

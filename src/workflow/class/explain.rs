@@ -1,5 +1,6 @@
 //! A small failing input for each student who fails, or the reason why there is none.
 
+use crate::workflow::diagnose::SmallInput;
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
@@ -27,6 +28,8 @@ const MOST_PEERS: usize = 7;
 struct Explanation {
     counterexample: Option<Counterexample>,
     unexplained: Option<Unexplained>,
+    /// The counterexample byte for byte, where the student may see it.
+    small_input: Option<SmallInput>,
 }
 
 impl Explanation {
@@ -34,18 +37,32 @@ impl Explanation {
         Self {
             counterexample: None,
             unexplained: Some(reason),
+            small_input: None,
         }
     }
 
     fn of(search: &SearchResult) -> Self {
-        match search.found.as_ref().map(|found| &found.counterexample) {
-            None if search.ran_out_of_time => Self::none(Unexplained::OutOfTime),
-            None => Self::none(Unexplained::NotFound),
-            Some(found) if found.secret => Self::none(Unexplained::Secret),
-            Some(found) => Self {
-                counterexample: Some(found.clone()),
-                unexplained: (found.basis == Some(Basis::Beyond)).then_some(Unexplained::Beyond),
-            },
+        let Some(found) = &search.found else {
+            return Self::none(if search.ran_out_of_time {
+                Unexplained::OutOfTime
+            } else {
+                Unexplained::NotFound
+            });
+        };
+        if found.counterexample.secret {
+            return Self::none(Unexplained::Secret);
+        }
+        let counterexample = Some(found.counterexample.clone());
+        if found.counterexample.basis == Some(Basis::Beyond) {
+            return Self {
+                counterexample,
+                ..Self::none(Unexplained::Beyond)
+            };
+        }
+        Self {
+            counterexample,
+            unexplained: None,
+            small_input: SmallInput::of(found),
         }
     }
 }
@@ -129,6 +146,7 @@ impl Class<'_> {
             explainer.share(&explanation);
             graded.counterexample = explanation.counterexample;
             graded.unexplained = explanation.unexplained;
+            graded.small_input = explanation.small_input;
             explainer.journal.check()?;
             events.advance(1);
         }

@@ -89,6 +89,7 @@ impl Class<'_> {
                     grade,
                     counterexample: None,
                     unexplained: None,
+                    small_input: None,
                 });
             }
         }

@@ -7,7 +7,8 @@
 //! 3. Each distinct program is graded once (`grading.rs`). Results go to the journal as they come
 //!    (`journal.rs`), keyed by the program and the case (`keys.rs`). What the journal already
 //!    has is not run, which is all there is to resuming and to regrading only what changed.
-//! 4. With `--explain`, each failing program gets a small failing input (`explain.rs`).
+//! 4. With `--explain`, each failing program gets a small failing input (`explain.rs`), and a
+//!    second look for the line (`diagnosis.rs`).
 //! 5. Each grade is given to its student, under their own file names (`work.rs`).
 //! 6. Lateness and staff's adjustments make the final marks (`marking`).
 //!
@@ -15,6 +16,7 @@
 //! the same steps, with a search of its own as the fourth (`passing.rs`).
 
 mod alias;
+mod diagnosis;
 mod explain;
 mod grading;
 mod journal;
@@ -61,6 +63,8 @@ pub struct ClassOptions {
     pub shard: Option<Shard>,
     /// With these, failing students get a small failing input.
     pub explain: Option<stress::Options>,
+    /// Failing programs get a second look.
+    pub diagnoses: bool,
     /// The flag of an export that was asked for and can describe only one submission.
     pub export_for_one: Option<&'static str>,
 }
@@ -122,7 +126,8 @@ pub fn grade(session: &mut Session<'_>, options: &ClassOptions) -> Result<Graded
         options,
     };
     let graded = class.grade(&reception, out, |graded, keys, journal| {
-        class.explain(graded, keys, journal)
+        let explained = class.explain(graded, keys, journal);
+        class.diagnose(graded, keys, journal).and(explained)
     })?;
     if graded.report.interrupted {
         graded.out.write_unfinished(&graded.report)?;

@@ -15,6 +15,7 @@ use crate::problem::Problem;
 use crate::submission::intake::{HandIn, Share, shares};
 use crate::submission::{NoProgram, Sources, Submission};
 use crate::text;
+use crate::workflow::diagnose::SmallInput;
 
 /// The overview shows this much of each student's source.
 const SOURCE_BYTES: usize = 24 * 1024;
@@ -52,6 +53,7 @@ pub struct GradedWork<'a> {
     pub grade: Grade,
     pub counterexample: Option<Counterexample>,
     pub unexplained: Option<Unexplained>,
+    pub small_input: Option<SmallInput>,
 }
 
 /// A work before its files are read.

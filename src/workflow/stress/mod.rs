@@ -25,7 +25,7 @@ mod source;
 
 use std::time::Duration;
 
-pub use self::job::stress;
+pub use self::job::{Stressed, stress};
 pub use self::oracle::{Oracle, ReferenceOracle, trial_without_answer};
 use self::search::Search;
 pub use self::source::{Candidate, InputSource, Reach};
