@@ -104,11 +104,15 @@ fn over_cpu_time(execution: &Execution, limits: &Limits) -> Ruling {
     let cpu = Time(execution.cpu);
     let limit = Time(limits.time);
     let was_stopped = execution.breach.is_some();
-    let message = if was_stopped {
-        format!("still busy after {cpu} of CPU time; the limit is {limit}")
-    } else {
-        format!("took {cpu} of CPU time; the limit is {limit}")
+    // A figure that is rounded to the limit would seem to keep to it.
+    let reads_as_more = execution.cpu > limits.time && cpu.to_string() != limit.to_string();
+    let what = match (was_stopped, reads_as_more) {
+        (true, true) => format!("still busy after {cpu} of CPU time"),
+        (true, false) => "still busy when its CPU time ran out".to_owned(),
+        (false, true) => format!("took {cpu} of CPU time"),
+        (false, false) => "took slightly too much CPU time".to_owned(),
     };
+    let message = format!("{what}; the limit is {limit}");
     Ruling::new(Verdict::TimeLimit, message)
 }
 
@@ -128,11 +132,14 @@ fn over_wall_time(execution: &Execution, limits: &Limits) -> Ruling {
 }
 
 fn over_memory(execution: &Execution, limits: &Limits) -> Ruling {
-    let message = format!(
-        "used {}; the limit is {}",
-        Size(execution.memory),
-        Size(limits.memory)
-    );
+    let used = Size(execution.memory);
+    let limit = Size(limits.memory);
+    // A program that is stopped at the limit never gets to use more.
+    let message = if execution.memory > limits.memory && used.to_string() != limit.to_string() {
+        format!("used {used}; the limit is {limit}")
+    } else {
+        format!("needed more memory than it may use; the limit is {limit}")
+    };
     let ruling = Ruling::new(Verdict::MemoryLimit, message);
     if execution.deep_stack || execution.status.is_bad_memory_access() {
         return ruling.with(Clue::DeepStack);

@@ -129,6 +129,30 @@ fn a_time_limit_says_how_it_was_missed() {
 }
 
 #[test]
+fn a_figure_that_does_not_read_as_over_the_limit_is_left_out() {
+    let one_byte_over = Execution {
+        memory: LIMITS.memory + 1,
+        ..Execution::default()
+    };
+    let out_of_memory = "needed more memory than it may use; the limit is 100 MB";
+    for (execution, message) in [
+        (one_byte_over, out_of_memory),
+        (stopped(Breach::Memory, using(0, 99, 0)), out_of_memory),
+        (using(0, 101, 0), "used 101 MB; the limit is 100 MB"),
+        (
+            using(1001, 0, 0),
+            "took slightly too much CPU time; the limit is 1 s",
+        ),
+        (
+            stopped(Breach::Time, using(1001, 0, 0)),
+            "still busy when its CPU time ran out; the limit is 1 s",
+        ),
+    ] {
+        assert_eq!(ruling_of(&execution).unwrap().message.unwrap(), message);
+    }
+}
+
+#[test]
 fn a_full_stack_leaves_a_clue() {
     let stopped_deep = Execution {
         deep_stack: true,
