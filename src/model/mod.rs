@@ -16,4 +16,4 @@ pub use note::{Note, Repair};
 pub use rules::{Comparison, DiffStyle, Isolation, Limits, Mode, Presentation, Reveal, Show};
 pub use units::{Amount, MB, ROUNDING_ERROR, Size, Time, rounded};
 pub use verdict::Verdict;
-pub use warning::Warning;
+pub use warning::{Secrecy, Warning};

@@ -34,6 +34,15 @@ pub enum Warning {
         students: Vec<String>,
         reason: Unexplained,
     },
+    /// Of the `failing` students, this many see no input that they fail on.
+    NoInputShown {
+        problem: String,
+        students: usize,
+        failing: usize,
+        secrecy: Secrecy,
+        /// `--explain` was not given, and could search this problem.
+        may_explain: bool,
+    },
     /// `--explain` makes its inputs from the cases, by an inferred format or else by edits.
     GuessedInputs { problem: String, has_format: bool },
     /// It prints one input for several seeds.
@@ -48,4 +57,14 @@ pub enum Warning {
     Unfinished,
     /// After a case was added, the problem no longer loads.
     ProblemNeedsChange { fault: String },
+}
+
+/// Why students are not shown a case.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Secrecy {
+    /// Samples are shown, and it is none.
+    SecretCases,
+    /// Samples would be shown, but the problem has none.
+    NoSamples,
+    NothingRevealed,
 }

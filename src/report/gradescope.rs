@@ -105,7 +105,10 @@ fn summary_lines(result: &SubmissionResult) -> Vec<String> {
         lines.push(comment.clone());
     }
     lines.extend(grade.notes.iter().map(ToString::to_string));
-    lines.extend(grade.hints.iter().map(|it| format!("Hint: {}", it.advice)));
+    for hint in &grade.hints {
+        lines.push(format!("Hint: {}", hint.advice));
+        lines.extend(hint.line.as_ref().map(plain::source_line));
+    }
     for group in grade.groups() {
         lines.push(format!(
             "{}: {}",

@@ -67,6 +67,9 @@ fn details(report: &Report, result: &SubmissionResult) -> String {
     );
     for hint in &grade.hints {
         page += &format!("> {}\n\n", escaped(&hint.advice));
+        if let Some(line) = &hint.line {
+            page += &fenced(&plain::source_line(line));
+        }
     }
     if let Some(message) = grade.message() {
         page += &fenced(message);

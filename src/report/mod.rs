@@ -15,6 +15,7 @@ mod redact;
 #[cfg(test)]
 mod samples;
 pub mod terminal;
+pub mod withheld;
 mod words;
 pub mod worksheet;
 

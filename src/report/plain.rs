@@ -1,7 +1,11 @@
 //! A failure as plain text, for the exports that have no markup for it.
 
-use super::diff;
-use crate::model::results::{CaseResult, Counterexample, Detail, InputPreview, WrongPart};
+use unicode_width::UnicodeWidthStr;
+
+use super::diff::{self, Line};
+use crate::model::results::{
+    CaseResult, Counterexample, Detail, InputPreview, SourceLine, WrongPart,
+};
 use crate::text;
 
 /// All that is known about one case.
@@ -52,6 +56,39 @@ pub fn counterexample(found: &Counterexample) -> String {
         ("printed:\n", Some(&found.actual)),
         ("", basis.as_deref()),
     ])
+}
+
+/// The text before a line's mark, under it and after it, each safe to show.
+pub fn marked_line(line: &SourceLine) -> Line {
+    let shown = |part: Option<&str>| text::escape_controls(part.unwrap_or("")).replace('\n', " ");
+    Line {
+        number: line.place.line.into(),
+        before: shown(line.text.get(..line.marked.start)),
+        stressed: shown(line.text.get(line.marked.clone())),
+        after: shown(line.text.get(line.marked.end..)),
+    }
+}
+
+/// A hint's place, then its line, and carets under the marked part.
+pub fn source_line(line: &SourceLine) -> String {
+    let place = format!(
+        "{}, line {}",
+        text::one_line(&line.place.file),
+        line.place.line
+    );
+    if line.text.is_empty() {
+        return place;
+    }
+    let line = marked_line(line);
+    // A tab has no one width, so the carets could not follow it.
+    let before = text::one_line(line.before.trim_start());
+    let marked = text::one_line(&line.stressed);
+    format!(
+        "{place}:\n    {before}{marked}{}\n    {}{}",
+        line.after,
+        " ".repeat(before.width()),
+        "^".repeat(marked.width())
+    )
 }
 
 /// Each text that is there, under its heading.

@@ -59,7 +59,7 @@ pub fn for_student(result: &SubmissionResult, problem: Option<&ProblemInfo>) -> 
     result
 }
 
-fn is_revealed(case: &CaseInfo, reveal: Reveal) -> bool {
+pub fn is_revealed(case: &CaseInfo, reveal: Reveal) -> bool {
     match reveal {
         Reveal::All => true,
         Reveal::Samples => case.sample,

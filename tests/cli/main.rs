@@ -17,6 +17,7 @@ mod documents;
 mod drivers;
 mod encodings;
 mod exports;
+mod feedback_page;
 mod gradebooks;
 mod gradescope;
 mod hand_in_files;

@@ -3,6 +3,7 @@
 mod adjusting;
 mod overview;
 mod parts;
+mod source;
 
 use askama::Template;
 

@@ -3,14 +3,20 @@
 use askama::Template;
 use base64::prelude::{BASE64_STANDARD, Engine};
 
+use super::source::{self, Listing};
 use crate::model::results::{
-    CaseResult, Counterexample, Difference, InputPreview, Picture, ProblemInfo, SubmissionResult,
+    CaseResult, Counterexample, Difference, InputPreview, Picture, ProblemInfo, SourceLine,
+    SubmissionResult,
 };
 use crate::model::{Size, Time, Verdict};
 use crate::report::diff::{self, Line, Side};
+use crate::report::withheld::{Withheld, has_explanation};
+use crate::text;
 
 /// A page opens this many failures, and leaves the rest folded.
 const OPEN_FAILURES: usize = 2;
+/// An input of more lines comes after the answer, which it would push out of view.
+const SHORT_INPUT_LINES: usize = 6;
 
 /// One result in full.
 #[derive(Template)]
@@ -23,21 +29,101 @@ pub struct ResultPart<'a> {
 }
 
 impl ResultPart<'_> {
-    fn title(&self) -> &str {
+    pub fn id(&self) -> String {
+        source::problem_id(&self.result.problem)
+    }
+
+    pub fn title(&self) -> &str {
         let title = self.problem.and_then(|problem| problem.title.as_deref());
         title.unwrap_or_default()
+    }
+
+    /// They do not where nothing was run, or where we failed.
+    fn cases_decide(&self) -> bool {
+        self.result.grade.message().is_none()
+    }
+
+    fn lists_cases(&self) -> bool {
+        self.is_standalone && self.cases_decide()
     }
 
     /// The failures that have something to show, with their positions.
     fn explained(&self) -> Vec<(usize, &CaseResult)> {
         let failures = self.result.grade.failures();
-        failures
-            .filter(|(_, case)| case.message.is_some() || case.detail.is_some())
-            .collect()
+        failures.filter(|(_, case)| has_explanation(case)).collect()
+    }
+
+    /// The failures that have only a name and a verdict.
+    fn bare_failures(&self) -> Vec<&CaseResult> {
+        if !self.lists_cases() {
+            return Vec::new();
+        }
+        let failures = self.result.grade.failures().map(|(_, case)| case);
+        failures.filter(|case| !has_explanation(case)).collect()
+    }
+
+    fn withheld(&self) -> Option<Withheld> {
+        Withheld::of(&self.result.grade, self.problem)
+    }
+
+    /// The cases that did not fail, in lists with a heading each.
+    fn other_cases(&self) -> Vec<(&'static str, Vec<&CaseResult>)> {
+        if !self.lists_cases() {
+            return Vec::new();
+        }
+        let cases = self.result.grade.cases.iter();
+        let (passed, not_run) = cases
+            .filter(|case| !case.verdict.is_failure())
+            .partition(|case| case.verdict == Verdict::Accepted);
+        let mut lists: Vec<(_, Vec<_>)> = vec![("Passed", passed), ("Not run", not_run)];
+        lists.retain(|(_, cases)| !cases.is_empty());
+        lists
     }
 
     fn input(&self, index: &usize) -> Option<InputPart<'_>> {
+        if !self.is_standalone {
+            return None;
+        }
         Some(InputPart::of_case(self.problem?.input_of(*index)?))
+    }
+
+    /// A student who passed has nothing to look up in their source.
+    fn is_source_open(&self) -> bool {
+        !self.is_standalone || self.result.grade.verdict() != Verdict::Accepted
+    }
+}
+
+fn place(finding: &SourceLine) -> String {
+    let place = &finding.place;
+    format!("{}, line {}", text::one_line(&place.file), place.line)
+}
+
+/// A box of text, or words where the box would be empty.
+#[derive(Template)]
+#[template(config = "src/report/html/askama.toml", path = "text.html")]
+struct TextPart<'a> {
+    text: &'a str,
+    if_empty: &'static str,
+}
+
+impl<'a> TextPart<'a> {
+    fn expected(text: &'a str) -> Self {
+        let if_empty = "No output.";
+        Self { text, if_empty }
+    }
+
+    fn printed(text: &'a str) -> Self {
+        let if_empty = "The program printed nothing.";
+        Self { text, if_empty }
+    }
+}
+
+/// A browser drops a line break that comes straight after `<pre>`.
+fn keeping_first_line(text: &str) -> String {
+    if text.starts_with('\n') {
+        format!("\n{text}")
+    } else {
+        text.to_owned()
     }
 }
 
@@ -68,6 +154,10 @@ impl<'a> InputPart<'a> {
         }
     }
 
+    fn is_short(&self) -> bool {
+        self.picture.is_none() && self.text.lines().count() <= SHORT_INPUT_LINES
+    }
+
     /// As an image, an SVG can run no script, whoever wrote it.
     fn svg(&self) -> Option<String> {
         Some(BASE64_STANDARD.encode(self.picture?.svg.as_ref()?))
@@ -87,20 +177,31 @@ struct DiffPart {
     /// The output needs none, since the case's message is about it.
     heading: Option<String>,
     lines: Vec<(&'static str, Line)>,
+    is_nothing_printed: bool,
+}
+
+impl DiffPart {
+    fn of(heading: Option<String>, difference: Option<&Difference>) -> Self {
+        let printed = difference.map(|it| &it.actual);
+        Self {
+            heading,
+            lines: diff_lines(difference),
+            is_nothing_printed: printed.is_some_and(|it| it.first_line <= 1 && it.lines.is_empty()),
+        }
+    }
+}
+
+fn is_empty(line: &Line) -> bool {
+    line.before.is_empty() && line.stressed.is_empty() && line.after.is_empty()
 }
 
 /// The output's diff, which may be empty, and then those of the other parts.
 fn diffs(case: &CaseResult) -> Vec<DiffPart> {
     let detail = case.detail.as_deref();
-    let mut diffs = vec![DiffPart {
-        heading: None,
-        lines: diff_lines(detail.and_then(|it| it.difference.as_ref())),
-    }];
+    let of_output = detail.and_then(|it| it.difference.as_ref());
+    let mut diffs = vec![DiffPart::of(None, of_output)];
     for part in detail.map_or(&[][..], |it| &it.parts) {
-        diffs.push(DiffPart {
-            heading: Some(part.heading()),
-            lines: diff_lines(part.difference.as_ref()),
-        });
+        diffs.push(DiffPart::of(Some(part.heading()), part.difference.as_ref()));
     }
     diffs
 }

@@ -5,6 +5,7 @@ mod marking;
 mod note;
 mod search;
 mod warning;
+mod withheld;
 
 use std::fmt;
 

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::note::SET_ENCODING;
+use super::withheld::cause_and_cure;
 use crate::model::Warning;
 use crate::text;
 
@@ -66,6 +67,18 @@ impl fmt::Display for Warning {
                 out,
                 "--explain has no input for {} on {problem}: {reason}",
                 text::some_of(students, MOST_CASES)
+            ),
+            Self::NoInputShown {
+                problem,
+                students,
+                failing,
+                secrecy,
+                may_explain,
+            } => write!(
+                out,
+                "the feedback shows no failing input to {students} of {} on {problem}, since {}",
+                text::count(*failing, "failing student"),
+                cause_and_cure(*secrecy, *may_explain)
             ),
             Self::GuessedInputs {
                 problem,

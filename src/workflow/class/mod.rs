@@ -44,9 +44,9 @@ use crate::model::Warning;
 use crate::model::results::{
     ClassInfo, ImportOptions, ProblemInfo, Report, Shard, StudentId, SubmissionResult,
 };
-use crate::report::Mark;
 use crate::report::merge::sort_class;
 use crate::report::worksheet::Import;
+use crate::report::{Mark, withheld};
 
 pub struct ClassOptions {
     /// The LMS's zip, or a folder of hand-ins.
@@ -136,6 +136,14 @@ pub fn grade(session: &mut Session<'_>, options: &ClassOptions) -> Result<Graded
     }
     for judge in &class.judges {
         session.warn_of_inputs(judge);
+    }
+    let may_explain = |name: &str| {
+        let mut problems = session.problems.iter();
+        options.explain.is_none()
+            && problems.any(|it| it.name() == name && stress::is_supported(it))
+    };
+    for warning in withheld::warnings(&graded.report, may_explain) {
+        session.events.warn(warning);
     }
     Ok(graded)
 }
