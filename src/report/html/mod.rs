@@ -1,6 +1,7 @@
 //! Self-contained web pages: the class's overview, and one submission's report.
 
 mod adjusting;
+mod diagnostic;
 mod overview;
 mod parts;
 mod source;

@@ -3,6 +3,7 @@
 use askama::Template;
 use base64::prelude::{BASE64_STANDARD, Engine};
 
+use super::diagnostic::Diagnostic;
 use super::source::{self, Listing};
 use crate::model::results::{
     CaseResult, Counterexample, Difference, InputPreview, Picture, ProblemInfo, SourceLine,
@@ -41,6 +42,24 @@ impl ResultPart<'_> {
     /// They do not where nothing was run, or where we failed.
     fn cases_decide(&self) -> bool {
         self.result.grade.message().is_none()
+    }
+
+    /// What stands under the mark.
+    fn facts(&self) -> String {
+        let grade = &self.result.grade;
+        let mut facts = Vec::new();
+        if self.cases_decide() {
+            facts.push(format!(
+                "{} of {} cases passed",
+                grade.passed(),
+                grade.total()
+            ));
+        }
+        facts.extend(grade.language.clone());
+        if let Some(team) = &self.result.receipt.team {
+            facts.push(format!("team {team}"));
+        }
+        facts.join(" · ")
     }
 
     fn lists_cases(&self) -> bool {
@@ -158,6 +177,15 @@ impl<'a> InputPart<'a> {
         self.picture.is_none() && self.text.lines().count() <= SHORT_INPUT_LINES
     }
 
+    /// How much there is, where its box may not show it all.
+    fn extent(&self) -> Option<String> {
+        let lines = self.text.lines().count();
+        match self.size {
+            Some(size) => Some(format!("the start of {size}")),
+            None => (lines > SHORT_INPUT_LINES).then(|| text::count(lines, "line")),
+        }
+    }
+
     /// As an image, an SVG can run no script, whoever wrote it.
     fn svg(&self) -> Option<String> {
         Some(BASE64_STANDARD.encode(self.picture?.svg.as_ref()?))
@@ -225,7 +253,7 @@ fn diff_lines(difference: Option<&Difference>) -> Vec<(&'static str, Line)> {
     lines.collect()
 }
 
-/// Each text that a case has, with its heading.
+/// Each text that a case has besides its standard error, with its heading.
 fn texts(case: &CaseResult) -> Vec<(&'static str, &str)> {
     let Some(detail) = &case.detail else {
         return Vec::new();
@@ -234,7 +262,6 @@ fn texts(case: &CaseResult) -> Vec<(&'static str, &str)> {
         ("Output", &detail.output),
         ("Dialogue: < to the program, > from it", &detail.dialogue),
         ("For staff", &detail.staff_message),
-        ("Standard error", &detail.stderr),
     ];
     all.into_iter()
         .filter_map(|(heading, text)| Some((heading, text.as_deref()?)))
