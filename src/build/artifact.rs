@@ -23,6 +23,8 @@ pub struct Artifact {
 pub enum Compiled {
     Built {
         main_class: String,
+        /// What the compiler wrote to standard error. It may quote the staff's source.
+        warnings: String,
     },
     /// It holds only while these `packages` are installed, since another may bring what was missing.
     Rejected {

@@ -15,6 +15,7 @@ use crate::language::NoMainClass;
 use crate::model::{Limits, MB};
 use crate::sandbox::{Folder, View};
 use crate::submission::NoProgram;
+use crate::text;
 
 /// Far more than an honest program needs. A language's allowances apply on top.
 pub const LIMITS: Limits = Limits {
@@ -37,6 +38,12 @@ pub enum Try {
     Rejected(Rejection),
 }
 
+/// What one run of a compiler said to its sources.
+pub enum Reply {
+    Accepted { warnings: String },
+    Rejected(Rejection),
+}
+
 /// How a recipe's program is linked.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Linking {
@@ -49,9 +56,13 @@ impl Builder {
     pub(super) fn compile(&self, recipe: &Recipe) -> Result<Try, NoProgram> {
         let artifact = self.cached_or_fresh(recipe)?;
         Ok(match artifact.compiled {
-            Compiled::Built { main_class } => {
-                Try::Built(Box::new(program(recipe, artifact.folder, &main_class)))
-            }
+            Compiled::Built {
+                main_class,
+                warnings,
+            } => Try::Built(Box::new(Program {
+                warnings: warnings.into(),
+                ..program(recipe, artifact.folder, &main_class)
+            })),
             Compiled::Rejected { rejection, .. } => Try::Rejected(rejection),
         })
     }
@@ -108,14 +119,23 @@ impl Builder {
         linking: Linking,
         folder: &Path,
     ) -> Result<Compiled, NoProgram> {
-        if let Some(compiled) = self.prepared.take_compiled(recipe) {
+        let warnings = if let Some(compiled) = self.prepared.take_compiled(recipe) {
             copy_into(folder, &compiled)?;
-        } else if let Some(rejection) = self.compile_alone(recipe, linking, folder)? {
-            return Ok(self.rejected(recipe, &rejection.errors, rejection.broke_limit));
-        }
+            String::new()
+        } else {
+            match self.compile_alone(recipe, linking, folder)? {
+                Reply::Accepted { warnings } => warnings,
+                Reply::Rejected(rejection) => {
+                    return Ok(self.rejected(recipe, &rejection.errors, rejection.broke_limit));
+                }
+            }
+        };
         remove_staffs_sources(recipe, folder)?;
         match recipe.language.main_class(&recipe.staged, folder) {
-            Ok(main_class) => Ok(Compiled::Built { main_class }),
+            Ok(main_class) => Ok(Compiled::Built {
+                main_class,
+                warnings,
+            }),
             Err(none @ NoMainClass::None) => Ok(self.rejected(recipe, &none.to_string(), false)),
             Err(several @ NoMainClass::Several(_)) => Err(NoProgram::Unclear(several.to_string())),
             Err(NoMainClass::Unreadable(cause)) => {
@@ -134,12 +154,7 @@ impl Builder {
         }
     }
 
-    fn compile_alone(
-        &self,
-        recipe: &Recipe,
-        linking: Linking,
-        folder: &Path,
-    ) -> Result<Option<Rejection>> {
+    fn compile_alone(&self, recipe: &Recipe, linking: Linking, folder: &Path) -> Result<Reply> {
         let mut sources: Vec<_> = recipe
             .staged
             .files
@@ -154,7 +169,9 @@ impl Builder {
         let mut command = recipe.compile_command();
         if command.is_empty() {
             copy_into(folder, &sources)?;
-            return Ok(None);
+            return Ok(Reply::Accepted {
+                warnings: String::new(),
+            });
         }
         if linking == Linking::Dynamic
             && let Some(flag) = recipe.language.optional_static_flag()
@@ -168,8 +185,10 @@ impl Builder {
                 limits: recipe.language.limits(LIMITS),
             };
             let built = self.sandbox.folder()?;
-            if let Some(rejection) = self.run_compiler(compiler, &sources, built.path())? {
-                return Ok(Some(rejection));
+            if let rejected @ Reply::Rejected(_) =
+                self.run_compiler(compiler, &sources, built.path())?
+            {
+                return Ok(rejected);
             }
             let content = Blob::open(&built.path().join(&library.output))
                 .trying_to("read a compiled library")?;
@@ -193,7 +212,7 @@ impl Builder {
         compiler: CompilerRun,
         sources: &[(PathBuf, Blob)],
         folder: &Path,
-    ) -> Result<Option<Rejection>> {
+    ) -> Result<Reply> {
         let program = Program::new(compiler.command, compiler.view);
         let call = Call {
             placed: sources,
@@ -201,7 +220,7 @@ impl Builder {
         };
         let mut run = program.run(self, compiler.limits, call)?;
         if let Some(errors) = complaint(&run, &compiler.limits)? {
-            return Ok(Some(Rejection {
+            return Ok(Reply::Rejected(Rejection {
                 errors,
                 broke_limit: run.execution.breach.is_some(),
             }));
@@ -210,7 +229,9 @@ impl Builder {
             artifact::harvest(cell.working_folder()?, folder)
                 .trying_to("keep a compiled program")?;
         }
-        Ok(None)
+        Ok(Reply::Accepted {
+            warnings: text::escape_controls(&run.execution.stderr),
+        })
     }
 }
 

@@ -22,6 +22,31 @@ impl Builder {
     }
 }
 
+impl Program {
+    /// What its compiler warned of, under its author's file names and without the staff's source.
+    pub fn compiler_warnings(&self) -> String {
+        self.names.restore(&self.warnings)
+    }
+
+    /// The same program with cells of its own, and with these variables in its environment.
+    pub fn with_variables(&self, variables: &[(&str, &str)]) -> Self {
+        let mut variant = self.variant();
+        for (name, value) in variables {
+            variant.view.env.retain(|(other, _)| other != name);
+            variant.view.env.push(((*name).into(), (*value).into()));
+        }
+        variant
+    }
+
+    /// The same program with a stack that ends before its memory does, so that it can report a full
+    /// one by itself.
+    pub fn with_stack_of(mut self, bytes: u64) -> Self {
+        let script = format!(r#"ulimit -s {} 2>/dev/null; exec "$@""#, bytes / 1024);
+        self.watcher = ["/bin/sh", "-c", &script, "sh"].map(OsString::from).into();
+        self
+    }
+}
+
 /// C or C++ `sources` as they are to be built for a tool to look at: in the `language` that they
 /// did compile in, with line numbers, linked dynamically, and with `flags` after the course's.
 pub fn with_debug_flags(sources: &Sources, language: &Language, flags: &[&str]) -> Submission {
@@ -29,8 +54,14 @@ pub fn with_debug_flags(sources: &Sources, language: &Language, flags: &[&str]) 
     let table = &mut language.table;
     let all_flags = table.flags.get_or_insert_default();
     all_flags.retain(|flag| flag != "-static" && !flag.starts_with("-fsanitize"));
-    // Other flags bring other warnings, which a course's `-Werror` would make errors.
-    all_flags.extend(["-g", "-w"].iter().chain(flags).map(|it| (*it).to_owned()));
+    // Other flags bring other warnings, which a course's `-Werror` would make errors. And older
+    // versions of valgrind cannot read the newest format of line numbers.
+    all_flags.extend(
+        ["-gdwarf-4", "-w"]
+            .iter()
+            .chain(flags)
+            .map(|it| (*it).to_owned()),
+    );
     table.is_static = Some(false);
     table.fallback = None;
     Submission::Sources(Box::new(Sources {

@@ -190,7 +190,7 @@ impl Builder {
     fn compile_and_run(&self, recipe: &Recipe) -> Result<Option<Failure>> {
         let Artifact { compiled, folder } = self.cached_or_fresh(recipe).map_err(ours)?;
         match compiled {
-            Compiled::Built { main_class } => {
+            Compiled::Built { main_class, .. } => {
                 self.failure_of(&compile::program(recipe, folder, &main_class))
             }
             Compiled::Rejected { rejection, .. } => {

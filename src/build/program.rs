@@ -42,6 +42,8 @@ pub struct Program {
     pub input_path: Option<&'static str>,
     /// What had to be done before it compiled, in order.
     pub repairs: Vec<Repair>,
+    /// What its compiler said, before `names` are restored.
+    pub(super) warnings: Arc<str>,
     pub(super) builtin: Option<Role>,
     pub(super) command: Vec<OsString>,
     /// A tool that watches it, such as valgrind, with that tool's arguments.
@@ -136,6 +138,7 @@ impl Program {
             data: self.data.clone(),
             handed_in: self.handed_in.clone(),
             input_path: self.input_path,
+            warnings: Arc::clone(&self.warnings),
             watcher: self.watcher.clone(),
             names: self.names.clone(),
             start: self.start.clone(),

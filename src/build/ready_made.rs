@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use super::compile::{self, CompilerRun};
+use super::compile::{self, CompilerRun, Reply};
 use super::recipe::BINARY;
 use super::{Builder, Program, content_fingerprint, script};
 use crate::error::{Result, refuse};
@@ -74,7 +74,7 @@ impl Builder {
                 view: view.clone(),
                 limits: compile::LIMITS,
             };
-            if let Some(rejection) = self.run_compiler(build, &files, folder.path())? {
+            if let Reply::Rejected(rejection) = self.run_compiler(build, &files, folder.path())? {
                 return Err(NoProgram::DoesNotCompile(rejection.errors));
             }
         } else {

@@ -35,6 +35,7 @@ use serde::Serialize;
 
 pub use self::definitions::Definition;
 use self::family::Family;
+pub use self::family::c::warnings::{CompilerWarning, Concern, compiler_warnings};
 pub use self::family::jvm::NoMainClass;
 pub use self::memory::fill_in_memory;
 pub use self::missing_tool::{machine_lack, missing_tool};

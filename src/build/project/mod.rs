@@ -156,8 +156,10 @@ impl Builder {
                 files::copy_tree(cell.working_folder()?, folder.path())
                     .trying_to("keep what a build made")?;
             }
-            let main_class = String::new();
-            Compiled::Built { main_class }
+            Compiled::Built {
+                main_class: String::new(),
+                warnings: String::new(),
+            }
         };
         let artifact = Artifact { compiled, folder };
         artifact.store(&self.cache, &key);

@@ -114,7 +114,10 @@ impl Judge<'_> {
         Ok(programs)
     }
 
-    fn build_if_it_can_be(&self, submission: &Submission) -> Result<Option<Program>> {
+    pub(in crate::judge) fn build_if_it_can_be(
+        &self,
+        submission: &Submission,
+    ) -> Result<Option<Program>> {
         match self.build(submission) {
             Ok(program) => Ok(Some(program)),
             Err(NoProgram::Failed(failure)) => Err(failure),
@@ -146,7 +149,8 @@ impl Judge<'_> {
     }
 }
 
-fn roomy(limits: Limits) -> Limits {
+/// Limits for a program that a tool watches.
+pub fn roomy(limits: Limits) -> Limits {
     Limits {
         time: limits.time * SLOWDOWN,
         wall: None,

@@ -1,9 +1,9 @@
 //! Holds a graded program against the problem's `[[rule]]` tables. A broken rule is a deduction,
 //! and never changes a verdict.
 
-mod memory;
+pub(super) mod memory;
 mod names;
-mod reports;
+pub(super) mod reports;
 
 use super::{Judge, Observer};
 use crate::error::{Error, Result};
@@ -14,7 +14,7 @@ use crate::problem::RuleTable;
 use crate::submission::Submission;
 
 /// The files that the student wrote.
-type OwnSources = [(Language, SourceFile)];
+pub(super) type OwnSources = [(Language, SourceFile)];
 
 impl Judge<'_> {
     /// Fills in the deductions of a program that ran. Where a rule cannot be checked, the grade

@@ -8,6 +8,7 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 
 use super::OwnSources;
+use crate::language::{STAFF_FOLDER, SourceFile};
 use crate::model::results::{MemoryFault, MemoryFaultKind, Place};
 use crate::text::pattern;
 
@@ -41,19 +42,13 @@ pub fn first_fault(stderr: &str, sources: &OwnSources) -> Option<MemoryFault> {
     let lines: Vec<&str> = stderr.lines().collect();
     let mut reachable = None;
     for (index, line) in lines.iter().enumerate() {
-        let Some((_, kind)) = HEADLINES.iter().find(|(words, _)| line.contains(words)) else {
+        let Some(kind) = announced_fault(line) else {
             continue;
         };
-        if !line.contains("==") {
-            continue;
-        }
-        let below = lines[index + 1..]
-            .iter()
-            .skip_while(|it| !FRAME.is_match(it));
-        let stack: Vec<&&str> = below.take_while(|it| FRAME.is_match(it)).collect();
+        let stack = first_stack(&lines[index + 1..]);
         let place = stack.iter().find_map(|frame| own_place(frame, sources));
         if place.is_some() || stack.iter().any(|frame| is_unplaced_own(frame)) {
-            let fault = MemoryFault { kind: *kind, place };
+            let fault = MemoryFault { kind, place };
             if fault.kind != MemoryFaultKind::StillReachable {
                 return Some(fault);
             }
@@ -63,15 +58,38 @@ pub fn first_fault(stderr: &str, sources: &OwnSources) -> Option<MemoryFault> {
     reachable
 }
 
+/// The kind of fault whose report starts with `line`.
+pub fn announced_fault(line: &str) -> Option<MemoryFaultKind> {
+    let (_, kind) = HEADLINES.iter().find(|(words, _)| line.contains(words))?;
+    line.contains("==").then_some(*kind)
+}
+
+/// The frames of the first stack in `lines`, from the innermost.
+pub fn first_stack<'t>(lines: &[&'t str]) -> Vec<&'t str> {
+    let from_first = lines.iter().copied().skip_while(|it| !FRAME.is_match(it));
+    from_first.take_while(|it| FRAME.is_match(it)).collect()
+}
+
 fn is_unplaced_own(frame: &str) -> bool {
     OWN_EXECUTABLE.is_match(frame) && !frame.contains("_start") && !frame.contains("(below main)")
 }
 
-fn own_place(frame: &str, sources: &OwnSources) -> Option<Place> {
+/// The line that ends `frame`, if it is in one of the student's files.
+pub fn own_place(frame: &str, sources: &OwnSources) -> Option<Place> {
     let found = SOURCE_LINE.captures(frame)?;
     let line: u32 = found[2].parse().ok()?;
     let is_named = |name: &str| found[1] == *name || found[1].ends_with(&format!(" {name}"));
-    let (_, file) = sources.iter().find(|(_, it)| is_named(it.base_name()))?;
+    let namesakes = sources
+        .iter()
+        .map(|(_, it)| it)
+        .filter(|it| is_named(it.base_name()));
+    let has_whole_path = |file: &SourceFile| frame.contains(&format!("{}:", file.name));
+    let file = namesakes.max_by_key(|it| (has_whole_path(it), it.name.len()))?;
+    // A file of the staff's or of the system's may have the same name.
+    let is_elsewhere = |folder: &&str| frame.contains(folder) && !file.name.contains(folder);
+    if [STAFF_FOLDER, "/usr/include/"].iter().any(is_elsewhere) {
+        return None;
+    }
     // A program can write a report itself, and must not carry a secret case out in this number.
     if line as usize > file.text.lines().count() {
         return None;
@@ -85,7 +103,7 @@ fn own_place(frame: &str, sources: &OwnSources) -> Option<Place> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::language::{SourceFile, built_in};
+    use crate::language::built_in;
 
     fn read(stderr: &str) -> Option<(MemoryFaultKind, Option<u32>)> {
         let sources = [(
@@ -112,6 +130,7 @@ mod tests {
             ("add (list.c:9)", Some((MemoryFaultKind::Leak, Some(9)))),
             ("main (in list)", Some((MemoryFaultKind::Leak, None))),
             ("main (driver.c:9)", None),
+            ("main (staff/list.c:9)", None),
             ("??? (in /usr/bin/sort)", None),
             ("add (list.c:31337)", None),
         ] {

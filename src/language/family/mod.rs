@@ -1,6 +1,6 @@
 //! What is known of each family of languages, beyond its table.
 
-mod c;
+pub(super) mod c;
 mod csharp;
 mod go;
 mod javascript;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Exception, Place};
+use super::{Exception, Fault, Place};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Hint {
@@ -103,6 +103,17 @@ pub enum Advice {
     OutputNeverChanges,
     /// Many cases pass, and the others all get one output.
     SameWrongOutput,
+    /// What a compiler or a tool found on this line of a C or C++ program.
+    Fault {
+        line: u32,
+        fault: Fault,
+    },
+    /// The result changes with what fresh memory holds, but no tool tells where that is read.
+    ReadsUnsetMemory,
+    /// The input passes without optimisation, or else when the program is linked dynamically.
+    PassesInOtherBuild {
+        needs_no_optimisation: bool,
+    },
     /// One that brings its own words: from `language/mistakes.toml`, or from a saved file.
     Worded {
         code: String,

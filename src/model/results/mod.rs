@@ -3,6 +3,7 @@
 mod audit;
 mod case;
 mod class;
+mod fault;
 mod grade;
 mod hint;
 mod marking;
@@ -18,6 +19,7 @@ pub use self::case::{
 pub use self::class::{
     ClassInfo, ImportOptions, Lms, Match, Preview, Shard, Unassigned, Worksheet, WorksheetRow,
 };
+pub use self::fault::{Fault, Unset};
 pub use self::grade::{Grade, GroupResult, Outcome, SavedOutcome};
 pub use self::hint::{Advice, Hint, NearMiss, SourceLine};
 pub use self::marking::{

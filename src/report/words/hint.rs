@@ -21,6 +21,9 @@ impl Advice {
             Self::MissingFunction { .. } | Self::UnreachableFunction { .. } => "missing-function",
             Self::OffBy(_) => "off-by",
             Self::OutputNeverChanges | Self::SameWrongOutput => "same-output",
+            Self::Fault { fault, .. } => fault.code(),
+            Self::ReadsUnsetMemory => "uninitialised",
+            Self::PassesInOtherBuild { .. } => "other-build",
             Self::Worded { code, .. } => code,
         }
     }
@@ -118,6 +121,23 @@ impl fmt::Display for Advice {
             Self::SameWrongOutput => out.write_str(
                 "Every failing case gets the same wrong output. Look for a starting value or a \
                  \"not found\" that is printed as the answer.",
+            ),
+            Self::Fault { line, fault } => fault.write(*line, out),
+            Self::ReadsUnsetMemory => out.write_str(
+                "The result changes with what happens to be in memory. Give each variable and \
+                 array a value before it is read, and end each string with '\\0'.",
+            ),
+            Self::PassesInOtherBuild {
+                needs_no_optimisation,
+            } => write!(
+                out,
+                "The program passes this input when it is {}, so it may work on your machine. It \
+                 relies on something that the language does not promise.",
+                if *needs_no_optimisation {
+                    "built without optimisation (-O0)"
+                } else {
+                    "linked dynamically (without -static)"
+                }
             ),
             Self::Worded { text, .. } => out.write_str(text),
         }

@@ -1,5 +1,6 @@
 //! The sentences for what the rest of gradekit keeps as data.
 
+mod fault;
 mod hint;
 mod marking;
 mod note;

@@ -4,6 +4,7 @@ mod everything;
 mod mixed;
 mod standards;
 mod visual_studio;
+pub mod warnings;
 
 use std::path::Path;
 
