@@ -113,9 +113,19 @@ impl Args {
         self.exports.around(console, |console| {
             let mut session =
                 start::session(&self.problem, &options, Purpose::Grade, private, console)?;
-            let graded = class::grade(&mut session, &class_options)?;
+            let mut graded = class::grade(&mut session, &class_options)?;
+            for (info, problem) in graded.report.problems.iter_mut().zip(&session.problems) {
+                info.command = Some(self.run_command(&problem.location.argument));
+            }
             self.present(&graded, console)
         })
+    }
+
+    /// The start of the command that grades one submission as this class was graded.
+    fn run_command(&self, problem: &str) -> String {
+        let mut words = vec![problem.to_owned()];
+        words.extend(self.common.verdict_flags());
+        format!("gradekit run {}", super::run::shell_words(words))
     }
 
     /// The marks are printed even where a file could not be written.

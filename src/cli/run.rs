@@ -214,7 +214,7 @@ impl Args {
     }
 }
 
-fn shell_words(words: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+pub(super) fn shell_words(words: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     let words = words.into_iter().map(|word| shell_word(word.as_ref()));
     words.collect::<Vec<_>>().join(" ")
 }

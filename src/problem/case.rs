@@ -222,6 +222,11 @@ enum Content {
 }
 
 impl CaseFile {
+    /// Whether `path` holds it and nothing else, which a file of settings does not.
+    pub fn is_own_file(&self) -> bool {
+        matches!(self.content, Content::File(_))
+    }
+
     /// Notes the file's state without reading it. It must be a plain file of a sensible size.
     pub fn find(path: PathBuf) -> Result<Self> {
         let metadata = path.metadata().reading(&path)?;

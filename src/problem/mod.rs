@@ -134,6 +134,7 @@ impl Problem {
             name: case.name.clone(),
             sample: case.sample,
             input: None,
+            file: None,
         });
         ProblemInfo {
             name: self.name().to_owned(),
@@ -141,6 +142,7 @@ impl Problem {
             version: None,
             reveal: self.reveal,
             late: None,
+            command: None,
             cases: cases.collect(),
         }
     }

@@ -5,7 +5,6 @@ use std::collections::{BTreeMap, HashMap};
 
 use crate::model::Verdict;
 use crate::model::results::{Clue, Grade, LooserRule, Report, StudentId, SubmissionResult};
-use crate::text;
 
 /// One student's results: one for each problem, and at least one.
 pub struct Student<'a> {
@@ -164,6 +163,8 @@ pub fn verdict_counts(verdicts: impl IntoIterator<Item = Verdict>) -> String {
 
 /// How many of those who ran a case failed it.
 pub struct Difficulty<'a> {
+    /// The case's position in the problem.
+    pub index: usize,
     pub name: &'a str,
     pub failed: usize,
     pub tried: usize,
@@ -176,6 +177,7 @@ pub fn hardest<'a>(results: &[&'a SubmissionResult]) -> Vec<Difficulty<'a>> {
         for (index, case) in result.grade.cases.iter().enumerate() {
             if index == cases.len() {
                 cases.push(Difficulty {
+                    index,
                     name: &case.name,
                     failed: 0,
                     tried: 0,
@@ -208,58 +210,6 @@ pub fn passing_with<'a>(
             && failures.all(|(_, case)| case.clues().contains(&clue))
     });
     passing
-}
-
-/// How a student fails. One comment could serve all who fail in the same way.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-pub enum Likeness<'a> {
-    /// On this counterexample.
-    Input(&'a str),
-    /// On these cases, with these verdicts.
-    Cases(Vec<(&'a str, Verdict)>),
-    DoesNotCompile,
-}
-
-impl<'a> Likeness<'a> {
-    fn of(result: &'a SubmissionResult) -> Option<Self> {
-        if let Some(counterexample) = &result.counterexample {
-            return Some(Self::Input(&counterexample.input));
-        }
-        match result.grade.verdict() {
-            Verdict::CompileError => Some(Self::DoesNotCompile),
-            Verdict::JudgeError => None,
-            verdict if verdict.is_failure() => {
-                let failures = result.grade.failures();
-                let cases = failures.map(|(_, case)| (case.name.as_str(), case.verdict));
-                Some(Self::Cases(cases.collect()))
-            }
-            _ => None,
-        }
-    }
-
-    pub fn describe(&self) -> String {
-        const MOST_CASES: usize = 4;
-        match self {
-            Self::Input(_) => "broken by this input".into(),
-            Self::DoesNotCompile => "compile error".into(),
-            Self::Cases(cases) => {
-                let counts = verdict_counts(cases.iter().map(|(_, verdict)| *verdict));
-                let names = text::some_of(cases.iter().map(|(name, _)| name), MOST_CASES);
-                format!("{counts} on {names}")
-            }
-        }
-    }
-}
-
-/// The students who fail, grouped by how they do.
-pub fn alike<'a>(
-    results: &[&'a SubmissionResult],
-) -> Vec<(Likeness<'a>, Vec<&'a SubmissionResult>)> {
-    grouped(
-        results
-            .iter()
-            .filter_map(|result| Some((Likeness::of(result)?, *result))),
-    )
 }
 
 /// How many scores lie in each tenth of the range, and last how many are full.

@@ -1,5 +1,6 @@
 //! Results as text. Everything here works from a [`Report`] alone, so saved results render again.
 
+mod alike;
 pub mod analysis;
 pub mod diff;
 pub mod feedback_zip;

@@ -79,7 +79,7 @@ mod tests {
         let info = |name: &str| CaseInfo {
             name: name.to_owned(),
             sample: name == NAMES[0],
-            input: None,
+            ..CaseInfo::default()
         };
         ProblemInfo {
             reveal,

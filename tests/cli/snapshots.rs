@@ -102,6 +102,9 @@ fn class_from_a_moodle_download() {
         ("gradebook.csv", "csv"),
     ] {
         let written = place.read(&format!("graded/{in_folder}"));
+        // An export may be put anywhere, so it does not link to the inputs.
+        let link = Regex::new(r#""link":"[^"]+""#).unwrap();
+        let written = link.replace_all(&written, r#""link":null"#);
         assert_eq!(written, place.read(export), "{in_folder}");
     }
     insta::assert_snapshot!("class-import", place.read("graded/moodle-import.csv"));

@@ -86,6 +86,8 @@ pub struct SubmissionResult {
     pub unexplained: Option<Unexplained>,
     /// The start of each source file, in a class.
     pub sources: Vec<SourceText>,
+    /// The file or folder that `run` would take, in a class whose download is unpacked.
+    pub path: Option<String>,
     pub receipt: Receipt,
     pub marking: Marking,
 }
@@ -101,6 +103,7 @@ impl SubmissionResult {
             counterexample: None,
             unexplained: None,
             sources: Vec::new(),
+            path: None,
             receipt: Receipt::default(),
         }
     }
@@ -143,6 +146,8 @@ pub struct ProblemInfo {
     pub reveal: Reveal,
     /// What late work costs.
     pub late: Option<LateRule>,
+    /// In a class: the command that grades as it did, up to the submission's path.
+    pub command: Option<String>,
     /// In the order of each grade's `cases`.
     pub cases: Vec<CaseInfo>,
 }
@@ -160,6 +165,8 @@ pub struct CaseInfo {
     pub sample: bool,
     /// The start of the input, where a submission failed on it.
     pub input: Option<InputPreview>,
+    /// In a class: the input's file, from the folder that gradekit ran in.
+    pub file: Option<String>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]

@@ -47,6 +47,9 @@ pub struct ProblemInfo {
     /// The keys of `[late]`, in a class.
     #[serde(skip_serializing_if = "is_default")]
     pub late: Option<LateRule>,
+    /// In a class: the command that grades as it did, up to the submission's path.
+    #[serde(skip_serializing_if = "is_default")]
+    pub command: Option<String>,
     /// In the order of each result's `cases`.
     pub cases: Vec<CaseInfo>,
 }
@@ -59,6 +62,9 @@ pub struct CaseInfo {
     /// The start of the input, where a submission failed on it.
     #[serde(skip_serializing_if = "is_default")]
     pub input: Option<InputPreview>,
+    /// In a class: the input's file, from the folder that gradekit ran in.
+    #[serde(skip_serializing_if = "is_default")]
+    pub file: Option<String>,
 }
 
 #[derive(Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -121,6 +127,9 @@ pub struct SubmissionResult {
     pub unexplained: Option<Unexplained>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub sources: Vec<SourceText>,
+    /// The file or folder that `run` would take, in a class whose download is unpacked.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub path: Option<String>,
     /// From staff, for the student.
     #[serde(default, skip_serializing_if = "is_default")]
     pub comment: Option<String>,

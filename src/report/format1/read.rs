@@ -59,6 +59,7 @@ fn result(result: json::SubmissionResult) -> model::SubmissionResult {
         counterexample: result.counterexample.map(counterexample),
         unexplained: result.unexplained,
         sources: result.sources.into_iter().map(source).collect(),
+        path: result.path,
         receipt: receipt(result.hand_in),
         marking,
     }
@@ -247,6 +248,7 @@ fn problem(problem: json::ProblemInfo) -> model::ProblemInfo {
         version: problem.version,
         reveal: problem.reveal,
         late: problem.late,
+        command: problem.command,
         cases: problem.cases.into_iter().map(case_info).collect(),
     }
 }
@@ -256,6 +258,7 @@ fn case_info(info: json::CaseInfo) -> model::CaseInfo {
         name: info.name,
         sample: info.sample,
         input: info.input.map(preview),
+        file: info.file,
     }
 }
 

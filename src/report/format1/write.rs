@@ -50,6 +50,7 @@ fn result(result: &model::SubmissionResult) -> json::SubmissionResult {
         counterexample: result.counterexample.as_ref().map(counterexample),
         unexplained: result.unexplained,
         sources: result.sources.iter().map(source).collect(),
+        path: result.path.clone(),
         comment: result.marking.comment.clone(),
         lateness_doubt: result.marking.lateness_doubt.map(lateness_doubt),
         lateness_judged: result.marking.is_lateness_judged,
@@ -188,6 +189,7 @@ fn problem(problem: &model::ProblemInfo) -> json::ProblemInfo {
         version: problem.version.clone(),
         reveal: problem.reveal,
         late: problem.late.clone(),
+        command: problem.command.clone(),
         cases: problem.cases.iter().map(case_info).collect(),
     }
 }
@@ -197,6 +199,7 @@ fn case_info(info: &model::CaseInfo) -> json::CaseInfo {
         name: info.name.clone(),
         sample: info.sample,
         input: info.input.as_ref().map(preview),
+        file: info.file.clone(),
     }
 }
 

@@ -1,5 +1,5 @@
 // The fields in which a TA types an adjustment, the list of what waits to be applied, and the download.
-/* global element, grids, Drafts, Sheet */
+/* global dialog, element, grids, Drafts, Sheet */
 
 /** A line of the list names this many students, and counts the rest. */
 const MOST_NAMES = 3;
@@ -8,7 +8,6 @@ const MOST_NAMES = 3;
 const { assignment, table: presentTable } = JSON.parse(element(document, "#present", HTMLScriptElement).text);
 const presentSheet = new Sheet(presentTable);
 const drafts = new Drafts(assignment, listDrafts);
-const dialog = element(document, "dialog", HTMLDialogElement);
 const editor = element(document, "#editor", HTMLFieldSetElement);
 const fields = {
   comment: element(editor, "[name=comment]", HTMLTextAreaElement),
@@ -42,22 +41,6 @@ function edit(grid, students, isGroup) {
   fields.comment.value = openDraft.comment;
   fields.add.value = openDraft.add;
   fields.score.value = openDraft.score;
-}
-
-/**
- * Opens the dialog for the group whose details hold `button`.
- * @param {Grid} grid
- * @param {Element} button
- */
-function editGroup(grid, button) {
-  const group = button.closest("details");
-  if (!group) return;
-  const students = [...group.querySelectorAll(".member")].map((member) => member.textContent ?? "");
-  element(document, "#student", HTMLElement).textContent = element(group, "summary", HTMLElement).textContent;
-  element(document, "#details", HTMLElement).textContent = `For each of: ${students.join(", ")}`;
-  edit(grid, students, true);
-  dialog.showModal();
-  fields.comment.focus();
 }
 
 /**
@@ -141,12 +124,9 @@ for (const draft of drafts.all()) {
   if (presentSheet.revisionOf(draft) >= draft.revision) drafts.forget(draft);
 }
 listDrafts();
-dialog.addEventListener("student", (event) => {
-  const { grid, row } = /** @type {CustomEvent<{grid: Grid, row: Row}>} */ (event).detail;
-  edit(grid, [row.name], false);
-});
-document.querySelectorAll(".problem").forEach((section, index) => {
-  for (const button of section.querySelectorAll(".whole-group")) button.addEventListener("click", () => editGroup(grids[index], button));
+dialog.addEventListener("students", (event) => {
+  const { grid, names, isGroup } = /** @type {CustomEvent<{grid: Grid, names: string[], isGroup: boolean}>} */ (event).detail;
+  edit(grid, names, isGroup);
 });
 editor.addEventListener("input", saveFields);
 for (const field of [fields.add, fields.score]) field.addEventListener("change", () => field.reportValidity());

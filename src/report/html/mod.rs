@@ -2,12 +2,14 @@
 
 mod adjusting;
 mod diagnostic;
+mod groups;
 mod overview;
 mod parts;
 mod source;
 
 use askama::Template;
 
+pub use self::overview::render as overview;
 use self::parts::ResultPart;
 use super::Export;
 use super::analysis::{Student, students};
@@ -29,7 +31,7 @@ fn script_data(value: &serde_json::Value) -> String {
 fn render(report: &Report) -> Result<String> {
     match &students(report)[..] {
         [only] if report.class.is_none() => page(report, &only.results),
-        _ => overview::render(report),
+        _ => overview(report, None),
     }
 }
 

@@ -1,23 +1,35 @@
-//! `index.html`: the whole class. The grid is drawn by `overview.js`, a screenful at a time.
+//! `index.html`: the whole class. The grid is drawn by `grid.js`, a screenful at a time.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 
 use askama::Template;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::adjusting::{self, Adjusting};
+use super::groups::Groups;
 use super::parts::{InputPart, ResultPart};
 use super::{STYLE, script_data};
 use crate::error::{Context, Result};
-use crate::model::results::{ProblemInfo, Report, SubmissionResult};
+use crate::model::Verdict;
+use crate::model::results::{CaseInfo, ProblemInfo, Report, SubmissionResult};
 use crate::report::analysis::{self, Difficulty, ProblemResults, Student};
 use crate::text;
 use rayon::ThreadPoolBuilder;
 
 /// These keep the cards above the grid short.
-const MOST_GROUPS: usize = 40;
 const MOST_HARDEST: usize = 8;
 const MOST_TITLES: usize = 4;
 const TALLEST_BAR_PIXELS: usize = 100;
+
+const SCRIPT: &str = concat!(
+    include_str!("dom.js"),
+    include_str!("search.js"),
+    include_str!("grid.js"),
+    include_str!("dialog.js"),
+    include_str!("overview.js")
+);
 
 #[derive(Template)]
 #[template(config = "src/report/html/askama.toml", path = "overview.html")]
@@ -40,7 +52,9 @@ struct Section<'a> {
     counts: String,
     bars: Vec<Bar>,
     hardest: Vec<Difficulty<'a>>,
-    groups: Vec<Group<'a>>,
+    groups: Groups<'a>,
+    /// The verdicts that its grid shows by their codes.
+    legend: Vec<Verdict>,
 }
 
 /// The scores from `percent` up to the next bar's.
@@ -50,15 +64,8 @@ struct Bar {
     height: usize,
 }
 
-/// Students who fail alike.
-struct Group<'a> {
-    heading: String,
-    input: Option<InputPart<'a>>,
-    /// Each member's row in the grid, and name.
-    members: Vec<(usize, String)>,
-}
-
-pub fn render(report: &Report) -> Result<String> {
+/// `way_back` leads from the page to the folder that gradekit ran in. With it, inputs are linked.
+pub fn render(report: &Report, way_back: Option<&Path>) -> Result<String> {
     let problems = analysis::by_problem(report);
     // Rayon's global pool would panic where no thread can be started.
     let threads = ThreadPoolBuilder::new()
@@ -68,7 +75,7 @@ pub fn render(report: &Report) -> Result<String> {
     let mut titles = Vec::new();
     for problem in &problems {
         let info = report.problem(problem.name);
-        let grid = threads.install(|| grid(info, &problem.results));
+        let grid = threads.install(|| grid(info, &problem.results, way_back));
         grids.push(grid.trying_to("write HTML")?);
         titles.push(match info.and_then(|info| info.title.as_ref()) {
             Some(title) => format!("{} {title}", problem.name),
@@ -83,34 +90,71 @@ pub fn render(report: &Report) -> Result<String> {
     let overview = Overview {
         style: STYLE,
         own_style: include_str!("overview.css"),
-        script: include_str!("overview.js"),
+        script: SCRIPT,
         title: text::some_of(titles, MOST_TITLES),
         students: text::count(analysis::students(report).len(), noun),
         report,
-        sections: problems.iter().map(section).collect(),
+        sections: problems.iter().map(|it| section(report, it)).collect(),
         data: script_data(&Value::from(grids)),
         adjusting: Adjusting::of(report),
     };
     overview.render().trying_to("write HTML")
 }
 
-fn grid(problem: Option<&ProblemInfo>, results: &[&SubmissionResult]) -> askama::Result<Value> {
-    let names: Vec<_> = results[0].grade.cases.iter().map(|it| &it.name).collect();
-    let mut inputs = Vec::new();
-    for case in problem.map_or(&[][..], |problem| &problem.cases) {
-        inputs.push(match &case.input {
-            Some(input) => Some(InputPart::of_case(input).render()?),
-            None => None,
-        });
+fn grid(
+    problem: Option<&ProblemInfo>,
+    results: &[&SubmissionResult],
+    way_back: Option<&Path>,
+) -> askama::Result<Value> {
+    let mut cases = Vec::new();
+    for (index, case) in results[0].grade.cases.iter().enumerate() {
+        let info = problem.and_then(|problem| problem.cases.get(index));
+        cases.push(grid_column(&case.name, info, way_back)?);
     }
     let rows = results.par_iter().map(|result| grid_row(problem, result));
     let rows = rows.collect::<askama::Result<Vec<_>>>()?;
+    let verdicts = verdicts_in(results).into_iter();
+    let words: BTreeMap<_, _> = verdicts.map(|it| (it.to_string(), it.words())).collect();
     Ok(json!({
         "problem": results[0].problem,
-        "cases": names,
-        "inputs": inputs,
+        "command": problem.and_then(|problem| problem.command.as_ref()),
+        "words": words,
+        "cases": cases,
         "rows": rows,
     }))
+}
+
+fn verdicts_in(results: &[&SubmissionResult]) -> BTreeSet<Verdict> {
+    let mut verdicts = BTreeSet::new();
+    for result in results {
+        verdicts.insert(result.grade.verdict());
+        verdicts.extend(result.grade.cases.iter().map(|case| case.verdict));
+    }
+    verdicts
+}
+
+fn grid_column(
+    name: &str,
+    info: Option<&CaseInfo>,
+    way_back: Option<&Path>,
+) -> askama::Result<Value> {
+    let input = info.and_then(|info| info.input.as_ref());
+    let file = info.and_then(|info| info.file.as_deref());
+    // Without the `=`, such a name would pass for a flag.
+    let separator = if name.starts_with('-') { '=' } else { ' ' };
+    Ok(json!({
+        "name": name,
+        "flag": format!("--case{separator}{}", text::shell_word(name)),
+        "input": input.map(|it| InputPart::of_case(it).render()).transpose()?,
+        "file": file,
+        "link": way_back.zip(file).map(|(way, file)| way.join(file).display().to_string()),
+    }))
+}
+
+/// A path as a word of a command, which does not pass for a flag.
+fn argument(path: &str) -> String {
+    let folder = if path.starts_with('-') { "./" } else { "" };
+    text::shell_word(&format!("{folder}{path}"))
 }
 
 fn grid_row(problem: Option<&ProblemInfo>, result: &SubmissionResult) -> askama::Result<Value> {
@@ -127,6 +171,7 @@ fn grid_row(problem: Option<&ProblemInfo>, result: &SubmissionResult) -> askama:
         "verdict": result.grade.verdict(),
         "notes": notes(result),
         "cells": cells,
+        "path": result.path.as_deref().map(argument),
         "html": details.render()?,
     }))
 }
@@ -146,16 +191,19 @@ fn notes(result: &SubmissionResult) -> String {
     notes.join("; ")
 }
 
-fn section<'a>(problem: &ProblemResults<'a>) -> Section<'a> {
+fn section<'a>(report: &'a Report, problem: &ProblemResults<'a>) -> Section<'a> {
     let results = &problem.results;
     let mut hardest = analysis::hardest(results);
     hardest.truncate(MOST_HARDEST);
+    let mut legend = Vec::from_iter(verdicts_in(results));
+    legend.retain(|it| !matches!(it, Verdict::Accepted | Verdict::Skipped));
     Section {
         name: problem.name,
         counts: analysis::verdict_counts(results.iter().map(|it| it.grade.verdict())),
         bars: bars(results),
         hardest,
-        groups: groups(results),
+        groups: Groups::of(report.problem(problem.name), results),
+        legend,
     }
 }
 
@@ -168,24 +216,4 @@ fn bars(results: &[&SubmissionResult]) -> Vec<Bar> {
         height: count * TALLEST_BAR_PIXELS / tallest,
     });
     bars.collect()
-}
-
-fn groups<'a>(results: &[&'a SubmissionResult]) -> Vec<Group<'a>> {
-    let row_and_name = |member: &&SubmissionResult| {
-        let row = results.iter().position(|it| std::ptr::eq(*it, *member));
-        (row.unwrap_or(0), member.student.to_string())
-    };
-    let mut groups = Vec::new();
-    for (likeness, members) in analysis::alike(results).into_iter().take(MOST_GROUPS) {
-        let students = text::count(members.len(), "student");
-        groups.push(Group {
-            heading: format!("{students}: {}", likeness.describe()),
-            input: members[0]
-                .counterexample
-                .as_ref()
-                .map(InputPart::of_counterexample),
-            members: members.iter().map(row_and_name).collect(),
-        });
-    }
-    groups
 }

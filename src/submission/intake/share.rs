@@ -202,6 +202,14 @@ fn helpers<'a>(own: &[&'a Item], spare: &[&'a Item], problem: &Problem) -> Vec<&
 }
 
 impl Share {
+    /// Where its file is, if it has no other.
+    pub fn only_file(&self) -> Option<&Path> {
+        match (&self.items[..], &self.common[..]) {
+            ([only], []) => only.path.as_deref(),
+            _ => None,
+        }
+    }
+
     fn new(hand_in: &HandIn, items: Vec<Item>) -> Self {
         Self {
             items,

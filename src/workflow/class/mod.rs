@@ -27,7 +27,7 @@ mod reception;
 mod work;
 
 use std::collections::HashSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use self::journal::Journal;
 use self::keys::ProblemKeys;
@@ -184,6 +184,13 @@ fn undecided(report: &Report, passed_over: &HashSet<StudentId>) -> Vec<String> {
     names
 }
 
+/// A path as the user would type it, so that the results do not depend on where the course lies.
+fn path_from_here(path: &Path) -> Option<String> {
+    let here = std::env::current_dir().ok()?;
+    let path = path.strip_prefix(here).unwrap_or(path);
+    path.to_str().map(str::to_owned)
+}
+
 /// What all the steps share.
 struct Class<'a> {
     session: &'a Session<'a>,
@@ -298,11 +305,17 @@ impl Class<'_> {
             let own = results
                 .iter()
                 .filter(|it| it.problem == judge.problem.name());
-            problems.push(ProblemInfo {
+            let mut info = ProblemInfo {
                 version: Some(keys.version.to_string()),
                 late: judge.problem.submissions.late.clone(),
                 ..judge.describe(own.map(|result| &result.grade))
-            });
+            };
+            for (info, case) in info.cases.iter_mut().zip(&judge.problem.cases) {
+                if case.input.is_own_file() {
+                    info.file = path_from_here(&case.input.path);
+                }
+            }
+            problems.push(info);
         }
         problems
     }

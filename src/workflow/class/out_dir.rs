@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use rayon::prelude::*;
 
@@ -180,10 +180,25 @@ impl OutDir {
             written.push(self.put(import.file_name(), &import.render()?)?);
         }
         written.push(self.put(GRADEBOOK, &report::CSV.render(report)?)?);
-        written.push(self.put(OVERVIEW, &report::HTML.render(report)?)?);
+        let overview = html::overview(report, self.way_back().as_deref())?;
+        written.push(self.put(OVERVIEW, overview.as_bytes())?);
         written.push(self.put(RESULTS, results)?);
         self.remove_all_but(&written)?;
         Ok(written)
+    }
+
+    /// The path from this folder to the one that gradekit runs in. Where it can be, it is relative,
+    /// so that the overview's links last when the whole course is moved.
+    fn way_back(&self) -> Option<PathBuf> {
+        let mut way = PathBuf::new();
+        for component in self.path.components() {
+            match component {
+                Component::Normal(_) => way.push(".."),
+                Component::CurDir => {}
+                _ => return std::env::current_dir().ok(),
+            }
+        }
+        Some(way)
     }
 
     /// Each student's page, and the zip that takes the pages back to the LMS.

@@ -35,6 +35,8 @@ pub struct Work<'a> {
     /// Why only a pass would show that the right file was graded.
     doubt_if_it_fails: Option<String>,
     alias: Option<Alias>,
+    /// The file or folder of the download that holds it and no other work.
+    path: Option<String>,
 }
 
 impl Work<'_> {
@@ -103,6 +105,7 @@ impl<'a> Class<'a> {
             leftovers: Vec::new(),
             doubt_if_it_fails: None,
             alias: None,
+            path: self.path_of(unread),
         };
         if let Ok(submission) = &mut work.submission {
             work.leftovers = unread.share.leftovers(submission, problem);
@@ -117,6 +120,19 @@ impl<'a> Class<'a> {
         work.has_files_but_no_program =
             has_files && matches!(work.submission, Err(NoProgram::Missing(_)));
         work
+    }
+
+    fn path_of(&self, unread: &Unread<'a>) -> Option<String> {
+        let path = match unread.share.only_file() {
+            Some(file) => file,
+            None if self.session.is_set => return None,
+            None => unread.hand_in.folder.as_deref()?,
+        };
+        // What came out of an archive is gone after the run.
+        let download = self.options.download.canonicalize().ok()?;
+        let path = path.canonicalize().ok()?;
+        let inside = path.strip_prefix(download).ok()?;
+        super::path_from_here(&self.options.download.join(inside))
     }
 
     /// Covers the program, its toolchain and the isolation that it runs under.
@@ -151,6 +167,7 @@ impl GradedWork<'_> {
             counterexample: self.counterexample,
             unexplained: self.unexplained,
             sources: source_texts(work),
+            path: work.path.clone(),
             receipt: work.hand_in.receipt.clone(),
             marking: Marking::default(),
         };
