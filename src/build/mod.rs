@@ -21,6 +21,7 @@ mod project;
 mod ready_made;
 mod recipe;
 mod repeat;
+mod sampled;
 mod script;
 mod standards;
 mod surroundings;

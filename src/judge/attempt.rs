@@ -120,7 +120,11 @@ impl Judge<'_> {
         expected.failure(execution, limits, &trace)
     }
 
-    fn files_to_place(&self, program: &Program, trial: &Trial<'_>) -> Result<Vec<WorkingFile>> {
+    pub(super) fn files_to_place(
+        &self,
+        program: &Program,
+        trial: &Trial<'_>,
+    ) -> Result<Vec<WorkingFile>> {
         let mut placed = working_files(program, &trial.options)?;
         if let Some(name) = &self.problem.rules.input_file {
             placed.push((name.clone(), trial.input.clone()));

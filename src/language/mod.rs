@@ -17,6 +17,7 @@ pub mod packages;
 mod parts;
 mod paths;
 mod registry;
+pub mod sampling;
 mod secrets;
 mod shared;
 mod source;

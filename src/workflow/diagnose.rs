@@ -3,6 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::growth;
 use super::stress::{FailingInput, trial_without_answer};
 use crate::build::Program;
 use crate::error::{Error, Result};
@@ -113,6 +114,13 @@ fn look(
                 found.push(finding);
             }
         }
+    }
+    if failed
+        .grade
+        .failures()
+        .any(|(_, it)| it.verdict == Verdict::TimeLimit)
+    {
+        found.extend(growth::hint(judge, program)?);
     }
     Ok(())
 }

@@ -11,6 +11,7 @@ pub mod diagnose;
 mod events;
 mod format_generator;
 pub mod generate;
+mod growth;
 pub mod infer;
 mod inputs;
 mod interim;

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::samplers::{self, Sampler};
 use super::{Family, Locator, ProjectNames, Tooling, TraceSigns, usage};
 use crate::language::tokens::{self, Syntax, Token, TokenKind};
 use crate::language::{Language, SourceFile, Staged};
@@ -48,6 +49,10 @@ impl Family for Javascript {
             let starter = starter_of(entry);
             staged.files.push(starter);
         }
+    }
+
+    fn sampler(&self) -> Option<Sampler> {
+        Some(samplers::NODE)
     }
 
     fn project_names(&self) -> ProjectNames {

@@ -9,11 +9,13 @@ mod plain;
 mod python;
 mod ruby;
 mod rust;
+pub mod samplers;
 mod signs;
 mod usage;
 
 use std::path::Path;
 
+use self::samplers::Sampler;
 pub use self::signs::{Locator, ProjectNames, Texts, Tooling, TraceSigns};
 use super::table::FamilyName;
 use super::tokens::Syntax;
@@ -116,6 +118,11 @@ pub(super) trait Family {
 
     /// What `staged` can share with other programs. Its command is a built-in one.
     fn shared_work(&self, _staged: &Staged) -> Option<SharedWork> {
+        None
+    }
+
+    /// What shows where its programs spend their time.
+    fn sampler(&self) -> Option<Sampler> {
         None
     }
 

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
+use super::samplers::{self, Sampler};
 use super::{Family, Locator, ProjectNames, Tooling, TraceSigns, usage};
 use crate::files::file_name;
 use crate::language::tokens::{self, BlockComments, Syntax, TokenKind};
@@ -74,6 +75,10 @@ impl Family for Python {
         for file in &mut staged.files {
             declare_utf8(&mut file.text);
         }
+    }
+
+    fn sampler(&self) -> Option<Sampler> {
+        Some(samplers::PYTHON)
     }
 
     fn project_names(&self) -> ProjectNames {

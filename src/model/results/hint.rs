@@ -72,6 +72,16 @@ pub enum Advice {
     LetterCase,
     /// The stack overflowed.
     Recursion,
+    /// Most of the time goes to this line, or to what starts there.
+    SlowLine {
+        line: u32,
+        kind: SlowKind,
+    },
+    /// How the time grew with the size of made-up inputs.
+    Growth {
+        growth: Growth,
+        measure: SizeMeasure,
+    },
     HeapFull,
     Idle,
     /// The program and the interactor waited for each other.
@@ -119,6 +129,29 @@ pub enum Advice {
         code: String,
         text: String,
     },
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum SlowKind {
+    Line,
+    Loop,
+    /// The line has a recursive call.
+    Recursion,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Growth {
+    Power(u8),
+    /// Faster than any usual power.
+    Steep,
+}
+
+/// What is meant by an input's size.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum SizeMeasure {
+    Values,
+    Characters,
+    LargestNumber,
 }
 
 /// A definition whose name is nearly the one that was asked for.

@@ -21,7 +21,7 @@ pub use self::class::{
 };
 pub use self::fault::{Fault, Unset};
 pub use self::grade::{Grade, GroupResult, Outcome, SavedOutcome};
-pub use self::hint::{Advice, Hint, NearMiss, SourceLine};
+pub use self::hint::{Advice, Growth, Hint, NearMiss, SizeMeasure, SlowKind, SourceLine};
 pub use self::marking::{
     Adjustment, AdjustmentKind, AdjustmentsTable, LatenessDoubt, Marking, Moment, Receipt,
     RuleBreach,

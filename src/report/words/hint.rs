@@ -12,6 +12,8 @@ impl Advice {
             Self::WhiteSpace => "white-space",
             Self::LetterCase => "letter-case",
             Self::Recursion => "recursion",
+            Self::SlowLine { .. } => "slow-line",
+            Self::Growth { .. } => "growth",
             Self::HeapFull => "heap",
             Self::Idle => "idle",
             Self::Flush => "flush",
@@ -51,6 +53,8 @@ impl fmt::Display for Advice {
                 "The recursion went so deep that the stack overflowed. Check that it ends, or use \
                  a loop with a stack or queue.",
             ),
+            Self::SlowLine { line, kind } => super::timeout::slow_line(out, *line, *kind),
+            Self::Growth { growth, measure } => super::timeout::growth(out, *growth, *measure),
             Self::HeapFull => out.write_str(
                 "The heap is full. Look for a queue or list that keeps growing, or an array that \
                  is too large.",

@@ -5,6 +5,7 @@ mod hint;
 mod marking;
 mod note;
 mod search;
+mod timeout;
 mod warning;
 mod withheld;
 

@@ -8,6 +8,7 @@ pub mod warnings;
 
 use std::path::Path;
 
+use super::samplers::{self, Sampler};
 use super::{Family, ProjectNames, Texts, Tooling, TraceSigns};
 use crate::files::file_name;
 use crate::language::tokens::{self, Syntax};
@@ -105,6 +106,10 @@ impl Family for C {
 
     fn shared_work(&self, staged: &Staged) -> Option<SharedWork> {
         everything::precompiled(staged).map(SharedWork::Header)
+    }
+
+    fn sampler(&self) -> Option<Sampler> {
+        Some(samplers::NATIVE)
     }
 
     fn project_names(&self) -> ProjectNames {

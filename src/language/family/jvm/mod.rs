@@ -9,6 +9,7 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 
 pub use self::main_class::{NoMainClass, main_class};
+use super::samplers::{self, Sampler};
 use super::{Family, Locator, ProjectNames, Tooling, TraceSigns, usage};
 use crate::language::tokens::Syntax;
 use crate::language::{Language, SharedWork, SourceFile, Staged};
@@ -62,6 +63,10 @@ impl Family for Jvm {
 
     fn shared_work(&self, staged: &Staged) -> Option<SharedWork> {
         batch::compiler_for(&staged.compile).map(SharedWork::Batch)
+    }
+
+    fn sampler(&self) -> Option<Sampler> {
+        Some(samplers::JVM)
     }
 
     fn project_names(&self) -> ProjectNames {
