@@ -4,5 +4,5 @@ const globals = require("globals");
 module.exports = [
   configs.recommended,
   { languageOptions: { sourceType: "script", globals: globals.browser } },
-  { files: ["tests/fixtures/*.js"], languageOptions: { globals: globals.node } },
+  { files: ["tests/fixtures/*.js", "src/**/*.cjs"], languageOptions: { globals: globals.node } },
 ];

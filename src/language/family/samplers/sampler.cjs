@@ -5,7 +5,7 @@
 const fs = require("node:fs");
 const { Session } = require("node:inspector");
 const { fileURLToPath } = require("node:url");
-const { Worker, isMainThread, workerData } = require("node:worker_threads");
+const { Worker: Thread, isMainThread, workerData } = require("node:worker_threads");
 
 const CPU_MS = 1000;
 const CPU_MS_APART = 10;
@@ -49,7 +49,7 @@ function sampleMainThread() {
 }
 
 if (isMainThread) {
-  new Worker(__filename, { workerData: __filename, execArgv: [] }).unref();
+  new Thread(__filename, { workerData: __filename, execArgv: [] }).unref();
 } else if (workerData === __filename) {
   sampleMainThread();
 }
