@@ -149,7 +149,7 @@ fn withheld_failures_are_named_as_such_and_come_first() {
     }
     grade_one(&place, WRONG);
     assert_contains(&place.read(PAGE), "These 2 cases are secret: the input");
-    let parts = json!([".mark", ".withheld", "text=secret/2"]);
+    let parts = json!([".lead b", ".withheld", "text=secret/2"]);
     let seen = browse(&place, PAGE, "firstScreen", parts);
     assert_eq!(seen, json!([true, true, true]));
 }

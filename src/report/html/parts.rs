@@ -55,7 +55,9 @@ impl ResultPart<'_> {
                 grade.total()
             ));
         }
-        facts.extend(grade.language.clone());
+        if let Some(language) = &grade.language {
+            facts.push(format!("language: {language}"));
+        }
         if let Some(team) = &self.result.receipt.team {
             facts.push(format!("team {team}"));
         }

@@ -141,6 +141,8 @@ fn nothing_of_a_secret_case_reaches_a_student() {
 
         for name in ["graded/feedback/student-01.html", "g.json"] {
             let page = place.read(name);
+            // The page ends with the student's own source, which may hold any word.
+            let page = page.split("<summary>Source: ").next().unwrap();
             let has_sample = page.contains("SHOWN");
             assert_eq!(has_sample, reveal.shows_samples, "{settings}: {page}");
             let secrets = ["HIDDEN", "CONCEALED", "code 77"];
