@@ -8,6 +8,8 @@ use crate::text;
 
 /// Smaller groups show only their members, which keeps the page of a large class small.
 const MOST_WITH_EVIDENCE: usize = 40;
+/// More names are folded, or they would bury the next group.
+const MOST_NAMES_IN_VIEW: usize = 12;
 /// The dialog has more of each text.
 const SHOWN_LINES: usize = 8;
 const SHOWN_COLUMNS: usize = 80;
@@ -69,6 +71,10 @@ impl<'a> Groups<'a> {
 }
 
 impl<'a> Group<'a> {
+    pub fn is_large(&self) -> bool {
+        self.members.len() > MOST_NAMES_IN_VIEW
+    }
+
     /// Adds the input, and what the `first` member made of it.
     fn add_evidence(
         &mut self,

@@ -127,14 +127,23 @@ fn a_passing_cell_opens_on_its_case_too() {
 
 #[test]
 fn a_hints_link_leads_to_its_line_and_the_dialog_stays_open() {
-    if !has_browser() || !installed(&["python3"]) {
+    if !has_browser() {
         return;
     }
     let place = course();
-    let source = "# a comment\n".repeat(80) + "print([][1])\n";
-    place.write("class/student-01.py", source);
-    grade_class(&place, "p class").exits(0);
-    let expected = json!({ "line": "print([][1])", "isInView": true });
+    let source = "# a comment\n".repeat(80) + SCORES_NOTHING;
+    place.write("class/student-01.sh", source);
+    let mut saved = grade_class(&place, "p class").exits(0).json();
+    saved["results"][0]["hints"] = json!([{
+        "code": "constant",
+        "text": "This is always the same.",
+        "file": "student-01.sh",
+        "line": 81,
+        "source": "echo no",
+    }]);
+    place.write("saved.json", saved.to_string());
+    place.run("report saved.json --out graded").exits(0);
+    let expected = json!({ "line": "echo no", "isInView": true });
     assert_eq!(visit(&place, "followHint", Value::Null), expected);
 }
 
