@@ -165,6 +165,12 @@ impl Program {
         Some(variant)
     }
 
+    /// Whether its runs keep megabytes of standard error, and not only its start and its end.
+    pub fn keep_long_stderr(&mut self, keeps: bool) {
+        self.view.keeps_long_stderr = keeps;
+        self.close_cells();
+    }
+
     /// Ends the processes that wait to run it again.
     pub fn close_cells(&self) {
         self.idle.lock().clear();

@@ -101,6 +101,11 @@ impl Console {
         }
     }
 
+    /// Asks a person for something, on standard error, where a pipe does not take it.
+    pub fn prompt(&self, request: &str) {
+        self.write_to_stderr(&format!("{}\n", paint(BOLD, request)));
+    }
+
     pub fn error(&self, error: &Error) {
         let label = paint(RED.bold(), "error:");
         // One error may list several faults, each under a label of its own.

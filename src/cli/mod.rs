@@ -11,6 +11,8 @@ mod exports;
 mod flags;
 mod infer;
 mod list;
+mod listen;
+mod paste;
 mod reference;
 mod regen;
 mod report;
@@ -20,6 +22,7 @@ mod scaffold;
 mod solve;
 mod start;
 mod stress;
+mod tryout;
 mod verify;
 mod watch;
 
@@ -55,12 +58,14 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Run(run::Args),
+    Try(tryout::Args),
     Stress(stress::Args),
     Audit(audit::Args),
     Class(class::Args),
     Report(report::Args),
     Init(scaffold::InitArgs),
     Add(scaffold::AddArgs),
+    Listen(listen::Args),
     List(list::Args),
     Regen(regen::RegenArgs),
     Gen(regen::GenArgs),
@@ -78,12 +83,14 @@ impl Command {
     fn run(self, console: &mut Console) -> Result<Exit> {
         match self {
             Self::Run(args) => args.run(console),
+            Self::Try(args) => args.run(console),
             Self::Stress(args) => args.run(console),
             Self::Audit(args) => args.run(console),
             Self::Class(args) => args.run(console),
             Self::Report(args) => args.run(console),
             Self::Init(args) => args.run(console),
             Self::Add(args) => args.run(console),
+            Self::Listen(args) => args.run(console),
             Self::List(args) => args.run(console),
             Self::Regen(args) => args.run(console),
             Self::Gen(args) => args.run(console),

@@ -1,22 +1,21 @@
 //! `gradekit init` and `gradekit add`.
 
 use std::collections::BTreeMap;
-use std::io::{IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
 use super::console::Console;
 use super::flags::Common;
-use super::{Exit, start};
+use super::{Exit, paste, start};
 use crate::error::{Context, Result, refuse};
 use crate::files::{self, Blob};
-use crate::model::{ExpectedExit, MB, Mode, Size, Warning};
+use crate::model::{ExpectedExit, Mode, Warning};
 use crate::problem::{self, LoadOptions, Problem};
 use crate::report::terminal::{BOLD, Page};
 use crate::text;
+use crate::workflow::new_folder::NewFolder;
 use crate::workflow::record::{Extras, record};
 use crate::workflow::{Events, ProblemSet, Purpose, scaffold};
 
-const LARGEST_INPUT: u64 = 256 * MB;
 /// Enough of a new answer is shown to see that it is the right one.
 const SHOWN_BYTES: u64 = 4096;
 const SHOWN_LINES: usize = 5;
@@ -30,19 +29,20 @@ pub struct InitArgs {
     dir: PathBuf,
 }
 
-/// Save standard input as a new case
+/// Save a pasted or piped input as a new case
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
+  gradekit add sum
   gradekit add problems/week1 < input.txt
   gradekit add problems/week1 sample/2 --answer 42 < input.txt
   gradekit add problems/copy --arg in.txt --arg out.txt --file in.txt --writes out.txt")]
 pub struct AddArgs {
-    /// The problem's folder
+    /// The problem's folder, which is made if there is none
     problem: PathBuf,
     /// The case's name, such as sample/2 [default: the next free number]
     name: Option<String>,
-    /// The expected output [default: the reference's]
+    /// The expected output [default: the reference's, or else a second paste]
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     answer: Option<String>,
     /// A file with the expected output
@@ -107,18 +107,17 @@ impl AddArgs {
     pub fn run(&self, console: &Console) -> Result<Exit> {
         // The name is checked before anyone types an input, and before Ctrl-C is ours to handle.
         let options = self.common.options();
+        let new_folder = NewFolder::make(&self.problem)?;
         let set = ProblemSet::load(&self.problem, &options, Purpose::Fill, console)?;
+        // Ctrl-C at the prompt must leave no empty folder, so it is made again afterwards.
+        drop(new_folder);
         let problem = &set.problems[0];
         let place = scaffold::place_for(problem, self.name.as_deref())?;
-        let answer = self.given_answer(problem)?;
-        if answer.is_none() && problem.rules.comparison.mode == Mode::Regex {
-            refuse!("this problem's expected outputs are patterns; give one with --answer");
-        }
         let extras = self.extras()?;
         let is_pair = extras == Extras::default();
-        let input = read_input(console, is_pair)?;
-        let input = tidy(input, Path::new("standard input"), problem)?;
+        let (input, answer) = self.read_case(problem, is_pair, console)?;
 
+        let new_folder = NewFolder::make(&self.problem)?;
         let session = start::session(&self.problem, &options, Purpose::Fill, Vec::new(), console)?;
         let judge = session.only_judge()?;
         let mut table = None;
@@ -131,6 +130,13 @@ impl AddArgs {
         };
         let start = text::escape_controls(answer.head(SHOWN_BYTES).trying_to("read the answer")?);
         let mut page = console.page();
+        if new_folder.is_some() {
+            page.prose(
+                "made ",
+                BOLD,
+                &format!("the folder {}", self.problem.display()),
+            );
+        }
         say_saved(&place, &mut page);
         if let Some(table) = table {
             page.block("added to problem.toml", &table);
@@ -139,9 +145,57 @@ impl AddArgs {
             "expected",
             &text::first_lines(&start, SHOWN_LINES, SHOWN_COLUMNS),
         );
+        say_next(judge.problem, &mut page);
         warn_if_broken(judge.problem, console);
         console.show(&page)?;
         Ok(Exit::Passed)
+    }
+
+    /// The input, and the answer unless the reference is to give it.
+    fn read_case(
+        &self,
+        problem: &Problem,
+        is_pair: bool,
+        console: &Console,
+    ) -> Result<(Blob, Option<Blob>)> {
+        let mut answer = self.given_answer(problem)?;
+        let wants_pattern = problem.rules.comparison.mode == Mode::Regex;
+        let must_ask = answer.is_none() && (wants_pattern || problem.authoring.reference.is_none());
+        if must_ask && !paste::is_possible() {
+            if wants_pattern {
+                refuse!("this problem's expected outputs are patterns; give one with --answer");
+            }
+            refuse!(
+                "{} has no reference solution to give the answer; give it with --answer TEXT or \
+                 --answer-file FILE",
+                problem.location.argument
+            );
+        }
+        if self.stderr || !self.writes.is_empty() {
+            problem.require_reference()?;
+        }
+
+        let origin = Path::new("standard input");
+        let input = paste::read("the input", "`< FILE`", console)?;
+        if is_pair && input.len() == 0 {
+            refuse!("standard input must hold the case's input, and it is empty");
+        }
+        if must_ask {
+            let what = if wants_pattern {
+                "the expected output's pattern"
+            } else {
+                "the expected output"
+            };
+            let pasted = paste::read(what, "--answer-file", console)?;
+            // It is more likely one Ctrl-D too many than a program that is to print nothing.
+            if pasted.len() == 0 {
+                refuse!(
+                    "no expected output was given, so nothing was saved; for an empty one, use --answer ''"
+                );
+            }
+            answer = Some(tidy(pasted, origin, problem)?);
+        }
+        Ok((tidy(input, origin, problem)?, answer))
     }
 
     fn extras(&self) -> Result<Extras> {
@@ -178,22 +232,14 @@ fn tidy(text: Blob, origin: &Path, problem: &Problem) -> Result<Blob> {
     text.cleaned().reading(origin)
 }
 
-fn read_input(console: &Console, is_required: bool) -> Result<Blob> {
-    if std::io::stdin().is_terminal() {
-        console.write(b"Type or paste the input, then press Ctrl-D.\n")?;
-    }
-    let mut input = Vec::new();
-    std::io::stdin()
-        .take(LARGEST_INPUT + 1)
-        .read_to_end(&mut input)
-        .reading(Path::new("standard input"))?;
-    if (is_required && input.is_empty()) || input.len() as u64 > LARGEST_INPUT {
-        refuse!(
-            "standard input must hold the case's input, of at most {}",
-            Size(LARGEST_INPUT)
-        );
-    }
-    Ok(input.into())
+/// Who has a reference is setting the problem, and who has none is solving it.
+fn say_next(problem: &Problem, page: &mut Page) {
+    let folder = text::shell_word(&problem.location.argument);
+    let command = match problem.authoring.reference {
+        Some(_) => format!("gradekit verify {folder}"),
+        None => format!("gradekit run {folder} PROGRAM"),
+    };
+    page.command("next:", &command);
 }
 
 pub fn say_saved(case: &scaffold::NewCase, page: &mut Page) {

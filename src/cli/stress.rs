@@ -3,13 +3,11 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use tempfile::TempDir;
-
 use super::console::Console;
 use super::exports::Exports;
 use super::flags::{Common, Diagnosis, Search};
 use super::{Exit, scaffold, start};
-use crate::error::{Context, Result, refuse};
+use crate::error::{Result, refuse};
 use crate::model::results::Basis;
 use crate::model::{Size, Verdict};
 use crate::problem::Problem;
@@ -59,25 +57,6 @@ pub struct Args {
     exports: Exports,
 }
 
-/// A problem with no cases and no settings, for a search that the flags say everything about.
-struct BlankProblem {
-    folder: PathBuf,
-    _removed_on_drop: TempDir,
-}
-
-impl BlankProblem {
-    fn new() -> Result<Self> {
-        let parent = TempDir::new().trying_to("make a temporary folder")?;
-        // Reports call a problem by its folder's name.
-        let folder = parent.path().join("stress");
-        std::fs::create_dir(&folder).writing(&folder)?;
-        Ok(Self {
-            folder,
-            _removed_on_drop: parent,
-        })
-    }
-}
-
 impl Args {
     fn options(&self) -> Options {
         let mut options = self.common.options();
@@ -115,7 +94,7 @@ impl Args {
             let problem = if let Some(problem) = problem {
                 problem
             } else {
-                blank = BlankProblem::new()?;
+                blank = start::BlankProblem::new("stress")?;
                 &blank.folder
             };
             let private = subject.private_paths();

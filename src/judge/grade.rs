@@ -281,7 +281,7 @@ impl Judge<'_> {
     }
 }
 
-fn outcome_without_program(no_program: NoProgram) -> Result<Outcome> {
+pub(super) fn outcome_without_program(no_program: NoProgram) -> Result<Outcome> {
     Ok(match no_program {
         NoProgram::DoesNotCompile(errors) => Outcome::DoesNotCompile { errors },
         NoProgram::Missing(reason) => Outcome::Missing { reason },

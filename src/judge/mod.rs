@@ -40,6 +40,7 @@ mod stability;
 mod suite;
 mod tools;
 mod trial;
+mod tryout;
 mod verdict;
 
 use std::collections::BTreeSet;
@@ -56,6 +57,7 @@ pub use self::schedule::ScheduleOptions;
 pub use self::tools::Tool;
 use self::tools::Toolbox;
 pub use self::trial::Trial;
+pub use self::tryout::Tryout;
 use crate::problem::Problem;
 
 /// Judges programs on one problem. Many threads may share it.

@@ -35,7 +35,9 @@ pub use self::code_rules::RuleTable;
 pub use self::commands::{Commands, Surroundings};
 pub use self::drivers::Drivers;
 pub use self::load::{LoadOptions, load};
-pub use self::locate::{Location, is_set, left_out_of, locate};
+pub use self::locate::{
+    Location, PROBLEMS_FOLDER, has_inputs, is_set, is_unknown, left_out_of, locate,
+};
 pub use self::name_pattern::NamePattern;
 pub use self::origin::Origin;
 pub use self::rules::{Checking, JudgingRules, Timing};
@@ -108,15 +110,24 @@ impl Problem {
                 faults.push(self.missing_file_fault(case, file));
             }
             if case.lacks_answer() && self.rules.needs_answers() {
-                faults.push(format!(
-                    "{} has no expected output; add {}, or run `gradekit regen {}`",
-                    case.input.path.display(),
-                    case.expected_slot.display(),
-                    text::shell_word(&self.location.argument)
-                ));
+                faults.push(self.missing_answer_fault(case));
             }
         }
         refuse_all(faults)
+    }
+
+    fn missing_answer_fault(&self, case: &Case) -> String {
+        let problem = text::shell_word(&self.location.argument);
+        let input = case.input.path.to_string_lossy();
+        let answer = case.expected_slot.display();
+        let fault = format!("{input} has no expected output; add {answer}");
+        if self.authoring.reference.is_some() {
+            return format!("{fault}, or run `gradekit regen {problem}`");
+        }
+        format!(
+            "{fault}, or see what a program prints with `gradekit try {problem} PROGRAM --input {}`",
+            text::shell_word(&input)
+        )
     }
 
     fn missing_file_fault(&self, case: &Case, file: &CaseFile) -> String {

@@ -46,7 +46,7 @@ pub use piped::Pipes;
 pub use protection::{Policy, Protection};
 pub use scratch::Folder;
 pub use sys::ignores_hang_up;
-pub use view::{PROGRAM_DIR, View};
+pub use view::{LONG_STDERR, PROGRAM_DIR, View};
 
 use self::backend::Backend;
 use self::scratch::Scratch;

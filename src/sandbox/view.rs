@@ -6,6 +6,8 @@ use super::disturbance::Trap;
 
 /// The program's own files, as seen from its working folder.
 pub const PROGRAM_DIR: &str = "../program";
+/// The most that is ever kept of a program's standard error: half of its start, half of its end.
+pub const LONG_STDERR: usize = 8 * 1024 * 1024;
 
 /// What a program needs beyond the system's own programs and libraries.
 #[derive(Debug, Clone, Default)]
@@ -22,6 +24,8 @@ pub struct View {
     pub users_own: bool,
     /// Calls that end the program. Where the system cannot trap them, the cell fails to open.
     pub trap: Option<Trap>,
+    /// Up to [`LONG_STDERR`] of standard error is kept, as a person wants to read it all.
+    pub keeps_long_stderr: bool,
 }
 
 impl View {

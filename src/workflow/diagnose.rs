@@ -175,7 +175,7 @@ fn is_about_time(advice: &Advice) -> bool {
     matches!(advice.code(), "slow-line" | "growth")
 }
 
-fn is_whole_cause(advice: &Advice) -> bool {
+pub(super) fn is_whole_cause(advice: &Advice) -> bool {
     matches!(
         advice,
         Advice::ReadsFile { .. }

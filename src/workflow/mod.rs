@@ -15,6 +15,8 @@ mod growth;
 pub mod infer;
 mod inputs;
 mod interim;
+pub mod listen;
+pub mod new_folder;
 pub mod record;
 pub mod regen;
 pub mod run;
@@ -24,6 +26,7 @@ mod session;
 pub mod stress;
 mod suites;
 mod timing;
+pub mod tryout;
 pub mod update;
 pub mod verify;
 

@@ -18,6 +18,7 @@ mod drivers;
 mod encodings;
 mod exports;
 mod feedback_page;
+mod first_minute;
 mod gradebooks;
 mod gradescope;
 mod hand_in_files;
@@ -30,6 +31,7 @@ mod interactive;
 mod isolation;
 mod kattis;
 mod languages;
+mod listen;
 #[cfg(target_os = "linux")]
 mod machine;
 mod marks;

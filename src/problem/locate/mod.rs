@@ -17,7 +17,7 @@ use crate::files::{self, Cache, archive};
 use crate::{builtin, text};
 
 /// A name that is no path is also looked for in this folder.
-const PROBLEMS_FOLDER: &str = "problems";
+pub const PROBLEMS_FOLDER: &str = "problems";
 /// Deep enough for `data/secret/1.in`, and quick in a large folder that is no problem.
 const CASE_SEARCH_DEPTH: usize = 3;
 
@@ -134,6 +134,13 @@ pub fn locate(argument: &Path, cache: &Cache) -> Result<Vec<Location>> {
     )
 }
 
+/// Whether `argument` names nothing at all, wherever [`locate`] looks.
+pub fn is_unknown(argument: &Path) -> bool {
+    argument != Path::new(builtin::NAME)
+        && argument.symlink_metadata().is_err()
+        && !Path::new(PROBLEMS_FOLDER).join(argument).exists()
+}
+
 /// A zip stands for what it holds, and a problem's settings file for its folder.
 fn locate_file(path: &Path, cache: &Cache) -> Result<Vec<Location>> {
     if archive::is_zip(path) {
@@ -194,7 +201,8 @@ pub fn left_out_of(set: &Path) -> Vec<PathBuf> {
     folders
 }
 
-fn has_inputs(folder: &Path) -> bool {
+/// Whether there are cases in `folder`, or a little below it.
+pub fn has_inputs(folder: &Path) -> bool {
     WalkDir::new(folder)
         .max_depth(CASE_SEARCH_DEPTH)
         .into_iter()

@@ -116,7 +116,7 @@ impl Page {
     }
 
     /// A command is never clipped; a long one goes on after a backslash, as a shell reads it.
-    pub(super) fn command(&mut self, label: &str, command: &str) {
+    pub fn command(&mut self, label: &str, command: &str) {
         let command = if label.len() + 1 + command.width() <= self.width {
             command.to_owned()
         } else {

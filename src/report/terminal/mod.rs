@@ -9,6 +9,7 @@ mod folder;
 mod hint;
 mod preview;
 mod submission;
+mod tryout;
 mod verify;
 
 use anstyle::{AnsiColor, Style};

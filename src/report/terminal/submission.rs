@@ -201,7 +201,7 @@ impl Page {
         }
     }
 
-    fn advice(&mut self, grade: &Grade, stress: Option<&str>) {
+    pub fn advice(&mut self, grade: &Grade, stress: Option<&str>) {
         let has_own_failure = grade
             .failures()
             .any(|(_, it)| it.verdict != Verdict::JudgeError);

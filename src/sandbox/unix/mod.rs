@@ -143,6 +143,7 @@ impl Backend for Unix {
                 && !can_anyone_reach(view, scratch),
             env: view::environment(view, folder),
             trap: view.trap,
+            keeps_long_stderr: view.keeps_long_stderr,
         };
 
         let socket = self.start_keeper()?;

@@ -48,6 +48,7 @@ pub struct CellSetup {
     pub needs_traversal: bool,
     pub env: Vec<(OsString, OsString)>,
     pub trap: Option<Trap>,
+    pub keeps_long_stderr: bool,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

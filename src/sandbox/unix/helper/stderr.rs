@@ -5,7 +5,9 @@ use std::os::fd::{AsFd, BorrowedFd};
 
 use rustix::fs::{Mode, OFlags, fchmod, fcntl_setfl};
 
-/// How much is kept of the start, and as much of the end.
+use crate::sandbox::LONG_STDERR;
+
+/// How much is usually kept of the start, and as much of the end.
 const KEPT: usize = 16 * 1024;
 /// Enough to empty any pipe. It is bounded for the sake of a process that escaped and still
 /// writes, where the system offers no way to find it.
@@ -39,12 +41,13 @@ impl StderrPipe {
     }
 
     /// Readies the pipe for the next program.
-    pub fn capture(&self) -> io::Result<Capture<'_>> {
+    pub fn capture(&self, keeps_long: bool) -> io::Result<Capture<'_>> {
         // The program before may have changed the flags, for example to make writes not block.
         fcntl_setfl(&self.writer, OFlags::empty())?;
         Ok(Capture {
             reader: &self.reader,
             kept: Vec::new(),
+            each_end: if keeps_long { LONG_STDERR / 2 } else { KEPT },
             has_gap: false,
         })
     }
@@ -54,7 +57,9 @@ impl StderrPipe {
 pub struct Capture<'a> {
     reader: &'a PipeReader,
     kept: Vec<u8>,
-    /// Something was dropped after the first [`KEPT`] bytes.
+    /// How much is kept of the start, and as much of the end.
+    each_end: usize,
+    /// Something was dropped between the two.
     has_gap: bool,
 }
 
@@ -64,11 +69,19 @@ impl Capture<'_> {
         let mut buffer = [0; KEPT];
         let length = self.reader.read(&mut buffer).unwrap_or(0);
         self.kept.extend_from_slice(&buffer[..length]);
-        if self.kept.len() > 2 * KEPT {
-            self.kept.drain(KEPT..self.kept.len() - KEPT);
-            self.has_gap = true;
+        // Dropping moves the whole end, so it waits until there is as much to drop.
+        if self.kept.len() > 3 * self.each_end {
+            self.drop_middle();
         }
         length > 0
+    }
+
+    fn drop_middle(&mut self) {
+        if self.kept.len() > 2 * self.each_end {
+            self.kept
+                .drain(self.each_end..self.kept.len() - self.each_end);
+            self.has_gap = true;
+        }
     }
 
     /// Empties the pipe, and returns what was kept, with a mark where something was dropped.
@@ -78,8 +91,10 @@ impl Capture<'_> {
                 break;
             }
         }
+        self.drop_middle();
         if self.has_gap {
-            self.kept.splice(KEPT..KEPT, "\n…\n".bytes());
+            self.kept
+                .splice(self.each_end..self.each_end, "\n…\n".bytes());
         }
         self.kept
     }
@@ -94,7 +109,7 @@ mod tests {
     #[test]
     fn the_middle_of_a_long_text_is_dropped() {
         let pipe = StderrPipe::new().unwrap();
-        let mut capture = pipe.capture().unwrap();
+        let mut capture = pipe.capture(false).unwrap();
         for letter in *b"aabbcc" {
             (&pipe.writer).write_all(&[letter; KEPT / 2]).unwrap();
             capture.drain_some();

@@ -100,7 +100,7 @@ impl<'a> Supervisor<'a> {
         limits: &Limits,
         descriptors: Vec<OwnedFd>,
     ) -> io::Result<Finished> {
-        let mut stderr = self.stderr.capture()?;
+        let mut stderr = self.stderr.capture(self.setup.keeps_long_stderr)?;
         let mut inherited: Vec<_> = descriptors.iter().map(AsFd::as_fd).collect();
         inherited.insert(2, self.stderr.writer());
         let stdout = inherited[1];
