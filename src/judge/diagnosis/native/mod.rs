@@ -159,7 +159,11 @@ impl Look<'_> {
                 .only_unset_variable()
                 .map_or(UnsetUse::Somewhere, UnsetUse::At));
         };
-        let matters = usual != self.runs.behaviour(self.failure.program)?
+        // Two crashes look alike, whatever the value was.
+        let is_sure = self.failure.verdict == Verdict::RuntimeError
+            || !matches!(finding.fault, Fault::Uninitialised(_));
+        let matters = is_sure
+            || usual != self.runs.behaviour(self.failure.program)?
             || self.runs.depends_on_fresh_memory(plain, &usual)? != Some(false);
         Ok(if matters {
             UnsetUse::At(self.warnings.sharpen(finding))
