@@ -24,9 +24,9 @@ const LONGEST_VALUE: u64 = 20;
 /// An input's size by each measure.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Size {
-    values: u64,
+    pub values: u64,
     characters: u64,
-    largest_number: u64,
+    pub largest_number: u64,
 }
 
 impl Size {
@@ -38,6 +38,11 @@ impl Size {
             characters: input.len() as u64,
             largest_number: numbers.max().unwrap_or(0),
         }
+    }
+
+    /// Whether its length lies in a few long words, and not in many values.
+    pub fn is_text(self) -> bool {
+        self.characters > self.values * LONGEST_VALUE
     }
 
     fn by(self, measure: SizeMeasure) -> f64 {
@@ -71,7 +76,7 @@ pub fn is_measurable(timings: &[Timing]) -> bool {
 /// `timings` go from small inputs to large ones.
 pub fn growth(timings: &[Timing]) -> Option<Advice> {
     let (first, last) = (timings.first()?.size, timings.last()?.size);
-    let measure = if last.characters > last.values * LONGEST_VALUE {
+    let measure = if last.is_text() {
         SizeMeasure::Characters
     } else if last.values == first.values {
         SizeMeasure::LargestNumber

@@ -1,14 +1,15 @@
 //! How a slow program's time grows, measured on made-up inputs of growing sizes.
 
 mod fit;
+mod ladder;
 
 use std::time::{Duration, Instant};
 
-use self::fit::{Size, Timing};
-use super::stress::{Audience, InputSource, Reach, trial_without_answer};
+use self::fit::Timing;
+use self::ladder::Ladder;
+use super::stress::{Audience, InputSource, trial_without_answer};
 use crate::build::Program;
-use crate::error::{Context, Error, Result};
-use crate::files::Blob;
+use crate::error::{Error, Result};
 use crate::judge::Judge;
 use crate::model::MB;
 use crate::model::results::{Basis, Hint};
@@ -22,8 +23,7 @@ const LONGEST_RUN: Duration = Duration::from_millis(1200);
 const LONG_ENOUGH: Duration = Duration::from_millis(600);
 const LARGEST_INPUT: u64 = 2 * MB;
 const LARGEST_SIZE: u64 = 1 << 30;
-/// A size is only an upper bound, so the largest of this many inputs is taken.
-const DRAWS: usize = 3;
+
 /// Where inputs stay alike for so many sizes, they have reached the problem's bounds.
 const MOST_STALLS: usize = 5;
 
@@ -53,6 +53,7 @@ fn measure(judge: &Judge<'_>, program: &Program, timings: &mut Vec<Timing>) -> R
     let sizes_of_cases = judge.problem.cases.iter().map(|case| case.input.size);
     let most_bytes = (2 * sizes_of_cases.max().unwrap_or(0)).min(LARGEST_INPUT);
 
+    let ladder = Ladder::new(&source)?;
     let mut spent = Duration::ZERO;
     let mut stalls = 0;
     let mut has_overshot = false;
@@ -63,7 +64,7 @@ fn measure(judge: &Judge<'_>, program: &Program, timings: &mut Vec<Timing>) -> R
         if asked > LARGEST_SIZE {
             break;
         }
-        let Some((size, input)) = largest_input(&source, asked)? else {
+        let Some((size, input)) = ladder.input(asked)? else {
             stalls += 1;
             continue;
         };
@@ -106,15 +107,4 @@ fn next_size(size: u64, is_near: bool) -> u64 {
         (true, _) => size * 2 / 5,
     };
     size + step.max(1)
-}
-
-fn largest_input(source: &InputSource<'_>, asked: u64) -> Result<Option<(Size, Blob)>> {
-    let mut inputs = Vec::new();
-    for number in 0..DRAWS {
-        if let Some(candidate) = source.draw_sized(Reach::Within, 0, number, asked)? {
-            let text = candidate.input.head(LARGEST_INPUT);
-            inputs.push((Size::of(&text.trying_to("read an input")?), candidate.input));
-        }
-    }
-    Ok(inputs.into_iter().max_by_key(|(size, _)| *size))
 }
