@@ -51,12 +51,12 @@ impl fmt::Display for Warning {
             }
             Self::CannotExplain { problem } => write!(
                 out,
-                "--explain does nothing for {problem}: it needs a reference, no unit tests, and a \
+                "--explain finds no small inputs for {problem}: it needs a reference, no unit tests, and a \
                  plain case, input.format or a generator"
             ),
             Self::CannotExplainInMode { problem, mode } => write!(
                 out,
-                "--explain does nothing for {problem}: with mode = \"{mode}\", the reference's \
+                "--explain finds no small inputs for {problem}: with mode = \"{mode}\", the reference's \
                  output does not say what to expect"
             ),
             Self::Unexplained {
