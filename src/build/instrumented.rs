@@ -69,3 +69,12 @@ pub fn with_debug_flags(sources: &Sources, language: &Language, flags: &[&str]) 
         ..sources.clone()
     }))
 }
+
+impl Program {
+    /// The same program, which also reports its variables at an uncaught exception.
+    pub fn showing_variables(&self) -> Option<Self> {
+        let mut variant = self.variant();
+        variant.command = self.language.as_ref()?.showing_variables(&self.command)?;
+        Some(variant)
+    }
+}

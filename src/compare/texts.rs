@@ -12,6 +12,8 @@ pub struct Texts {
     rules: Comparison,
     expected: Blob,
     actual: Blob,
+    /// The output with all that was taken out.
+    printed: Blob,
 }
 
 /// Why an output does not pass.
@@ -37,6 +39,7 @@ impl Texts {
             rules,
             expected,
             actual: prepared(&rules, ignored, actual)?,
+            printed: actual.clone(),
         })
     }
 
@@ -56,6 +59,10 @@ impl Texts {
         // The other clues take the expected text for a whole output.
         if self.rules.mode.is_loose() {
             clues.retain(|clue| *clue == Clue::NoOutput);
+        }
+        if clues == [Clue::NoOutput] && trimmed(&self.printed)?.len() > 0 {
+            clues.clear();
+            "printed only text that is ignored, such as a prompt".clone_into(&mut message);
         }
         clues.extend(self.looser_rules()?.into_iter().map(Clue::PassesWith));
         Ok(Some(Failure {
@@ -109,6 +116,7 @@ impl Texts {
                 rules,
                 expected: self.expected.clone(),
                 actual: self.actual.clone(),
+                printed: self.printed.clone(),
             };
             if looser.shortfall(&rules)?.is_none() && !looser.expects_nothing()? {
                 passing.push(rule);

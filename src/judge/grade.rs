@@ -98,12 +98,11 @@ impl Judge<'_> {
             notes.push(Note::Unstable { cases: vec![case] });
         }
         let submission = submission.as_ref().ok();
-        let sources = submission.and_then(Submission::sources);
         let io_files = IoFiles {
             input: self.problem.rules.input_file.as_deref(),
             output: self.problem.rules.output_file.as_deref(),
         };
-        let hints = hints(io_files, sources, &outcome, &cases);
+        let hints = hints(io_files, submission, &outcome, &cases);
         let bare = self.grade_without_cases(submission, outcome);
         let mut grade = Grade {
             language: built_as.language.or(bare.language),

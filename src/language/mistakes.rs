@@ -25,6 +25,9 @@ pub struct Mistake {
     pub family: Option<String>,
     /// In the compiler's errors, with plain quotes for curly ones.
     pub compiler_says: Option<Pattern>,
+    /// The compiler names the place at most this many lines above those words.
+    #[serde(default)]
+    pub place_above: usize,
     /// In the standard error of some failing case.
     pub a_failure_says: Option<Pattern>,
     /// In that of every failing case.
@@ -32,8 +35,14 @@ pub struct Mistake {
     /// Some case ends with an exit code other than 0, and says nothing.
     #[serde(default)]
     pub a_failure_exits_silently: bool,
-    /// Text in a source file, outside its comments.
-    pub code_has: Option<String>,
+    /// Some case breaks the memory limit, and not by filling a runtime's heap.
+    #[serde(default)]
+    pub a_failure_runs_out_of_memory: bool,
+    /// A function calls itself. The hint is about that call, unless a trace shows the line.
+    #[serde(default)]
+    pub recurses: bool,
+    /// In a source file, outside its comments. The hint marks its group, or else all of it.
+    pub code_has: Option<Pattern>,
     /// Text that is nowhere in that same file.
     pub source_lacks: Option<String>,
 }

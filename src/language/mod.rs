@@ -5,10 +5,12 @@
 //! files here put questions to a language's family, so that no layer above need know the answers.
 
 pub mod builds;
+mod calls;
 mod command;
 pub mod crash;
 mod definitions;
 mod driven;
+mod exception;
 pub mod family;
 mod memory;
 mod missing_tool;
@@ -28,6 +30,8 @@ mod table;
 mod tokens;
 pub mod tooling;
 mod trace;
+mod trace_signs;
+mod variables;
 
 use std::path::Path;
 use std::time::Duration;
@@ -35,6 +39,7 @@ use std::time::Duration;
 use serde::Serialize;
 
 pub use self::definitions::Definition;
+pub use self::exception::{common_exception, place_in};
 use self::family::Family;
 pub use self::family::c::warnings::{CompilerWarning, Concern, compiler_warnings};
 pub use self::family::jvm::NoMainClass;
@@ -42,6 +47,7 @@ pub use self::memory::fill_in_memory;
 pub use self::missing_tool::{machine_lack, missing_tool};
 pub use self::mistakes::{MISTAKES, Mistake};
 pub use self::parts::{is_aside, is_generated, is_marked_as_entry};
+pub use self::paths::BESIDE_SOURCE;
 pub use self::registry::Languages;
 pub use self::secrets::{STAFF_FOLDER, Secrets};
 pub use self::shared::{BatchCompiler, CompiledFiles, SharedHeader, SharedWork};
@@ -51,6 +57,7 @@ pub use self::stdin_path::relative_stdin;
 pub use self::table::LanguageTable;
 pub use self::tokens::{Token, TokenKind};
 pub use self::trace::{MissingFile, Trace, compiler_errors};
+pub use self::variables::variables_on;
 use crate::fingerprint::Fingerprint;
 use crate::model::Limits;
 

@@ -7,16 +7,25 @@ use regex_lite::Regex;
 use super::Language;
 use crate::text::pattern;
 
+/// Stands for the folder of the source at the start of a path.
+pub const BESIDE_SOURCE: &str = "…/";
+
 /// A string literal that looks like a file's name.
 #[derive(Debug, PartialEq)]
 pub struct NamedPath {
     pub line: usize,
+    /// One that starts in the folder of the source has `…` for that.
     pub path: String,
     /// It is opened for reading, under no condition that we can see.
     pub is_always_opened: bool,
 }
 
-static FILE_NAME: LazyLock<Regex> = LazyLock::new(|| pattern(r#"["']([^"'\n]*\.\w{1,4})["']"#));
+static FILE_NAME: LazyLock<Regex> = LazyLock::new(|| pattern(r#"["'`]([^"'`\n]*\.\w{1,4})["'`]"#));
+/// Code that builds a path from the folder of its own source.
+static OWN_FOLDER: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"\b(__dirname|__file__|__dir__|import\.meta)\b"));
+/// A part of a literal that is filled in as the program runs, and all before it.
+static FILLED_IN: LazyLock<Regex> = LazyLock::new(|| pattern(r"^.*\}/"));
 /// The calls that let a program go on in silence where its file is missing.
 static QUIET_OPEN: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"\b(freopen|fopen)(_s)?\b.*\x22rt?\x22|\bifstream\b|\.open\(|\bos\.Open\b")
@@ -37,15 +46,26 @@ impl Language {
             } else if line.starts_with("#endif") {
                 open_conditionals = open_conditionals.saturating_sub(1);
             }
-            if !is_import(line) {
+            if !line.starts_with("#include") {
                 let is_guarded = open_conditionals > 0
                     || CONDITION.is_match(line)
                     || CONDITION.is_match(previous);
                 let is_always_opened = !is_guarded && QUIET_OPEN.is_match(line);
                 for literal in FILE_NAME.captures_iter(line) {
+                    let before = &line[..literal.get(0).map_or(0, |it| it.start())];
+                    if before.ends_with("require(") || before.ends_with("from ") {
+                        continue;
+                    }
+                    let mut path = FILLED_IN.replace(&literal[1], "").into_owned();
+                    if OWN_FOLDER.is_match(line) {
+                        path = format!(
+                            "{BESIDE_SOURCE}{}",
+                            path.trim_start_matches("./").trim_start_matches('/')
+                        );
+                    }
                     found.push(NamedPath {
                         line: index + 1,
-                        path: literal[1].to_owned(),
+                        path,
                         is_always_opened,
                     });
                 }
@@ -62,10 +82,6 @@ impl Language {
         let swaps = self.family().input_swaps();
         swaps.iter().any(|swap| pattern(swap).is_match(&code))
     }
-}
-
-fn is_import(line: &str) -> bool {
-    line.starts_with("#include") || (line.contains("require(") && !line.contains("read"))
 }
 
 #[cfg(test)]

@@ -5,13 +5,9 @@
 
 use regex_lite::Regex;
 
-use super::Language;
-use super::family::{self, Texts, TraceSigns};
-use crate::model::results::{Exception, Place};
-use crate::text;
-
-/// A program chooses this name, so it is cut to what fits a line of a report.
-const LONGEST_EXCEPTION_NAME: usize = 80;
+use super::trace_signs::{has_sign, is_heading, signs};
+use super::{Language, exception};
+use crate::model::results::Exception;
 
 /// What a program's standard error says. These are facts, and no verdict: a program that
 /// succeeded may have printed any of them.
@@ -31,21 +27,13 @@ pub struct Trace {
     pub has_crashed: bool,
 }
 
-fn signs(kind: fn(TraceSigns) -> Texts) -> impl Iterator<Item = &'static str> {
-    family::collect(move |family| kind(family.trace_signs()))
-}
-
-fn has_sign(text: &str, kind: fn(TraceSigns) -> Texts) -> bool {
-    signs(kind).any(|sign| text.contains(sign))
-}
-
 impl Trace {
     /// Reads `text`. `own_files` are the names that it may call the program's source files.
     pub fn read(text: String, language: Option<&Language>, own_files: &[String]) -> Self {
         if text.is_empty() {
             return Self::default();
         }
-        let exception = language.and_then(|language| exception(&text, language, own_files));
+        let exception = language.and_then(|language| exception::read(&text, language, own_files));
         let has_own_frame = exception.as_ref().is_some_and(|it| it.place.is_some());
         Self {
             shown: without_noise(&text),
@@ -63,10 +51,6 @@ fn reports_dead_thread(line: &str) -> bool {
     signs(|signs| signs.dead_thread).any(|sign| line.starts_with(sign))
 }
 
-fn is_heading(line: &str) -> bool {
-    signs(|signs| signs.innermost_last).any(|heading| line.strip_suffix(':') == Some(heading))
-}
-
 fn heap_is_full(text: &str, language: &Language) -> bool {
     let Some(pattern) = &language.table.out_of_memory else {
         return false;
@@ -82,43 +66,6 @@ fn without_noise(text: &str) -> String {
         .collect();
     lines.dedup();
     lines.join("\n").trim_end().to_owned()
-}
-
-fn exception(text: &str, language: &Language, own_files: &[String]) -> Option<Exception> {
-    let pattern = Regex::new(language.table.exception.as_ref()?).ok()?;
-    let name = text
-        .lines()
-        .rev()
-        .find_map(|line| pattern.captures(line)?.get(1))?;
-    let mut places = text
-        .lines()
-        .filter(|line| !has_sign(line, |signs| signs.library_frame))
-        .filter_map(|line| own_files.iter().find_map(|file| place_in(line, file)));
-    let place = if has_sign(text, |signs| signs.innermost_last) {
-        places.next_back()
-    } else {
-        places.next()
-    };
-    Some(Exception {
-        name: text::clip(name.as_str(), LONGEST_EXCEPTION_NAME).into(),
-        place,
-    })
-}
-
-/// Where a frame points into `file`, and not into a library's file of that name.
-fn place_in(frame: &str, file: &str) -> Option<Place> {
-    let (before, after) = frame.split_once(file)?;
-    if !before.is_empty() && !before.ends_with(['"', '(', ' ', '\t']) {
-        return None;
-    }
-    let after = after
-        .strip_prefix("\", line ")
-        .or(after.strip_prefix(':'))?;
-    let digits = after.split(|it: char| !it.is_ascii_digit()).next()?;
-    Some(Place {
-        file: file.to_owned(),
-        line: digits.parse().ok()?,
-    })
 }
 
 /// The lines of a compiler's output that help its user, from the first error on.
@@ -142,27 +89,29 @@ pub fn compiler_errors(output: &str) -> String {
     }
 }
 
-/// A line of standard error that complains of a file that is not there.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct MissingFile<'a> {
-    pub line: &'a str,
+/// The lines of standard error that complain of a file that is not there.
+#[derive(Debug, Clone, PartialEq)]
+pub struct MissingFile {
+    lines: Vec<String>,
 }
 
-impl<'a> MissingFile<'a> {
-    /// The last such complaint in `stderr`.
-    pub fn find(stderr: &'a str) -> Option<Self> {
-        let line = stderr
+impl MissingFile {
+    pub fn find(stderr: &str) -> Option<Self> {
+        let lines: Vec<_> = stderr
             .lines()
-            .rfind(|line| has_sign(line, |signs| signs.missing_file))?;
-        Some(Self { line })
+            .filter(|line| has_sign(line, |signs| signs.missing_file))
+            .map(str::to_owned)
+            .collect();
+        (!lines.is_empty()).then_some(Self { lines })
     }
 
-    /// Whether it names the file at `path`, or names no file at all.
+    /// Whether they name the file at `path`, or name no file at all.
     pub fn may_be_about(&self, path: &str) -> bool {
         let base_name = path.rsplit(['/', '\\']).next().unwrap_or(path);
-        self.line.contains(base_name)
-            || has_sign(self.line, |signs| signs.nameless_complaint)
-            || !self.line.contains(['"', '\'', '('])
+        let is_nameless = |line: &String| {
+            has_sign(line, |signs| signs.nameless_complaint) || !line.contains(['"', '\'', '('])
+        };
+        self.lines.iter().any(|line| line.contains(base_name)) || self.lines.iter().all(is_nameless)
     }
 }
 
@@ -174,30 +123,6 @@ mod tests {
     fn read(language: &str, file: &str, text: &str) -> Trace {
         let languages = Languages::built_in();
         Trace::read(text.into(), languages.get(language), &[file.into()])
-    }
-
-    #[test]
-    fn the_innermost_own_frame_is_the_place_of_an_exception() {
-        let python = "Traceback (most recent call last):\n  File \"a.py\", line 9, in <module>\n  \
-                      File \"a.py\", line 3, in f\n  File \"/usr/lib/a.py\", line 70\nKeyError: 1";
-        let java = "Exception in thread \"main\" java.lang.Error\n\tat java.base/x.A.f(A.java:70)\n\
-                    \tat A.f(A.java:3)\n\tat A.main(A.java:9)";
-        let node = "TypeError: no\n    at f (a.js:3:1)\n    at g (a.js:9:1)";
-        let rust = "thread 'main' panicked at a.rs:3:5:\nboom";
-        for (language, file, text, name) in [
-            ("python", "a.py", python, "KeyError"),
-            ("java", "A.java", java, "java.lang.Error"),
-            ("javascript", "a.js", node, "TypeError"),
-            ("rust", "a.rs", rust, "panic"),
-        ] {
-            let place = Some(Place {
-                file: file.into(),
-                line: 3,
-            });
-            let name = name.into();
-            let found = read(language, file, text).exception;
-            assert_eq!(found, Some(Exception { name, place }), "{language}");
-        }
     }
 
     #[test]

@@ -38,6 +38,8 @@ pub fn for_student(result: &SubmissionResult, problem: Option<&ProblemInfo>) -> 
             return false;
         };
         hint.advice = discreet;
+        // A program can choose the columns that its trace points at.
+        hint.line = hint.line.take().map(|line| line.marking_all());
         hint.quotes_case = None;
         true
     });

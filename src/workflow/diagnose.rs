@@ -179,6 +179,7 @@ pub(super) fn is_whole_cause(advice: &Advice) -> bool {
     matches!(
         advice,
         Advice::ReadsFile { .. }
+            | Advice::NeverCalled { .. }
             | Advice::MissingFunction { .. }
             | Advice::UnreachableFunction { .. }
     )
@@ -188,6 +189,7 @@ fn is_guess(advice: &Advice) -> bool {
     matches!(
         advice,
         Advice::NoOutput
+            | Advice::SometimesNoOutput
             | Advice::ExtraOutput
             | Advice::OffBy(_)
             | Advice::OutputNeverChanges

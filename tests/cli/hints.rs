@@ -166,7 +166,9 @@ fn deep_recursion_in_java_is_recognised() {
     }
     let source = "class A { static int f(int n) { return f(n + 1) + 1; } \
                   public static void main(String[] x) { f(0); } }";
-    assert_hint(&graded("A.java", source), "recursion", "stack");
+    let result = graded("A.java", source);
+    assert_hint(&result, "recursion", "stack");
+    assert_eq!(result["hints"][0]["line"], 1);
 }
 
 /// Python that runs this as the body of `f`, on line 3, in a second thread.
@@ -215,4 +217,107 @@ fn a_format_of_visual_studio_is_named() {
 #[test]
 fn a_name_that_only_looks_like_visual_studios_gets_no_hint() {
     assert_no_hint(&graded_c("a = max_s;"));
+}
+
+/// The result has a hint with this code, at this line.
+#[track_caller]
+fn assert_hint_at(result: &Value, code: &str, line: u32) {
+    let mut all = result["hints"].as_array().into_iter().flatten();
+    let is_there = all.any(|hint| hint["code"] == code && hint["line"] == line);
+    assert!(is_there, "{result:#}");
+}
+
+#[test]
+fn an_input_file_in_node_is_named_however_its_path_is_made() {
+    if !installed(&["node"]) {
+        return;
+    }
+    for (path, words) in [
+        ("'input.txt'", "[io] input"),
+        (
+            "process.platform === 'Linux' ? '/dev/stdin' : './input.txt'",
+            "[io] input",
+        ),
+        (
+            "require('path').join(__dirname, 'input.txt')",
+            "…/input.txt",
+        ),
+        ("__dirname + '/input.txt'", "…/input.txt"),
+        ("`${__dirname}/input.txt`", "…/input.txt"),
+    ] {
+        let source = format!("const fs = require('fs');\nconst p = {path};\nfs.readFileSync(p);");
+        let result = graded("a.js", &source);
+        assert_hint(&result, "reads-file", words);
+        assert_hint_at(&result, "reads-file", 2);
+    }
+}
+
+#[test]
+fn a_solution_that_nothing_calls_is_named() {
+    if !installed(&["python3"]) {
+        return;
+    }
+    let result = graded("a.py", "import sys\ndef solution(a, b):\n    return a + b");
+    assert_hint(&result, "never-called", "`solution`");
+    assert_hint_at(&result, "never-called", 2);
+}
+
+#[test]
+fn a_second_scanner_is_named() {
+    if !installed(&["javac"]) {
+        return;
+    }
+    let source = "import java.util.*; class A { public static void main(String[] x) {\n\
+                  int a = new Scanner(System.in).nextInt();\n\
+                  Scanner again = new Scanner(System.in);\n\
+                  System.out.println(a + again.nextInt()); } }";
+    assert_hint_at(&graded("A.java", source), "second-reader", 3);
+}
+
+#[test]
+fn a_main_outside_a_class_is_named_where_java_is_too_old_for_it() {
+    if !installed(&["javac"]) {
+        return;
+    }
+    let result = graded("A.java", "\nvoid main() {\n}");
+    if available(result["verdict"] == "CE", "a JDK before 25") {
+        assert_hint_at(&result, "no-class", 2);
+    }
+}
+
+#[test]
+fn a_zero_with_a_minus_sign_is_named() {
+    let place = Place::new();
+    place.case("1", "\n", "1.50 0.00\n");
+    let result = place.grade_source("a.c", c_main("printf(\"1.50 %.2f\", -0.001);"));
+    assert_hint(&result, "negative-zero", "minus");
+}
+
+#[test]
+fn the_atcoder_library_is_named() {
+    let result = graded("a.cpp", "\n#include <atcoder/modint>\nint main() {}");
+    assert_hint_at(&result, "missing-library", 2);
+}
+
+#[test]
+fn endless_recursion_under_a_high_limit_is_not_told_to_raise_it() {
+    if !installed(&["python3"]) {
+        return;
+    }
+    for limit in ["10**5", "10**9"] {
+        let source = format!("import sys\nsys.setrecursionlimit({limit})\ndef f():\n  f()\nf()");
+        let result = graded("a.py", &source);
+        assert_hint(&result, "recursion", "high");
+        assert_hint_at(&result, "recursion", 4);
+    }
+}
+
+#[test]
+fn a_prompt_that_is_ignored_does_not_pass_for_no_output() {
+    let place = Place::new();
+    place.case("1", "\n", "3\n");
+    place.write("p/problem.toml", "compare.ignore = ['Enter: ']");
+    let result = place.grade_source("a.c", c_main("printf(\"Enter: \");"));
+    assert_no_hint(&result);
+    assert_mentions(&result["cases"], "only text that is ignored");
 }

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 
 use super::Evidence;
+use super::lines::line_of;
 use crate::language::{Definition, STAFF_FOLDER};
 use crate::model::results::{Advice, Hint, NearMiss};
 use crate::submission::{SourceFile, Sources};
@@ -71,7 +72,7 @@ impl Evidence<'_> {
             let is_defined = own_definitions(sources).any(|it| it.name == *name);
             staff_mention(sources, name) && (is_defined || !is_used)
         };
-        Some(advice(sources, names_in(errors).find(is_the_drivers)?).into())
+        Some(hint(sources, names_in(errors).find(is_the_drivers)?))
     }
 
     pub(super) fn missing_when_run(&self) -> Option<Hint> {
@@ -85,7 +86,7 @@ impl Evidence<'_> {
                 let is_from_case = !staff_mention(sources, name);
                 return Some(Hint {
                     quotes_case: is_from_case.then(|| case.name.clone()),
-                    ..advice(sources, name).into()
+                    ..hint(sources, name)
                 });
             }
         }
@@ -109,6 +110,27 @@ fn own_definitions(sources: &Sources) -> impl Iterator<Item = Definition<'_>> {
     sources
         .own_files()
         .flat_map(|file| sources.language.definitions(&file.text))
+}
+
+/// It shows the definition that the driver cannot use, or whose name is nearly right.
+fn hint(sources: &Sources, wanted: &str) -> Hint {
+    let advice = advice(sources, wanted);
+    let defined = match &advice {
+        Advice::MissingFunction {
+            near_miss: Some(near),
+            ..
+        } => &near.name,
+        _ => wanted,
+    };
+    let line = sources.own_files().find_map(|file| {
+        let definitions = sources.language.definitions(&file.text);
+        let definition = definitions.iter().find(|it| it.name == defined)?;
+        line_of(file, definition.line, defined)
+    });
+    Hint {
+        line,
+        ..advice.into()
+    }
 }
 
 fn advice(sources: &Sources, wanted: &str) -> Advice {

@@ -3,7 +3,11 @@
 use std::collections::HashSet;
 
 use super::Evidence;
-use crate::model::results::{Advice, CaseResult, Clue, Hint};
+use crate::model::results::{Advice, CaseResult, Clue, Excerpt, Hint};
+
+/// A count that starts or ends in the wrong place is off by no more. A larger offset has other
+/// causes, such as a variable that is never set.
+const LARGEST_MISCOUNT: u64 = 2;
 
 /// Digests of what a case expected and of what was printed.
 struct Digests<'a> {
@@ -25,7 +29,32 @@ fn offset(case: &CaseResult) -> Option<i64> {
     })
 }
 
+fn words(excerpt: &Excerpt) -> impl Iterator<Item = &str> {
+    excerpt
+        .lines
+        .iter()
+        .flat_map(|line| line.split_whitespace())
+}
+
+/// Whether the first wrong word is the expected zero with a minus sign.
+fn has_negative_zero(case: &CaseResult) -> bool {
+    let Some(difference) = case.detail.as_ref().and_then(|it| it.difference.as_ref()) else {
+        return false;
+    };
+    let mut pairs = words(&difference.expected).zip(words(&difference.actual));
+    pairs
+        .find(|(expected, actual)| expected != actual)
+        .is_some_and(|(expected, actual)| {
+            actual.strip_prefix('-') == Some(expected) && expected.parse() == Ok(0.0_f64)
+        })
+}
+
 impl Evidence<'_> {
+    pub(super) fn negative_zero(&self) -> Option<Hint> {
+        let is_seen = self.failures.iter().any(|case| has_negative_zero(case));
+        is_seen.then(|| Advice::NegativeZero.into())
+    }
+
     fn wrong_answers(&self) -> impl Iterator<Item = Digests<'_>> {
         self.failures.iter().filter_map(|case| digests(case))
     }
@@ -43,7 +72,7 @@ impl Evidence<'_> {
 
     pub(super) fn off_by(&self) -> Option<Hint> {
         let first = self.failures.first()?;
-        let by = offset(first)?;
+        let by = offset(first).filter(|by| by.unsigned_abs() <= LARGEST_MISCOUNT)?;
         if !self.can_show_a_pattern() || self.failures.iter().any(|it| offset(it) != Some(by)) {
             return None;
         }

@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
-use super::Evidence;
-use crate::language::MissingFile;
+use super::lines::line_of;
+use super::{Evidence, said};
+use crate::language::{BESIDE_SOURCE, MissingFile};
 use crate::model::results::{Advice, Hint, Place};
 use crate::text;
 
@@ -13,16 +14,17 @@ const USUAL_PATHS: usize = 2;
 
 impl Evidence<'_> {
     pub(super) fn reads_file(&self) -> Option<Hint> {
-        let language = &self.sources?.language;
         let complaint = self.failures.iter().find_map(|case| {
-            let complaint = MissingFile::find(case.stderr())?;
+            let complaint = MissingFile::find(&said(case))?;
             Some((case, complaint))
         });
         // Some languages go on in silence, and then print the same whatever the input.
-        let ignores_input = self.nearly_all_fail() && self.distinct_wrong_outputs() <= 1;
+        // Which files a whole tree has at hand is up to its commands, so only a complaint tells.
+        let ignores_input =
+            self.sources.is_some() && self.nearly_all_fail() && self.distinct_wrong_outputs() <= 1;
 
         let mut paths = Vec::new();
-        for file in self.files() {
+        for (language, file) in self.files.iter() {
             let named = language.named_paths(&file.text);
             paths.extend(named.into_iter().map(|named| (file, named)));
         }
@@ -46,6 +48,11 @@ impl Evidence<'_> {
             provided: self.io_files.input.map(|it| it.display().to_string()),
         };
         Some(Hint {
+            line: line_of(
+                file,
+                named.line,
+                named.path.trim_start_matches(BESIDE_SOURCE),
+            ),
             quotes_case,
             ..advice.into()
         })
@@ -54,7 +61,7 @@ impl Evidence<'_> {
     fn is_provided(&self, path: &str) -> bool {
         if self
             .sources
-            .is_some_and(|sources| sources.has_data_at(path))
+            .is_some_and(|sources| sources.has_data_at(path.trim_start_matches(BESIDE_SOURCE)))
         {
             return true;
         }

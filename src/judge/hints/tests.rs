@@ -30,7 +30,7 @@ fn wrong_answer(expected: i64, actual: i64) -> CaseResult {
 fn crash(name: &str, clues: &[Clue]) -> CaseResult {
     let exception = Clue::Exception(Exception {
         name: name.to_owned(),
-        place: None,
+        ..Exception::default()
     });
     failure(Verdict::RuntimeError, [clues, &[exception]].concat(), name)
 }
@@ -83,6 +83,22 @@ fn an_offset_needs_different_answers_that_are_all_off_alike() {
     assert_eq!(advice_for(&off_by_one), [Advice::OffBy(1)]);
     assert_eq!(advice_for(&[wrong_answer(3, 4), wrong_answer(3, 4)]), []);
     assert_eq!(advice_for(&[wrong_answer(3, 4), wrong_answer(7, 9)]), []);
+}
+
+#[test]
+fn a_large_offset_is_no_miscount() {
+    let cases = [wrong_answer(3, 4_974_323), wrong_answer(7, 4_974_327)];
+    assert_eq!(advice_for(&cases), []);
+}
+
+#[test]
+fn a_program_that_prints_on_other_cases_is_not_told_to_flush() {
+    let silent = || failure(Verdict::WrongAnswer, vec![Clue::NoOutput], "");
+    assert_eq!(advice_for(&[silent()]), [Advice::NoOutput]);
+    assert_eq!(
+        advice_for(&[passed(), silent()]),
+        [Advice::SometimesNoOutput]
+    );
 }
 
 #[test]

@@ -50,7 +50,11 @@ fn verdict_of(execution: &Execution) -> Option<Verdict> {
 fn raising(name: &str, place: Option<Place>) -> Trace {
     let name = name.into();
     Trace {
-        exception: Some(Exception { name, place }),
+        exception: Some(Exception {
+            name,
+            place,
+            ..Exception::default()
+        }),
         ..Trace::default()
     }
 }
@@ -190,6 +194,7 @@ fn a_trace_explains_a_crash() {
     let placed = Clue::Exception(Exception {
         name: "KeyError".into(),
         place: Some(place.clone()),
+        ..Exception::default()
     });
     let overflowed = Trace {
         stack_overflowed: true,
@@ -227,7 +232,7 @@ fn a_trace_alone_fails_no_program() {
 fn a_dead_thread_explains_a_wrong_answer() {
     let exception = Clue::Exception(Exception {
         name: "KeyError".into(),
-        place: None,
+        ..Exception::default()
     });
     for (thread_died, heap_is_full, verdict, clue) in [
         (false, true, WrongAnswer, Clue::NoOutput),

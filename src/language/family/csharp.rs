@@ -62,6 +62,20 @@ impl Family for CSharp {
         TraceSigns {
             stack_overflow: &["StackOverflowException", "Stack overflow"],
             missing_file: &["FileNotFound"],
+            cause: &[" ---> "],
+            exceptions: &[
+                "System.ArgumentException",
+                "System.ArgumentNullException",
+                "System.ArgumentOutOfRangeException",
+                "System.Collections.Generic.KeyNotFoundException",
+                "System.DivideByZeroException",
+                "System.FormatException",
+                "System.IndexOutOfRangeException",
+                "System.InvalidCastException",
+                "System.InvalidOperationException",
+                "System.NullReferenceException",
+                "System.OverflowException",
+            ],
             ..TraceSigns::default()
         }
     }

@@ -101,6 +101,8 @@ impl Family for Go {
         TraceSigns {
             stack_overflow: &["stack overflow"],
             missing_file: &["no such file"],
+            remark: &["[signal "],
+            exceptions: &["panic", "fatal error"],
             ..TraceSigns::default()
         }
     }

@@ -78,6 +78,13 @@ impl Family for Javascript {
             library_frame: &["node:"],
             hidden_frame: &["node:internal", STARTER],
             missing_file: &["ENOENT"],
+            exceptions: &[
+                "Error",
+                "RangeError",
+                "ReferenceError",
+                "SyntaxError",
+                "TypeError",
+            ],
             compiler_frame: &["node:"],
             ..TraceSigns::default()
         }

@@ -13,6 +13,7 @@ pub mod samplers;
 mod signs;
 mod usage;
 
+use std::ffi::OsString;
 use std::path::Path;
 
 use self::samplers::Sampler;
@@ -123,6 +124,12 @@ pub(super) trait Family {
 
     /// What shows where its programs spend their time.
     fn sampler(&self) -> Option<Sampler> {
+        None
+    }
+
+    /// `command`, changed so that it also reports the variables at an uncaught exception. `None`
+    /// where that cannot be done.
+    fn showing_variables(&self, _command: &[OsString]) -> Option<Vec<OsString>> {
         None
     }
 

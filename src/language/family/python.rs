@@ -1,5 +1,6 @@
 //! Python, on CPython or PyPy.
 
+use std::ffi::OsString;
 use std::path::Path;
 use std::sync::LazyLock;
 
@@ -33,6 +34,9 @@ const LOCATORS: &[Locator] = &[
     Locator::new("python", PRINT_PLACES),
     Locator::new("pypy", PRINT_PLACES),
 ];
+
+const CHECK_IMPORTS: &str = include_str!("python/check_imports.py");
+const SHOW_VARIABLES: &str = include_str!("python/show_variables.py");
 
 pub struct Python;
 
@@ -71,10 +75,27 @@ impl Family for Python {
         ]
     }
 
-    fn stage(&self, _: &Language, _: Option<&Path>, staged: &mut Staged) {
+    fn stage(&self, language: &Language, _: Option<&Path>, staged: &mut Staged) {
         for file in &mut staged.files {
             declare_utf8(&mut file.text);
         }
+        if language.has_stock_compiler {
+            check_imports_too(staged);
+        }
+    }
+
+    fn showing_variables(&self, command: &[OsString]) -> Option<Vec<OsString>> {
+        let [interpreter, script, ..] = command else {
+            return None;
+        };
+        let name = file_name(Path::new(interpreter));
+        let is_python = LOCATORS.iter().any(|known| name.starts_with(known.command));
+        if !is_python || script.to_string_lossy().starts_with('-') {
+            return None;
+        }
+        let mut command = command.to_vec();
+        command.splice(1..1, ["-c".into(), SHOW_VARIABLES.into()]);
+        Some(command)
     }
 
     fn sampler(&self) -> Option<Sampler> {
@@ -110,8 +131,48 @@ impl Family for Python {
             dead_thread: &["Exception in thread"],
             innermost_last: &["Traceback (most recent call last)"],
             missing_file: &["FileNotFound"],
+            exceptions: &[
+                "AssertionError",
+                "AttributeError",
+                "EOFError",
+                "FileNotFoundError",
+                "ImportError",
+                "IndentationError",
+                "IndexError",
+                "KeyError",
+                "ModuleNotFoundError",
+                "NameError",
+                "OverflowError",
+                "RuntimeError",
+                "StopIteration",
+                "SyntaxError",
+                "TypeError",
+                "UnboundLocalError",
+                "ValueError",
+                "ZeroDivisionError",
+            ],
             ..TraceSigns::default()
         }
+    }
+}
+
+/// Has the compile command also check the student's modules that the program is sure to import.
+fn check_imports_too(staged: &mut Staged) {
+    let Some((entry, others)) = staged.files.split_first() else {
+        return;
+    };
+    let modules: Vec<_> = others
+        .iter()
+        .filter(|file| !file.is_staffs && file.name.ends_with(".py"))
+        .map(|file| format!("./{}", file.name))
+        .collect();
+    if !modules.is_empty()
+        && let [.., flag, script, _checked] = &mut staged.compile[..]
+        && flag == "-c"
+    {
+        CHECK_IMPORTS.clone_into(script);
+        staged.compile.push(format!("./{}", entry.name));
+        staged.compile.extend(modules);
     }
 }
 

@@ -81,6 +81,18 @@ impl Family for Ruby {
             stack_overflow: &["SystemStackError"],
             hidden_frame: &["from <internal:"],
             missing_file: &["ENOENT"],
+            exceptions: &[
+                "ArgumentError",
+                "FrozenError",
+                "IndexError",
+                "KeyError",
+                "NameError",
+                "NoMethodError",
+                "RangeError",
+                "RuntimeError",
+                "TypeError",
+                "ZeroDivisionError",
+            ],
             ..TraceSigns::default()
         }
     }

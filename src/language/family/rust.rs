@@ -77,6 +77,8 @@ impl Family for Rust {
         TraceSigns {
             stack_overflow: &["overflowed its stack"],
             missing_file: &["No such file"],
+            remark: &["note: ", "stack backtrace:"],
+            exceptions: &["panic"],
             nameless_complaint: &["Os {"],
             compile_error: &["error:", "error["],
             ..TraceSigns::default()

@@ -14,6 +14,12 @@ pub struct TraceSigns {
     pub hidden_frame: Texts,
     /// The heading of a trace that lists the innermost call last, where others list it first.
     pub innermost_last: Texts,
+    /// Stands before the exception that caused the one before it.
+    pub cause: Texts,
+    /// The start of a remark that the runtime puts under an exception's message.
+    pub remark: Texts,
+    /// The runtime's own common exceptions. A program can put its input into any other name.
+    pub exceptions: Texts,
     /// In a line that complains of a file that is not there.
     pub missing_file: Texts,
     /// In such a complaint that does not say which file, though it has quotes.

@@ -198,12 +198,26 @@ impl LooserRule {
     ];
 }
 
-/// An exception that nothing caught.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+/// An exception that nothing caught. Of one that wraps another, it is the first cause.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Exception {
     pub name: String,
-    /// The innermost place in the program's own files.
+    /// On one line.
+    pub message: Option<String>,
+    /// The innermost place in the program's own files. After a stack overflow, the one that recurs.
     pub place: Option<Place>,
+    pub pointer: Option<Pointer>,
+}
+
+/// Where in its line a runtime says that an exception arose, in characters from 0.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Pointer {
+    Column(usize),
+    /// It is counted from the line's first word.
+    Stretch {
+        start: usize,
+        end: usize,
+    },
 }
 
 /// A line of a source file, under the name that its author gave it.

@@ -55,6 +55,12 @@ impl SourceLine {
         })
     }
 
+    /// The same line, marked from its first word to its last.
+    pub fn marking_all(self) -> Self {
+        let words = self.text.len() - self.text.trim_start().len()..self.text.len();
+        self.marking(words)
+    }
+
     /// The same line with only these bytes marked, if it has them.
     pub fn marking(mut self, bytes: Range<usize>) -> Self {
         if !bytes.is_empty() && self.text.get(bytes.clone()).is_some() {
@@ -67,6 +73,14 @@ impl SourceLine {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum Advice {
     NoOutput,
+    /// Other cases do get an output.
+    SometimesNoOutput,
+    /// The source defines `name` on this line, and nothing calls it.
+    NeverCalled {
+        name: String,
+        line: u32,
+    },
+    NegativeZero,
     ExtraOutput,
     WhiteSpace,
     LetterCase,
@@ -98,6 +112,19 @@ pub enum Advice {
         provided: Option<String>,
     },
     Exception(Exception),
+    /// As much of an exception on a secret case as may be told.
+    SecretException {
+        name: Option<String>,
+        line: Option<u32>,
+    },
+    /// An exception, and the variables on its line. A made-up input has no `case`.
+    ExceptionWithVariables {
+        name: String,
+        message: Option<String>,
+        line: u32,
+        case: Option<String>,
+        variables: Vec<Variable>,
+    },
     /// The staff's driver uses `name`, which the student has not defined.
     MissingFunction {
         name: String,
@@ -159,4 +186,16 @@ pub enum SizeMeasure {
 pub struct NearMiss {
     pub name: String,
     pub line: usize,
+}
+
+/// What a variable, or a part of one, held when an exception arose.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Variable {
+    /// As the source spells it.
+    pub name: String,
+    pub type_name: String,
+    /// That of a text or a collection.
+    pub length: Option<u64>,
+    /// As the language writes it, where that is short.
+    pub value: Option<String>,
 }

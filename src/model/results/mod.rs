@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::audit::{Audit, Dispute, InputCounts, ProposedCase};
 pub use self::case::{
-    CaseResult, Clue, Credit, Detail, Difference, Exception, Excerpt, LooserRule, Place,
+    CaseResult, Clue, Credit, Detail, Difference, Exception, Excerpt, LooserRule, Place, Pointer,
     SkipReason, WrongPart,
 };
 pub use self::class::{
@@ -21,7 +21,7 @@ pub use self::class::{
 };
 pub use self::fault::{Fault, Unset};
 pub use self::grade::{Grade, GroupResult, Outcome, SavedOutcome};
-pub use self::hint::{Advice, Growth, Hint, NearMiss, SizeMeasure, SlowKind, SourceLine};
+pub use self::hint::{Advice, Growth, Hint, NearMiss, SizeMeasure, SlowKind, SourceLine, Variable};
 pub use self::marking::{
     Adjustment, AdjustmentKind, AdjustmentsTable, LatenessDoubt, Marking, Moment, Receipt,
     RuleBreach,

@@ -208,6 +208,7 @@ fn clue(clue: json::Clue) -> model::Clue {
         json::Clue::Exception(name, place) => model::Clue::Exception(model::Exception {
             name,
             place: place.as_deref().and_then(sentences::place),
+            ..model::Exception::default()
         }),
     }
 }

@@ -128,7 +128,8 @@ fn note_on_reading(sentence: &str) -> Option<Note> {
 /// Only the class's summary looks into a hint, for the file that a program reads.
 pub fn advice(code: String, text: String) -> Advice {
     match reads_file(&text) {
-        Some(advice) if advice.code() == code && advice.to_string() == text => advice,
+        // Older releases end the advice a sentence earlier.
+        Some(advice) if advice.code() == code && advice.to_string().starts_with(&text) => advice,
         _ => Advice::Worded { code, text },
     }
 }

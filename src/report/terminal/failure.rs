@@ -1,5 +1,6 @@
 //! One failing case or counterexample, in full.
 
+use anstyle::Style;
 use unicode_width::UnicodeWidthStr;
 
 use super::{BOLD, CYAN, DIM, Page, YELLOW, paint, style_of};
@@ -93,11 +94,13 @@ impl Page {
                 ("output", &detail.output),
                 ("dialogue  < to the program  > from it", &detail.dialogue),
                 ("for staff", &detail.staff_message),
-                ("standard error", &detail.stderr),
             ] {
                 if let Some(content) = content {
                     self.block(heading, content);
                 }
+            }
+            if let Some(stderr) = &detail.stderr {
+                self.standard_error(stderr);
             }
         }
         if let Some(Rerun {
@@ -112,6 +115,19 @@ impl Page {
                 "  again:",
                 &format!("{before_case} --case{separator}{name}{after_case}"),
             );
+        }
+    }
+
+    /// A message is wrapped, as its end often matters most. The indented lines of a trace are
+    /// clipped, so that carets stay under their code.
+    fn standard_error(&mut self, stderr: &str) {
+        self.block("standard error", "");
+        for line in stderr.lines() {
+            if line.starts_with([' ', '\t']) {
+                self.block("", line);
+            } else {
+                self.prose("    ", Style::new(), line);
+            }
         }
     }
 
@@ -167,7 +183,7 @@ impl Page {
             self.prose("  ", DIM, message);
         }
         if let Some(stderr) = &found.stderr {
-            self.block("standard error", stderr);
+            self.standard_error(stderr);
         }
         if let Some(basis) = found.guessed_basis() {
             self.prose("note: ", YELLOW.bold(), &basis.to_string());

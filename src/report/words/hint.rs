@@ -2,12 +2,14 @@
 
 use std::fmt;
 
-use crate::model::results::{Advice, Exception};
+use crate::model::results::{Advice, Exception, Variable};
 
 impl Advice {
     pub fn code(&self) -> &str {
         match self {
-            Self::NoOutput => "no-output",
+            Self::NoOutput | Self::SometimesNoOutput => "no-output",
+            Self::NeverCalled { .. } => "never-called",
+            Self::NegativeZero => "negative-zero",
             Self::ExtraOutput => "extra-output",
             Self::WhiteSpace => "white-space",
             Self::LetterCase => "letter-case",
@@ -19,7 +21,9 @@ impl Advice {
             Self::Flush => "flush",
             Self::NoOutputFile { .. } => "no-output-file",
             Self::ReadsFile { .. } => "reads-file",
-            Self::Exception(_) => "exception",
+            Self::Exception(_)
+            | Self::SecretException { .. }
+            | Self::ExceptionWithVariables { .. } => "exception",
             Self::MissingFunction { .. } | Self::UnreachableFunction { .. } => "missing-function",
             Self::OffBy(_) => "off-by",
             Self::OutputNeverChanges | Self::SameWrongOutput => "same-output",
@@ -38,6 +42,19 @@ impl fmt::Display for Advice {
             Self::NoOutput => out.write_str(
                 "The program printed nothing. Print the answer to standard output, and flush any \
                  buffer before it ends.",
+            ),
+            Self::SometimesNoOutput => out.write_str(
+                "On some inputs the program printed nothing. Look for a way through it that ends \
+                 without printing the answer.",
+            ),
+            Self::NeverCalled { name, line } => write!(
+                out,
+                "Line {line} defines `{name}`, but nothing calls it, so nothing is printed. Read \
+                 the input, call it, and print the answer."
+            ),
+            Self::NegativeZero => out.write_str(
+                "A zero is printed with a minus sign, as in -0.00. Set a result that rounds to \
+                 zero to 0 before printing it.",
             ),
             Self::ExtraOutput => out.write_str(
                 "The answer is there, but so is other text. Remove prompts, and send debug prints \
@@ -85,13 +102,52 @@ impl fmt::Display for Advice {
                 )?;
                 match provided {
                     Some(file) => write!(out, "Open {file} in the working folder instead."),
+                    None if is_in_working_folder(path) => out.write_str(
+                        "Read from standard input instead. If the input is meant to be in that \
+                         file, the problem needs `[io] input`.",
+                    ),
                     None => write!(out, "Read from standard input instead."),
                 }
             }
-            Self::Exception(Exception { name, place }) => match place {
-                Some(place) => write!(out, "The program ended with an uncaught {name} at {place}."),
-                None => write!(out, "The program ended with an uncaught {name}."),
-            },
+            Self::Exception(Exception {
+                name,
+                message,
+                place,
+                ..
+            }) => {
+                write!(out, "The program ended with an uncaught {name}")?;
+                if let Some(place) = place {
+                    write!(out, " at {place}")?;
+                }
+                end_with_message(out, message.as_deref())
+            }
+            Self::SecretException { name, line } => {
+                let name = name.as_deref().unwrap_or("exception");
+                write!(out, "The program ended with an uncaught {name}")?;
+                if let Some(line) = line {
+                    write!(out, " at line {line}")?;
+                }
+                out.write_str(". Its message is withheld, as the case is secret.")
+            }
+            Self::ExceptionWithVariables {
+                name,
+                message,
+                line,
+                case,
+                variables,
+            } => {
+                write!(
+                    out,
+                    "The program ended with an uncaught {name} at line {line}"
+                )?;
+                end_with_message(out, message.as_deref())?;
+                let variables: Vec<_> = variables.iter().map(ToString::to_string).collect();
+                let variables = variables.join(", ");
+                match case {
+                    Some(case) => write!(out, " There, on case {case}, {variables}."),
+                    None => write!(out, " There, on the small input, {variables}."),
+                }
+            }
             Self::MissingFunction { name, near_miss } => {
                 write!(
                     out,
@@ -144,6 +200,33 @@ impl fmt::Display for Advice {
                 }
             ),
             Self::Worded { text, .. } => out.write_str(text),
+        }
+    }
+}
+
+fn is_in_working_folder(path: &str) -> bool {
+    !path.starts_with(['/', '…', '~']) && !path.contains([':', '\\']) && !path.contains("..")
+}
+
+fn end_with_message(out: &mut fmt::Formatter<'_>, message: Option<&str>) -> fmt::Result {
+    match message {
+        Some(message) if message.ends_with(['.', '?', '!', '…']) => write!(out, ": {message}"),
+        Some(message) => write!(out, ": {message}."),
+        None => out.write_str("."),
+    }
+}
+
+/// "`i` is 3", or "`a` is a list of 2 ([5, 7])".
+impl fmt::Display for Variable {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let kind = &self.type_name;
+        write!(out, "`{}` is ", self.name)?;
+        match (self.length, &self.value) {
+            (Some(0), _) => write!(out, "an empty {kind}"),
+            (Some(length), Some(value)) => write!(out, "a {kind} of {length} ({value})"),
+            (Some(length), None) => write!(out, "a {kind} of {length}"),
+            (None, Some(value)) => out.write_str(value),
+            (None, None) => write!(out, "of type {kind}"),
         }
     }
 }
