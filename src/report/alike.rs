@@ -247,6 +247,7 @@ mod tests {
             let exception = Exception {
                 name: name.into(),
                 place: None,
+                ..Exception::default()
             };
             case.detail = Some(Arc::new(Detail {
                 clues: vec![Clue::Exception(exception)],

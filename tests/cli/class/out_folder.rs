@@ -120,7 +120,7 @@ const REVEALS: &[Reveal] = &[
 fn nothing_of_a_secret_case_reaches_a_student() {
     // It tells of its input in its output, in the name of an exception and in its exit code.
     let leaking = "read line; echo $line; echo \"${line}Error: at x.sh:1\" >&2; \
-                   test $line = SHOWN || exit 77";
+                   test $line = SH''OWN || exit 77";
     let place = course();
     place
         .case("sample/1", "SHOWN\n", "1\n")
