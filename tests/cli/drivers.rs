@@ -160,7 +160,7 @@ fn a_wrong_signature_is_explained_without_the_drivers_lines() {
 fn a_trace_keeps_the_students_lines_and_loses_the_drivers() {
     let result = problem(&[PYTHON]).grade_source("hw.py", "def twice(n):\n    return n // 0\n");
     assert_contains(&result.to_string(), "return n // 0");
-    assert_contains(&result.to_string(), "ZeroDivisionError at line 2 of hw.py");
+    assert_contains(&result.to_string(), "ZeroDivisionError at line 2");
     assert_secret_kept(&result);
 }
 

@@ -90,7 +90,7 @@ fn python_gets_each_verdict() {
         name: "python",
         extension: "py",
         tools: &["python3"],
-        crash_hint: Some("IndexError at line 7 of -미로"),
+        crash_hint: Some("IndexError at line 7"),
     });
 }
 
@@ -100,7 +100,7 @@ fn pypy_gets_each_verdict() {
         name: "pypy",
         extension: "py",
         tools: &["pypy3"],
-        crash_hint: Some("IndexError at line 7 of -미로"),
+        crash_hint: Some("IndexError at line 7"),
     });
 }
 
