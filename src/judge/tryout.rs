@@ -55,7 +55,7 @@ impl Judge<'_> {
             output: self.problem.rules.output_file.as_deref(),
         };
         let grade = &mut tryout.grade;
-        grade.hints = hints(io_files, submission.sources(), &grade.outcome, &grade.cases);
+        grade.hints = hints(io_files, Some(submission), &grade.outcome, &grade.cases);
         grade.notes.extend_from_slice(submission.notes());
         Ok(tryout)
     }
