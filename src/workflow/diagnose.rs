@@ -159,7 +159,8 @@ pub fn add(hints: &mut Vec<Hint>, findings: Vec<Hint>) {
     hints.retain(|hint| {
         let code = hint.advice.code();
         let is_replaced = findings.iter().any(|it| it.advice.code() == code);
-        !is_replaced && !(has_found_a_fault && is_guess(&hint.advice))
+        let is_outranked = has_found_a_fault && is_guess(&hint.advice);
+        !is_replaced && !is_outranked
     });
     let (about_time, faults): (Vec<_>, Vec<_>) = findings
         .into_iter()

@@ -26,6 +26,10 @@ impl Fault {
         }
     }
 
+    #[expect(
+        clippy::too_many_lines,
+        reason = "it is a table, with one arm for each sentence"
+    )]
     pub(super) fn write(&self, line: u32, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Warning { message } => {

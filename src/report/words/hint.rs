@@ -37,6 +37,11 @@ impl Advice {
 
 /// What was seen comes first, in a sentence that can stand alone, and then what to do.
 impl fmt::Display for Advice {
+    #[expect(
+        clippy::too_many_lines,
+        reason = "it is a table, with one arm for each sentence"
+    )]
+
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::NoOutput => out.write_str(

@@ -11,6 +11,11 @@ use crate::text;
 const MOST_CASES: usize = 3;
 
 impl fmt::Display for Warning {
+    #[expect(
+        clippy::too_many_lines,
+        reason = "it is a table, with one arm for each sentence"
+    )]
+
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::FolderLeftOut(folder) => write!(

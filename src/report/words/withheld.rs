@@ -9,7 +9,7 @@ impl fmt::Display for Withheld {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (self.secrecy, self.failures) {
             (Secrecy::NothingRevealed, _) => {
-                out.write_str("All cases of this problem are secret")?
+                out.write_str("All cases of this problem are secret")?;
             }
             (Secrecy::NoSamples, _) => {
                 out.write_str("This problem has no samples, so all its cases are secret")?;

@@ -193,7 +193,7 @@ fn the_search_finds_verdicts_in_words_and_names_however_they_are_typed() {
         "missing": ["student-06"],
         "nobody": [],
     });
-    let queries = Vec::from_iter(expected.as_object().unwrap().keys());
+    let queries: Vec<_> = expected.as_object().unwrap().keys().collect();
     assert_eq!(visit(&place, "search", json!(queries)), expected);
 }
 

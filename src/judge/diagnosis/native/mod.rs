@@ -95,10 +95,10 @@ impl Look<'_> {
         {
             match self.unset_use(plain)? {
                 UnsetUse::At(unset) if finding.is_none() || names_variable(&unset) => {
-                    finding = Some(unset)
+                    finding = Some(unset);
                 }
                 UnsetUse::Somewhere if finding.is_none() => {
-                    hints.push(Advice::ReadsUnsetMemory.into())
+                    hints.push(Advice::ReadsUnsetMemory.into());
                 }
                 _ => {}
             }
