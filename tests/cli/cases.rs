@@ -185,8 +185,8 @@ fn an_input_without_an_answer_is_refused() {
     place
         .run("run p -- cat")
         .exits(2)
-        .says("p/3.in")
-        .says("gradekit regen p");
+        .says("add p/3.out")
+        .says("gradekit try p PROGRAM --input p/3.in");
 }
 
 #[test]

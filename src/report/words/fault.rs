@@ -17,7 +17,10 @@ impl Fault {
             | Self::BadAddress
             | Self::Dangling
             | Self::BadFree
-            | Self::StackOverflow { .. } => "memory-error",
+            | Self::StackOverflow {
+                is_recursion: false,
+            } => "memory-error",
+            Self::StackOverflow { is_recursion: true } => "recursion",
             Self::Overflow { .. } | Self::Conversion | Self::Shift | Self::DivisionByZero => {
                 "overflow"
             }

@@ -145,7 +145,7 @@ fn an_endless_recursion_is_at_its_call() {
     place.sum_problem().write("a.c", source);
     assert_first_hint(
         &place.grade("a.c --memory-limit 32MB"),
-        "memory-error",
+        "recursion",
         "recursion on line 5",
     );
 }

@@ -110,7 +110,7 @@ fn feedback_names_the_line_but_no_value_of_a_secret_case() {
 #[test]
 fn stress_names_the_line_on_the_input_that_it_found() {
     let place = place();
-    let reference = c_main(r#"int a, b; scanf("%d %d", &a, &b); printf("%d\n", a + b);"#);
+    let reference = c_main(r#"scanf("%ld %ld", &a, &b); printf("%ld\n", a + b);"#);
     place
         .write("right.c", reference)
         .write("p/input.format", "a:0..5000 b:0..5000\n");

@@ -88,7 +88,8 @@ fn memory_is_that_of_the_whole_tree_and_only_what_is_touched() {
     in_every_setting(|place, level| {
         let flags = format!("{level} --memory-limit 192MB --time-limit 10s");
         let cases = assert_probe(place, &flags, &table);
-        assert!(megabytes(&cases[0]) < 2.5, "{cases:#?}");
+        // The floor is the supervisor's relocated data, which is large in an unoptimised build.
+        assert!(megabytes(&cases[0]) < 3.0, "{cases:#?}");
         assert!((100.0..103.0).contains(&megabytes(&cases[1])), "{cases:#?}");
         assert!(megabytes(&cases[3]) < 450.0, "{cases:#?}");
     });

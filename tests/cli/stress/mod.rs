@@ -216,5 +216,6 @@ fn explain_gives_each_failing_student_an_input_that_is_no_secret() {
     assert_contains(&page, shared);
     assert_contains(&page, "data:image/svg+xml");
     let overview = place.read("graded/index.html");
-    assert_contains(&overview, "3 students: wrong answer on “");
+    // The third fails on that input too, but prints something else.
+    assert_contains(&overview, "2 students: wrong answer on “");
 }
