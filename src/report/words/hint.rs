@@ -41,7 +41,6 @@ impl fmt::Display for Advice {
         clippy::too_many_lines,
         reason = "it is a table, with one arm for each sentence"
     )]
-
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::NoOutput => out.write_str(

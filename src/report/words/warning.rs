@@ -15,7 +15,6 @@ impl fmt::Display for Warning {
         clippy::too_many_lines,
         reason = "it is a table, with one arm for each sentence"
     )]
-
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::FolderLeftOut(folder) => write!(
