@@ -16,6 +16,8 @@ pub const FORMAT_FILE: &str = "input.format";
 #[derive(Debug, Clone, Default)]
 pub struct Authoring {
     pub reference: Option<Source>,
+    /// The package leaves it to the reference to give the answers that its cases lack.
+    pub makes_answers: bool,
     /// A valid input fits it, and passes the validators too.
     pub format: Option<Arc<Format>>,
     pub validators: Vec<Validator>,

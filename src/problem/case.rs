@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
 use serde::Serialize;
 
-use super::SuiteTest;
+use super::{Recipe, SuiteTest};
 use crate::error::{Context, Result, refuse};
 use crate::files::Blob;
 use crate::model::{Comparison, ExpectedExit, MB, Size};
@@ -34,6 +34,8 @@ pub struct Case {
     /// Where a first expected output would be written.
     pub expected_slot: PathBuf,
     pub options: Arc<CaseOptions>,
+    /// Where a generator makes its input.
+    pub recipe: Option<Arc<Recipe>>,
 }
 
 impl Case {
@@ -46,6 +48,21 @@ impl Case {
             expected: Vec::new(),
             expected_slot,
             options: Arc::default(),
+            recipe: None,
+        }
+    }
+
+    /// A case of the package at `root` that has no input until its generator has run.
+    pub fn to_be_made(name: String, recipe: Recipe, root: &Path) -> Self {
+        let input = CaseFile {
+            path: root.join(format!("{name}.in")),
+            size: 0,
+            content: Content::Missing,
+        };
+        let expected_slot = root.join(format!("{name}.out"));
+        Self {
+            recipe: Some(Arc::new(recipe)),
+            ..Self::new(name, input, expected_slot)
         }
     }
 

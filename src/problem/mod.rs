@@ -17,6 +17,7 @@ mod locate;
 mod name_pattern;
 mod origin;
 mod patterns;
+mod recipe;
 mod rules;
 mod select;
 pub mod settings;
@@ -40,6 +41,7 @@ pub use self::locate::{
 };
 pub use self::name_pattern::NamePattern;
 pub use self::origin::Origin;
+pub use self::recipe::{Product, Recipe};
 pub use self::rules::{Checking, JudgingRules, Timing};
 pub use self::solution::{Expectation, Solution};
 pub use self::source::{Source, SourcePath};
