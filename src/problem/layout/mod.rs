@@ -1,7 +1,7 @@
 //! The layouts that problems come in.
 //!
 //! Each is one file or folder that implements [`Layout`], and yields the same [`Contents`]. To add
-//! one, write that file and name it in [`LAYOUTS`]. `walk.rs` and `package.rs` hold what several
+//! one, write that file and name it in [`LAYOUTS`]. `walk.rs`, `package.rs` and `yaml.rs` hold what several
 //! layouts share.
 
 mod classroom;
@@ -13,6 +13,7 @@ mod pairs;
 mod patterns;
 mod polygon;
 mod walk;
+mod yaml;
 
 use std::path::{Path, PathBuf};
 

@@ -9,12 +9,11 @@ mod limits;
 mod metadata;
 mod programs;
 mod submissions;
-mod yaml;
 
 use std::path::Path;
 
 use self::metadata::Package;
-use super::{Contents, Layout};
+use super::{Contents, Layout, yaml};
 use crate::error::Result;
 use crate::problem::settings::{Layer, Layers};
 

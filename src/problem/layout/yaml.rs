@@ -95,7 +95,8 @@ impl Yaml {
         self.get(key).is_some()
     }
 
-    fn get(&self, key: &str) -> Option<&Value> {
+    /// The value under `key`, whatever its kind.
+    pub fn get(&self, key: &str) -> Option<&Value> {
         self.map.get(key).filter(|value| !value.is_null())
     }
 
@@ -142,7 +143,8 @@ impl Yaml {
     }
 }
 
-fn as_text(value: &Value) -> String {
+/// A string without its quotes, and any other value as JSON.
+pub fn as_text(value: &Value) -> String {
     match value {
         Value::String(text) => text.clone(),
         other => other.to_string(),
