@@ -33,7 +33,7 @@ pub struct Args {
 impl Args {
     pub fn run(&self, console: &Console) -> Result<Exit> {
         let options = self.common.options();
-        let set = ProblemSet::load(&self.problem, &options, Purpose::Inspect, console)?;
+        let set = ProblemSet::load(&self.problem, &options, Purpose::List, console)?;
         let mut page = console.page();
         for problem in &set.problems {
             let mut heading = String::new();
@@ -72,12 +72,20 @@ fn case_rows(problem: &Problem) -> Vec<[String; 4]> {
         let expected = match case.expected.first() {
             Some(file) => Size(file.size).to_string(),
             None if case.options.ignores_output => "not judged".to_owned(),
+            None if problem.makes_answer_of(case) => "generated".to_owned(),
             None => "none".to_owned(),
+        };
+        let input = match &case.recipe {
+            Some(recipe) => {
+                let command = problem.command_line(&recipe.generator, &recipe.args);
+                text::clip(&command, OPTION_COLUMNS).into_owned()
+            }
+            None => Size(case.input.size).to_string(),
         };
         rows.push([
             format!("{:>digits$} {}", index + 1, case.name),
             kind.to_owned(),
-            Size(case.input.size).to_string(),
+            input,
             expected,
         ]);
     }

@@ -66,7 +66,7 @@ impl RegenArgs {
         let options = self.common.options();
         let private = self.with.iter().cloned().collect();
         let mut session =
-            start::session(&self.problem, &options, Purpose::Author, private, console)?;
+            start::session(&self.problem, &options, Purpose::Rewrite, private, console)?;
         let mut printer = ChangePrinter::new(self.check, console);
         update::answers(
             &mut session,

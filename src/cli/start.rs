@@ -19,8 +19,9 @@ pub fn session<'a>(
     private: Vec<PathBuf>,
     console: &'a Console,
 ) -> Result<Session<'a>> {
-    let set = ProblemSet::load(problem, options, purpose, console)?;
-    Session::start(set, options, private, cancel_on_signals()?, console)
+    let cancel = cancel_on_signals()?;
+    let set = ProblemSet::load_until(problem, options, purpose, &cancel, console)?;
+    Session::start(set, options, private, cancel, console)
 }
 
 /// The first signal lets the work end tidily, and a second ends it at once.

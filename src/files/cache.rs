@@ -125,6 +125,20 @@ impl Cache {
         });
     }
 
+    /// An empty folder beside the entries, for second names of files that must outlast an eviction.
+    pub fn hold(&self) -> Option<Hold> {
+        let entries = self.entries_folder()?;
+        os::create_private_folder(&entries).ok()?;
+        let folder = unfinished_folder(&entries).ok()?;
+        let lock = File::open(folder.path()).ok()?;
+        // Without locks, it is safe until it looks abandoned.
+        let _ = lock.try_lock();
+        Some(Hold {
+            folder,
+            _lock: lock,
+        })
+    }
+
     /// Forgets what is kept under `key`.
     pub fn remove(&self, key: &Fingerprint) {
         if let Some(entry) = self.entry(key)
@@ -146,6 +160,23 @@ impl Cache {
         fs::remove_dir(&entries)?;
         Ok(size)
     }
+}
+
+/// A folder in the cache that stays until this is dropped.
+#[derive(Debug)]
+pub struct Hold {
+    folder: TempDir,
+    _lock: File,
+}
+
+impl Hold {
+    pub fn path(&self) -> &Path {
+        self.folder.path()
+    }
+}
+
+fn is_held(folder: &Path) -> bool {
+    File::open(folder).is_ok_and(|it| matches!(it.try_lock(), Err(fs::TryLockError::WouldBlock)))
 }
 
 impl Drop for Cache {
@@ -218,7 +249,7 @@ fn trim(entries: &Path, capacity: u64) {
     let mut room = capacity;
     for Stored { unused_for, path } in stored {
         if file_name(&path).starts_with(UNFINISHED) {
-            if unused_for > ABANDONED_AFTER {
+            if unused_for > ABANDONED_AFTER && !is_held(&path) {
                 remove_tree(&path);
             }
         } else if let Some(left) = room.checked_sub(size_under(&path)) {

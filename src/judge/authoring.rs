@@ -138,7 +138,7 @@ impl Judge<'_> {
         })
     }
 
-    fn run_tool<'t>(&self, tool: &'t Tool, call: Call<'_>) -> Result<Run<'t>> {
+    pub(super) fn run_tool<'t>(&self, tool: &'t Tool, call: Call<'_>) -> Result<Run<'t>> {
         // A validator replies by its exit code, and any other tool's failure is ours anyway.
         let call = Call {
             replies_by_exit_code: true,

@@ -29,6 +29,7 @@ mod ending;
 mod engine;
 mod grade;
 mod hints;
+mod making;
 mod needs;
 mod parts;
 mod passes;

@@ -6,6 +6,7 @@ use super::Judge;
 use super::verdict::broken_limit;
 use crate::build::Program;
 use crate::error::{Error, Result};
+use crate::fingerprint::Fingerprint;
 use crate::model::Limits;
 use crate::problem::{Problem, Source};
 use crate::sandbox::{Execution, Status};
@@ -124,6 +125,20 @@ impl Judge<'_> {
     fn build_once<'s>(&self, slot: &'s Slot, role: &str, source: &Source) -> Result<&'s Tool> {
         let built = slot.get_or_init(|| self.tool(role, source));
         built.as_ref().map_err(Error::clone)
+    }
+
+    /// Changes with anything in a tool or its toolchain. It builds nothing.
+    pub(super) fn fingerprint_of(
+        &self,
+        role: &str,
+        source: &Source,
+        reader: Reader<'_>,
+    ) -> Result<Fingerprint> {
+        let languages = &self.problem.submissions.languages;
+        reader
+            .read(source)
+            .and_then(|submission| Ok(self.engine.builder.fingerprint(&submission, languages)?))
+            .map_err(|failure| build_error(&format!("the {role} {}", source.label()), failure))
     }
 
     fn build_tool(&self, role: &str, source: &Source, reader: Reader<'_>) -> Result<Tool> {

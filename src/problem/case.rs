@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use super::{Recipe, SuiteTest};
+use super::{MadeFile, Recipe, SuiteTest};
 use crate::error::{Context, Result, refuse};
 use crate::files::Blob;
 use crate::model::{Comparison, ExpectedExit, MB, Size};
@@ -64,6 +64,14 @@ impl Case {
             recipe: Some(Arc::new(recipe)),
             ..Self::new(name, input, expected_slot)
         }
+    }
+
+    pub fn take_made_input(&mut self, file: MadeFile) {
+        self.input = CaseFile::made(file, self.input.path.clone());
+    }
+
+    pub fn take_made_answer(&mut self, file: MadeFile) {
+        self.expected = vec![CaseFile::made(file, self.expected_slot.clone())];
     }
 
     /// For layouts that name both files. The expected one may be missing.
@@ -234,7 +242,9 @@ enum Content {
     File(Stamp),
     /// It is written in a file of settings.
     Inline(Arc<str>),
-    /// It is yet to be made from the reference.
+    /// One of the package's programs made it, and nothing is at its `path`.
+    Made(MadeFile),
+    /// It is yet to be made.
     Missing,
 }
 
@@ -273,6 +283,24 @@ impl CaseFile {
         }
     }
 
+    /// `path` is where the package would keep it, by which messages name it.
+    fn made(file: MadeFile, path: PathBuf) -> Self {
+        Self {
+            path,
+            size: file.size,
+            content: Content::Made(file),
+        }
+    }
+
+    /// Where its bytes lie, if anywhere.
+    pub fn stored_at(&self) -> Option<&Path> {
+        match &self.content {
+            Content::File(_) | Content::Inline(_) => Some(&self.path),
+            Content::Made(file) => Some(&file.path),
+            Content::Missing => None,
+        }
+    }
+
     /// [`CaseFile::find`], for a file that `regen` can make where it is not there.
     pub fn find_or_await(path: PathBuf) -> Result<Self> {
         // A broken link is not a missing file, but a fault.
@@ -299,6 +327,9 @@ impl CaseFile {
         let stamp = match &self.content {
             Content::File(stamp) => *stamp,
             Content::Inline(text) => return Ok(text.as_bytes().to_vec().into()),
+            Content::Made(file) => {
+                return Blob::open(&file.path).trying_to("read a generated case");
+            }
             Content::Missing => refuse!(
                 "{} is missing; `gradekit regen` writes it",
                 self.path.display()

@@ -41,7 +41,7 @@ pub use self::locate::{
 };
 pub use self::name_pattern::NamePattern;
 pub use self::origin::Origin;
-pub use self::recipe::{Product, Recipe};
+pub use self::recipe::{MadeFile, Product, Recipe};
 pub use self::rules::{Checking, JudgingRules, Timing};
 pub use self::solution::{Expectation, Solution};
 pub use self::source::{Source, SourcePath};

@@ -1,6 +1,14 @@
 //! How a package's generator makes a case that has no files.
 
-use super::Source;
+use std::any::Any;
+use std::io;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::{Case, Problem, Source};
+use crate::text;
 
 /// One run of a generator, which gives one case.
 #[derive(Debug, Clone)]
@@ -25,10 +33,49 @@ impl Recipe {
 }
 
 /// Where a generator puts a text.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize)]
 pub enum Product {
     Stdout,
     Stderr,
     /// In its working folder.
     File(String),
+}
+
+/// An input or an answer that was made, and lies outside the package.
+#[derive(Debug, Clone)]
+pub struct MadeFile {
+    pub(super) path: PathBuf,
+    pub(super) size: u64,
+    _keeper: Arc<dyn Any + Send + Sync>,
+}
+
+impl MadeFile {
+    /// The file at `path`, which stays there for as long as `keeper` lives.
+    pub fn new(path: PathBuf, keeper: Arc<dyn Any + Send + Sync>) -> io::Result<Self> {
+        Ok(Self {
+            size: path.metadata()?.len(),
+            path,
+            _keeper: keeper,
+        })
+    }
+}
+
+impl Problem {
+    /// Whether `case` has no answer yet, and the package means it to be made.
+    pub fn makes_answer_of(&self, case: &Case) -> bool {
+        let is_in_recipe = case.recipe.as_ref().is_some_and(|it| it.answer.is_some());
+        case.lacks_answer() && (self.authoring.makes_answers || is_in_recipe)
+    }
+
+    /// A generator's call as a person would type it in the problem's folder.
+    pub fn command_line(&self, generator: &Source, args: &[String]) -> String {
+        let inside = generator
+            .path()
+            .and_then(|it| it.strip_prefix(self.root()).ok());
+        let mut line = inside.map_or_else(|| generator.label(), text::name_of);
+        for arg in args {
+            line += &format!(" {}", text::shell_word(arg));
+        }
+        text::one_line(line).to_string()
+    }
 }

@@ -16,6 +16,7 @@ pub mod infer;
 mod inputs;
 mod interim;
 pub mod listen;
+mod making;
 pub mod new_folder;
 pub mod record;
 pub mod regen;

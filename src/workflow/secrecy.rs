@@ -62,8 +62,8 @@ pub fn require(session: &Session<'_>, exports: &[&Path]) -> Result<()> {
 fn case_files(problem: &Problem) -> Result<Vec<PathBuf>> {
     let mut paths = Vec::new();
     for case in &problem.cases {
-        for file in case.files().filter(|file| !file.is_missing()) {
-            paths.push(fs::canonicalize(&file.path).reading(&file.path)?);
+        for path in case.files().filter_map(|file| file.stored_at()) {
+            paths.push(fs::canonicalize(path).reading(path)?);
         }
     }
     Ok(paths)

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::changes::{self, Recovery};
 use super::events::{Events, Stage};
-use super::suites;
 use super::timing::infer_time_limit;
+use super::{making, suites};
 use crate::builtin::Role;
 use crate::cancel::Cancel;
 use crate::error::{Result, refuse};
@@ -14,7 +14,7 @@ use crate::judge::{Engine, EngineOptions, Judge, ScheduleOptions};
 use crate::model::results::{Outcome, Report, SubmissionResult};
 use crate::model::{Isolation, Warning};
 use crate::problem::settings::Settings;
-use crate::problem::{self, LoadOptions, Problem, Source};
+use crate::problem::{self, Case, LoadOptions, Problem, Source};
 use crate::sandbox::Policy;
 
 /// How the user wants things graded, whether by flags or through the library.
@@ -59,9 +59,13 @@ pub enum Purpose {
     Grade,
     /// Answers may be missing.
     Inspect,
+    /// So may the files of generated cases, as the job reads none.
+    List,
     /// Unit tests are left out too, as the job works on inputs and answers.
     Author,
-    /// Cases may be missing too.
+    /// So are the cases whose answers are no files of the problem, as the job writes those.
+    Rewrite,
+    /// Cases may be missing too, and only those that the user names are read.
     Fill,
 }
 
@@ -77,6 +81,17 @@ impl ProblemSet {
         argument: &Path,
         options: &Options,
         purpose: Purpose,
+        events: &dyn Events,
+    ) -> Result<Self> {
+        Self::load_until(argument, options, purpose, &Cancel::default(), events)
+    }
+
+    /// `cancel` stops the programs that loading may have to run.
+    pub fn load_until(
+        argument: &Path,
+        options: &Options,
+        purpose: Purpose,
+        cancel: &Cancel,
         events: &dyn Events,
     ) -> Result<Self> {
         let locations = problem::locate(argument, &Cache::open(!options.no_cache))?;
@@ -103,11 +118,22 @@ impl ProblemSet {
             if let Some(name) = &options.language {
                 problem.submissions.languages.named(name)?;
             }
-            if matches!(purpose, Purpose::Grade | Purpose::Inspect) {
-                let engine_options = options.for_engine(Vec::new(), Cancel::default());
-                suites::add_tests(&mut problem, engine_options, events)?;
+            let engine_options = options.for_engine(Vec::new(), cancel.clone());
+            if matches!(purpose, Purpose::Grade | Purpose::Inspect | Purpose::List) {
+                suites::add_tests(&mut problem, engine_options.clone(), events)?;
             }
             problem.select(&options.cases)?;
+            if purpose == Purpose::Rewrite {
+                keep_stored_answers(&mut problem)?;
+            }
+            let reads_cases = match purpose {
+                Purpose::List => false,
+                Purpose::Fill => !options.cases.is_empty(),
+                _ => true,
+            };
+            if reads_cases {
+                making::make_cases(&mut problem, engine_options, events)?;
+            }
             if purpose == Purpose::Grade {
                 problem.require_answers()?;
             }
@@ -115,6 +141,20 @@ impl ProblemSet {
         }
         Ok(Self { problems, is_set })
     }
+}
+
+/// Leaves out the cases whose answers are made when they are needed, and so are never stale.
+fn keep_stored_answers(problem: &mut Problem) -> Result<()> {
+    let is_stored = |case: &Case| case.recipe.is_none() || !case.expected.is_empty();
+    if !problem.cases.is_empty() && !problem.cases.iter().any(is_stored) {
+        refuse!(
+            "these cases of {} are generated when they are needed, so there is no answer to write",
+            problem.name()
+        );
+    }
+    problem.keep_cases(is_stored);
+    problem.authoring.makes_answers = false;
+    Ok(())
 }
 
 fn recovery_warning(problem: &str, recovery: &Recovery) -> Warning {

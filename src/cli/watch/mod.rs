@@ -72,7 +72,9 @@ impl Watch<'_> {
         if std::io::stdout().is_terminal() && !self.console.stdout_is_taken {
             self.console.write(CLEAR_SCREEN)?;
         }
-        let set = ProblemSet::load(self.problem, options, Purpose::Grade, self.console)?;
+        let cancel = engine.cancel();
+        let set =
+            ProblemSet::load_until(self.problem, options, Purpose::Grade, cancel, self.console)?;
         let mut session = Session {
             problems: set.problems,
             is_set: set.is_set,

@@ -1,0 +1,136 @@
+//! Making the inputs and answers that a package leaves to its programs.
+
+use super::Judge;
+use super::tools::Tool;
+use super::trial::case_files;
+use crate::build::{Call, Run, until_undisturbed};
+use crate::error::{Context, Result};
+use crate::files::{self, Blob};
+use crate::fingerprint::Fingerprint;
+use crate::model::{Size, Verdict};
+use crate::problem::{Case, Product, Source};
+use crate::sandbox::LONG_STDERR;
+use crate::submission::Reader;
+
+impl Judge<'_> {
+    /// Runs a generator once, for the texts at `products` in their order.
+    pub fn products(
+        &self,
+        generator: &Tool,
+        args: &[String],
+        products: &[Product],
+    ) -> Result<Vec<Blob>> {
+        let call = Call {
+            args,
+            ..Call::default()
+        };
+        let mut run = self.run_tool(generator, call)?;
+        if generator.exit_code(&run.execution)? != 0 {
+            let stderr = generator.program.stderr(&run.execution);
+            return Err(generator.fault(&run.execution.status.describe(), &stderr));
+        }
+        let take = |product| take_product(generator, &mut run, product);
+        products.iter().map(take).collect()
+    }
+
+    /// Whether the reference has a part in an answer. An interactor with no checker after it, and
+    /// a checker that asks for further passes, get an empty one.
+    pub fn answers_come_from_reference(&self) -> bool {
+        let checking = &self.problem.rules.checking;
+        checking.is_batch() || (checking.passes.is_none() && checking.checker.is_some())
+    }
+
+    /// What `reference` prints on `case`, or what the interactor writes of its dialogue with it.
+    pub fn make_answer(&self, reference: &Tool, case: &Case) -> Result<Blob> {
+        let trial = self.trial(case)?;
+        let Some(interactor) = self.interactor()? else {
+            return self.answer(reference, &trial);
+        };
+        let limits = reference.program.limits(self.problem.rules.limits);
+        let files = case_files(&case.options)?;
+        let converse = |program| {
+            Ok(self
+                .converse(program, limits, interactor, &trial, &files)?
+                .0)
+        };
+        let program = &reference.program;
+        let attempt = until_undisturbed(
+            program,
+            self.engine.among_others(|| converse(program))?,
+            || self.engine.alone(|| converse(program)),
+            |other| {
+                let dialogue = || self.converse(other, limits, interactor, &trial, &files);
+                Ok(self.engine.alone(dialogue)?.0.execution)
+            },
+        )?;
+        if attempt.ruling.verdict == Verdict::Accepted {
+            return Ok(attempt.output);
+        }
+        let message = attempt.ruling.message.unwrap_or_default();
+        let what = format!("got {} on {}: {message}", attempt.ruling.verdict, case.name);
+        Err(reference.fault(&what, &program.stderr(&attempt.execution)))
+    }
+
+    /// Covers all that a generator prints by, apart from its arguments.
+    pub fn generator_fingerprint(&self, source: &Source) -> Result<Fingerprint> {
+        self.fingerprint_of("generator", source, Reader::for_tools(self.problem))
+    }
+
+    /// Covers all that the answers of [`Judge::make_answer`] depend on, apart from their cases.
+    pub fn answers_fingerprint(&self, reference: &Source) -> Result<Fingerprint> {
+        let problem = self.problem;
+        let rules = &problem.rules;
+        let program = self.fingerprint_of("solution", reference, Reader::for_solutions(problem))?;
+        let mut print = Fingerprint::of_result("answers")
+            .part(program)
+            .path(rules.input_file.clone().unwrap_or_default())
+            .path(rules.output_file.clone().unwrap_or_default())
+            .value(&rules.exit)
+            .value(&problem.decoder.legacy_encoding().map(|it| it.name()));
+        if let Some(interactor) = &rules.checking.interactor {
+            let reader = Reader::for_tools(problem);
+            print = print
+                .part(self.fingerprint_of("interactor", interactor, reader)?)
+                .value(&rules.checking);
+        }
+        Ok(print.finish())
+    }
+
+    /// Covers all that a program is given on `case`.
+    pub fn input_fingerprint(&self, case: &Case) -> Result<Fingerprint> {
+        let options = &case.options;
+        let input = case.input.read()?.digest().reading(&case.input.path)?;
+        let mut print = Fingerprint::of("input")
+            .bytes(input.as_bytes())
+            .value(&self.problem.rules.comparison_for(options).mode)
+            .value(&(&options.args, &options.command, &options.checker_args));
+        for (name, content) in case_files(options)? {
+            let digest = content.digest().reading(&name)?;
+            print = print.path(name).bytes(digest.as_bytes());
+        }
+        Ok(print.finish())
+    }
+}
+
+fn take_product(generator: &Tool, run: &mut Run<'_>, product: &Product) -> Result<Blob> {
+    match product {
+        Product::Stdout => Ok(run.stdout.clone()),
+        // The sandbox drops the middle of a longer one.
+        Product::Stderr if run.execution.stderr.len() >= LONG_STDERR => {
+            let most = Size(LONG_STDERR as u64);
+            Err(generator.fault(&format!("wrote {most} or more to standard error"), ""))
+        }
+        Product::Stderr => Ok(run.execution.stderr.clone().into()),
+        Product::File(name) => {
+            let file = match &mut run.cell {
+                Some(cell) => files::open_left_behind(cell.working_folder()?, name.as_ref()),
+                None => None,
+            };
+            let Some(file) = file else {
+                let stderr = generator.program.stderr(&run.execution);
+                return Err(generator.fault(&format!("did not write {name}"), &stderr));
+            };
+            Blob::from_file(file).trying_to("read a file that a generator wrote")
+        }
+    }
+}
