@@ -127,5 +127,6 @@ fn rules_from(choice: u8, split: u8) -> Comparison {
         relative_tolerance: is_set(4).then_some(TOLERANCE),
         reads_like_c: split % 2 == 1,
         reads_like_classroom: false,
+        joins_lines: false,
     }
 }

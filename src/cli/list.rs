@@ -193,7 +193,8 @@ fn settings(problem: &Problem) -> Vec<(&'static str, Option<String>)> {
         as_written(rules.checking.protocol)
     };
     let validator = authoring.validators.first();
-    let stress = authoring.stress.as_ref();
+    let stress = authoring.stress.first();
+    let max_size = stress.filter(|it| it.takes_size()).map(|it| it.size);
     vec![
         ("reference", program(authoring.reference.as_ref())),
         ("validator", program(validator.map(|it| &it.source))),
@@ -235,7 +236,7 @@ fn settings(problem: &Problem) -> Vec<(&'static str, Option<String>)> {
         ("io.input", as_written(&rules.input_file)),
         ("io.output", as_written(&rules.output_file)),
         ("stress.generator", program(stress.map(|it| &it.source))),
-        ("stress.max_size", as_written(stress.map(|it| it.size))),
+        ("stress.max_size", as_written(max_size)),
     ]
 }
 

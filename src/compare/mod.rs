@@ -10,6 +10,7 @@
 mod contains;
 mod cursor;
 mod excerpt;
+mod line_ends;
 mod number;
 mod numbers;
 mod pattern;
@@ -23,6 +24,7 @@ mod window;
 use std::io;
 
 pub use self::excerpt::difference;
+pub use self::line_ends::trim_line_ends;
 pub use self::number::decimal;
 pub use self::pattern::{check as check_pattern, read as read_pattern};
 pub use self::stream::compare_streams;

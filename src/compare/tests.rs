@@ -67,6 +67,7 @@ fn any_rules() -> impl Strategy<Value = Comparison> {
                 relative_tolerance,
                 reads_like_c: false,
                 reads_like_classroom: false,
+                joins_lines: false,
             },
         )
 }

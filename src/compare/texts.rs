@@ -2,6 +2,7 @@
 
 use std::io::{self, Read};
 
+use super::line_ends::trim_line_ends;
 use super::{Shortfall, compare, contains, difference, is_space, numbers, pattern, symptoms};
 use crate::files::Blob;
 use crate::model::results::{Clue, Difference, LooserRule};
@@ -89,6 +90,12 @@ impl Texts {
             Mode::Numbers => numbers::compare(rules, expected, actual),
             Mode::Lines | Mode::Tokens | Mode::Exact => {
                 let mismatch = compare(rules, expected, actual)?;
+                if mismatch.is_some() && rules.joins_lines && rules.mode == Mode::Lines {
+                    let joined = |text| trim_line_ends(text, b' ');
+                    if compare(rules, &joined(expected)?, &joined(actual)?)?.is_none() {
+                        return Ok(None);
+                    }
+                }
                 Ok(mismatch.map(|at| Shortfall {
                     at,
                     message: String::new(),

@@ -9,6 +9,7 @@ use super::ruling::Ruling;
 use super::tools::Tool;
 use super::trial::{Trial, WorkingFile, read_folder};
 use crate::build::{Call, Run};
+use crate::compare::trim_line_ends;
 use crate::error::{Context, Result};
 use crate::files::Blob;
 use crate::protocol::{Argument, Convention, Reply, Stakes};
@@ -74,6 +75,7 @@ impl Judge<'_> {
         output: &Blob,
         checker_files: &[WorkingFile],
     ) -> Result<Assessment> {
+        let output = &self.for_checker(output)?;
         let empty = Blob::default();
         let (output_file, stdin) = if self.convention().arguments().contains(&Argument::Output) {
             (output, &empty)
@@ -83,7 +85,7 @@ impl Judge<'_> {
         let sandbox = self.engine.sandbox();
         let attached = [
             sandbox.input_file(&trial.input)?,
-            sandbox.input_file(&trial.expected)?,
+            sandbox.input_file(&self.for_checker(&trial.expected)?)?,
             sandbox.input_file(output_file)?,
         ];
         let call = Call {
@@ -98,6 +100,14 @@ impl Judge<'_> {
             .program
             .run(&self.engine.builder, checker.limits, call)?;
         self.read_reply(checker, run, trial)
+    }
+
+    /// An output or an answer, in the form that the checker was written for.
+    fn for_checker(&self, text: &Blob) -> Result<Blob> {
+        if !self.problem.rules.checking.trims_texts {
+            return Ok(text.clone());
+        }
+        trim_line_ends(text, b'\n').trying_to("prepare a text for the checker")
     }
 
     /// What a checker or interactor that has ended makes of the trial.

@@ -78,6 +78,8 @@ pub struct Comparison {
     /// As in GitHub Classroom: both texts are trimmed, `contains` looks for the expected text in
     /// one piece and also inside words, and a pattern's `^` and `$` are the ends of the output.
     pub reads_like_classroom: bool,
+    /// As on testcase.ac: in the mode `lines`, a line break and one space are the same.
+    pub joins_lines: bool,
 }
 
 impl Comparison {

@@ -23,7 +23,8 @@ pub struct Authoring {
     pub validators: Vec<Validator>,
     pub visualizer: Option<Source>,
     pub batches: Vec<Batch>,
-    pub stress: Option<Generator>,
+    /// The generators that a search takes turns with.
+    pub stress: Vec<Generator>,
     /// `None` where they are found by the names of their folders.
     pub solutions: Option<Vec<Solution>>,
     /// Inputs that the validators must reject.
@@ -36,6 +37,18 @@ pub struct Authoring {
     pub samples_show_output: bool,
     /// The groups that decide a solution's one verdict, where the format has such.
     pub grading: Option<Group>,
+}
+
+impl Authoring {
+    /// The one of the search's generators whose turn it is at this seed.
+    pub fn generator_for(&self, seed: u32) -> Option<&Generator> {
+        self.stress.get(self.turn_at(seed)?)
+    }
+
+    /// Its position in `stress`.
+    pub fn turn_at(&self, seed: u32) -> Option<usize> {
+        (seed as usize).checked_rem(self.stress.len())
+    }
 }
 
 impl Problem {
@@ -111,6 +124,22 @@ pub struct Generator {
 impl Generator {
     /// The size where the settings give none.
     pub const USUAL_SIZE: u64 = 100;
+
+    /// One that is called as `generator SEED`.
+    pub(super) fn of_seed_alone(source: Source) -> Self {
+        Self {
+            source,
+            size: Self::USUAL_SIZE,
+            args: Vec::new(),
+            command: Some(vec!["{seed}".to_owned()]),
+        }
+    }
+
+    /// Whether it is told a size at all.
+    pub fn takes_size(&self) -> bool {
+        let has_size = |words: &Vec<String>| words.iter().any(|word| word.contains("{size}"));
+        self.command.as_ref().is_none_or(has_size)
+    }
 
     /// What it is called with for one input.
     pub fn arguments(&self, seed: u32, size: u64) -> Vec<String> {

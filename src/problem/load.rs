@@ -213,7 +213,9 @@ impl Merger<'_> {
         }
         authoring.visualizer = self.all.program(Role::Visualizer, |it| &it.visualizer)?;
         authoring.batches = self.batches()?;
-        authoring.stress = self.stress_generator()?;
+        if let Some(generator) = self.stress_generator(!authoring.stress.is_empty())? {
+            authoring.stress = vec![generator];
+        }
         Ok(authoring)
     }
 
@@ -230,8 +232,8 @@ impl Merger<'_> {
         Ok(batches)
     }
 
-    fn stress_generator(&self) -> Result<Option<Generator>> {
-        let layers = self.all;
+    fn stress_generator(&self, has_own: bool) -> Result<Option<Generator>> {
+        let layers = if has_own { self.overruling } else { self.all };
         let named = layers
             .find(|it| generator_name(it.stress.generator.as_ref(), it.stress.command.as_deref()));
         let Some((name, layer)) = named else {

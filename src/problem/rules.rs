@@ -90,6 +90,8 @@ pub struct Checking {
     pub score_unit: ScoreUnit,
     /// Every case needs its answer, though there is a checker.
     pub needs_answers: bool,
+    /// The checker gets the output and the answer without white space at the ends of their lines.
+    pub trims_texts: bool,
 }
 
 impl Checking {

@@ -63,7 +63,8 @@ impl Generator for FormatGenerator<'_> {
     fn command(&self, seed: u32, size: u64) -> String {
         let authoring = &self.judge.problem.authoring;
         // `--print` would run that program.
-        if authoring.stress.is_some() || authoring.batches.iter().any(|it| it.generator.is_some()) {
+        if !authoring.stress.is_empty() || authoring.batches.iter().any(|it| it.generator.is_some())
+        {
             return format!("{FORMAT_FILE}, with seed {seed} and size {size}");
         }
         let problem = text::shell_word(&self.judge.problem.location.argument);

@@ -110,7 +110,7 @@ pub fn one_input(judge: &Judge<'_>, seed: u32, size: Option<u64>) -> Result<Blob
         .batches
         .iter()
         .find_map(|batch| batch.generator.as_ref());
-    let Some(settings) = authoring.stress.as_ref().or(of_table) else {
+    let Some(settings) = authoring.generator_for(seed).or(of_table) else {
         let size = size.unwrap_or(problem::Generator::USUAL_SIZE);
         return FormatGenerator::new(judge)?.generate(seed, size);
     };

@@ -94,7 +94,11 @@ impl ProblemSet {
         cancel: &Cancel,
         events: &dyn Events,
     ) -> Result<Self> {
-        let locations = problem::locate(argument, &Cache::open(!options.no_cache))?;
+        let locations = problem::locate(
+            argument,
+            options.course_file.as_deref(),
+            &Cache::open(!options.no_cache),
+        )?;
         let is_set = problem::is_set(argument, &locations);
         if is_set {
             for folder in problem::left_out_of(argument) {

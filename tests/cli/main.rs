@@ -38,6 +38,7 @@ mod marks;
 mod polygon;
 #[cfg(target_os = "linux")]
 mod probe;
+mod problem_folders;
 mod problems;
 mod projects;
 mod recipes;
@@ -60,5 +61,6 @@ mod support;
 mod talking;
 mod term;
 mod terminal;
+mod testcase_ac;
 mod trust;
 mod watch;

@@ -208,6 +208,8 @@ pub enum InputOrigin {
     Generator {
         seed: u32,
         size: u64,
+        /// How it was called, where seed and size do not say that.
+        command: Option<String>,
     },
     Case {
         name: String,

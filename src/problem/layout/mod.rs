@@ -12,6 +12,7 @@ mod package;
 mod pairs;
 mod patterns;
 mod polygon;
+mod testcase_ac;
 mod walk;
 mod yaml;
 
@@ -27,6 +28,7 @@ const LAYOUTS: &[&dyn Layout] = &[
     &patterns::Patterns,
     &kattis::Kattis,
     &polygon::Polygon,
+    &testcase_ac::TestcaseAc,
     &classroom::Classroom,
     &ostep::Ostep,
     &marked::Marked,

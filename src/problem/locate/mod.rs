@@ -1,5 +1,6 @@
 //! From what the user typed to the folders of problems.
 
+mod listed;
 mod unpack;
 
 use std::ffi::OsStr;
@@ -9,6 +10,7 @@ use std::sync::Arc;
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
+use self::listed::ListedFolder;
 use self::unpack::Unpacked;
 use super::layout;
 use super::settings::PROBLEM_FILE;
@@ -113,8 +115,9 @@ impl Location {
 }
 
 /// The problems that `argument` names, of which there is at least one. It is a path, or else a
-/// name under `problems/`, or else the bundled problem.
-pub fn locate(argument: &Path, cache: &Cache) -> Result<Vec<Location>> {
+/// name under `problems/`, or else the bundled problem, or else a name in a folder that the user
+/// lists. `course_file` stands in for the nearest `gradekit.toml`.
+pub fn locate(argument: &Path, course_file: Option<&Path>, cache: &Cache) -> Result<Vec<Location>> {
     let is_bundled_name = argument == Path::new(builtin::NAME);
     for path in [argument, &Path::new(PROBLEMS_FOLDER).join(argument)] {
         if path.is_dir() {
@@ -128,17 +131,56 @@ pub fn locate(argument: &Path, cache: &Cache) -> Result<Vec<Location>> {
     if is_bundled_name {
         return Ok(vec![Location::bundled(cache)?]);
     }
+    locate_listed(argument, &listed::folders(course_file)?, cache)
+}
+
+fn locate_listed(
+    argument: &Path,
+    folders: &[ListedFolder],
+    cache: &Cache,
+) -> Result<Vec<Location>> {
+    let mut searched = String::new();
+    for folder in folders {
+        let path = folder.path.join(argument);
+        if !path.exists() {
+            let remark = if folder.path.is_dir() {
+                ""
+            } else {
+                " (which is no folder)"
+            };
+            searched += &format!(", or in {}{remark}", folder.path.display());
+            continue;
+        }
+        let mut locations = if path.is_dir() {
+            problems_in(Location::folder(&path))?
+        } else {
+            locate_file(&path, cache)?
+        };
+        for location in &mut locations {
+            if location.root == path {
+                location.argument = text::name_of(argument);
+            }
+            if folder.is_courses {
+                location.home = ".".into();
+            }
+        }
+        return Ok(locations);
+    }
     refuse!(
-        "there is no problem {}: no such folder here or under problems/",
+        "there is no problem {}: no such folder here or under problems/{searched}",
         argument.display()
     )
 }
 
 /// Whether `argument` names nothing at all, wherever [`locate`] looks.
 pub fn is_unknown(argument: &Path) -> bool {
+    // Where the list cannot be read, `locate` says why.
+    let is_unlisted =
+        |all: Vec<ListedFolder>| all.iter().all(|it| !it.path.join(argument).exists());
     argument != Path::new(builtin::NAME)
         && argument.symlink_metadata().is_err()
         && !Path::new(PROBLEMS_FOLDER).join(argument).exists()
+        && listed::folders(None).is_ok_and(is_unlisted)
 }
 
 /// A zip stands for what it holds, and a problem's settings file for its folder.

@@ -35,6 +35,7 @@ pub fn faults(layer: &Layer, languages: &Languages) -> Vec<String> {
     inspection.judging_programs();
     inspection.paths();
     inspection.encoding();
+    inspection.problem_folders();
     inspection.late();
     inspection.ignored_patterns();
     for (name, table) in &layer.settings.language {
@@ -77,6 +78,17 @@ struct Inspection<'a> {
 impl Inspection<'_> {
     fn fault(&mut self, key: &[&str], title: &str, help: &str) {
         self.faults.push(self.layer.fault(key, title, help));
+    }
+
+    fn problem_folders(&mut self) {
+        let is_problems_own = self
+            .layer
+            .path()
+            .is_some_and(|it| it.ends_with(super::PROBLEM_FILE));
+        if is_problems_own && self.settings.problem_folders.is_some() {
+            let title = "a problem is found before its own file is read";
+            self.fault(&["problem_folders"], title, "move this to gradekit.toml");
+        }
     }
 
     fn limits(&mut self) {

@@ -185,6 +185,7 @@ impl Layers {
         let mut rules = base;
         if let Some(mode) = self.get(|it| it.compare.mode) {
             rules.mode = mode;
+            rules.joins_lines = false;
         }
         if let Some(ignore_case) = self.get(|it| it.compare.ignore_case) {
             rules.ignore_case = ignore_case;

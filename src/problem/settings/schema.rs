@@ -29,6 +29,8 @@ pub struct Settings {
     pub points: Option<f64>,
     /// Of the sources, rosters and cases that are not Unicode, such as `gbk`. Default: guessed.
     pub encoding: Option<String>,
+    /// Folders in which a problem is looked for by its name. Not in `problem.toml`.
+    pub problem_folders: Option<Vec<String>>,
     pub limits: LimitsTable,
     pub compare: CompareTable,
     pub report: ReportTable,

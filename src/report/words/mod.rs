@@ -35,7 +35,11 @@ impl fmt::Display for Place {
 impl fmt::Display for InputOrigin {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Generator { seed, size } => {
+            Self::Generator {
+                command: Some(command),
+                ..
+            } => write!(out, "`{command}`"),
+            Self::Generator { seed, size, .. } => {
                 write!(out, "the generator, with seed {seed} and size {size}")
             }
             Self::Case { name, .. } => write!(out, "the case {name}"),

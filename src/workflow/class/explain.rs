@@ -131,7 +131,7 @@ impl Class<'_> {
     ) -> Result<()> {
         let events = self.session.events;
         let source = &explainer.searcher.source;
-        if let Some(warning) = source.seed_warning() {
+        for warning in source.seed_warnings() {
             events.warn(warning);
         }
         if source.is_guessing() {
@@ -300,17 +300,19 @@ fn setup_fingerprint(
     voters: &[Fingerprint],
 ) -> Fingerprint {
     let authoring = &problem.authoring;
-    let generator = authoring.stress.as_ref();
     let samples: Vec<bool> = problem.cases.iter().map(|case| case.sample).collect();
     let mut setup = Fingerprint::of("search")
         .part(keys.version)
         .value(&(options.seed, options.budget))
         .value(&(problem.reveal, samples))
-        .value(&generator.map(|it| (it.size, &it.args, &it.command)))
         .value(&authoring.format.as_ref().map(ToString::to_string))
-        .part(keys::of_tool(problem, generator.map(|it| &it.source)))
         .part(keys::of_tool(problem, authoring.reference.as_ref()))
         .part(keys::of_tool(problem, authoring.visualizer.as_ref()));
+    for generator in &authoring.stress {
+        setup = setup
+            .value(&(generator.size, &generator.args, &generator.command))
+            .part(keys::of_tool(problem, Some(&generator.source)));
+    }
     for validator in &authoring.validators {
         setup = setup.part(keys::of_tool(problem, Some(&validator.source)));
     }

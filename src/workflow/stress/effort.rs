@@ -71,7 +71,7 @@ impl Search<'_> {
     }
 
     fn inputs_are_cheap(&self) -> bool {
-        let Some(generator) = self.source.program() else {
+        let Some(generator) = self.source.program(0) else {
             // A format needs no process, but a validator program does.
             return self.judge.problem.authoring.validators.is_empty();
         };

@@ -79,7 +79,7 @@ pub fn stress(
         cases: &cases,
     };
     let search = searcher.search(&target, options, &[])?;
-    if let Some(warning) = searcher.source.seed_warning() {
+    for warning in searcher.source.seed_warnings() {
         session.events.warn(warning);
     }
     let inputs = search.inputs_tried + search.cases_tried;

@@ -86,7 +86,7 @@ pub fn is_supported(problem: &Problem) -> bool {
 
 fn has_inputs(problem: &Problem) -> bool {
     let authoring = &problem.authoring;
-    authoring.stress.is_some()
+    !authoring.stress.is_empty()
         || authoring.format.is_some()
         || problem.cases.iter().any(|it| it.options.suit_any_input())
 }

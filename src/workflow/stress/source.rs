@@ -15,6 +15,7 @@ use crate::input_format::{self, Format, Inferred};
 use crate::judge::{Judge, Tool};
 use crate::model::results::{Basis, InputOrigin};
 use crate::model::{MB, Reveal, Warning};
+use crate::problem;
 use crate::workflow::infer;
 use crate::workflow::inputs::{Generator, GeneratorProgram, Validator, ValidatorPrograms};
 
@@ -28,6 +29,8 @@ const USUAL_SIZE: u64 = 100;
 const SAMPLES: usize = 32;
 /// A generator that prints one input for this many seeds is taken to ignore them.
 const SEEDS_COMPARED: u32 = 5;
+/// One that takes no size may have only a few inputs to choose from, and so repeat itself by chance.
+const SEEDS_COMPARED_WITHOUT_SIZE: u32 = 100;
 /// A larger case is not edited, as nobody could read the result.
 const LARGEST_REMIXED: u64 = 4096;
 /// A larger input is not read into memory.
@@ -50,7 +53,8 @@ pub struct Candidate {
 }
 
 enum Maker {
-    Program(Box<Tool>),
+    /// In the order of the problem's generators.
+    Program(Vec<Tool>),
     Declared(Arc<Format>),
     Inferred(Box<Inferred>),
     Remix(Remixer),
@@ -72,8 +76,9 @@ pub struct InputSource<'a> {
 impl<'a> InputSource<'a> {
     pub fn new(judge: &'a Judge<'a>, audience: Audience) -> Result<Self> {
         let authoring = &judge.problem.authoring;
-        let maker = if let Some(settings) = &authoring.stress {
-            Maker::Program(Box::new(judge.tool("generator", &settings.source)?))
+        let maker = if !authoring.stress.is_empty() {
+            let build = |it: &problem::Generator| judge.tool("generator", &it.source);
+            Maker::Program(judge.engine.map(&authoring.stress, build)?)
         } else if let Some(format) = &authoring.format {
             Maker::Declared(Arc::clone(format))
         } else if let Some(inferred) = infer::of_problem(judge)? {
@@ -87,7 +92,7 @@ impl<'a> InputSource<'a> {
             audience,
             secrets: Secrets::of(judge, follows_cases)?,
             maker,
-            sizes: sizes_up_to(authoring.stress.as_ref().map_or(USUAL_SIZE, |it| it.size)),
+            sizes: sizes_up_to(authoring.stress.first().map_or(USUAL_SIZE, |it| it.size)),
             samples: OnceLock::new(),
         })
     }
@@ -197,22 +202,30 @@ impl<'a> InputSource<'a> {
         }))
     }
 
-    pub(super) fn program(&self) -> Option<GeneratorProgram<'_>> {
-        let Maker::Program(tool) = &self.maker else {
+    /// The generator program whose turn it is at this seed.
+    pub(super) fn program(&self, seed: u32) -> Option<GeneratorProgram<'_>> {
+        let Maker::Program(tools) = &self.maker else {
             return None;
         };
+        let authoring = &self.judge.problem.authoring;
+        let turn = authoring.turn_at(seed)?;
         Some(GeneratorProgram {
             judge: self.judge,
-            tool,
-            settings: self.judge.problem.authoring.stress.as_ref()?,
+            tool: &tools[turn],
+            settings: &authoring.stress[turn],
         })
     }
 
     fn of_program(&self, seed: u32, size: u64) -> Result<Option<Candidate>> {
-        let Some(generator) = self.program() else {
+        let Some(generator) = self.program(seed) else {
             return Ok(None);
         };
-        let origin = InputOrigin::Generator { seed, size };
+        let command = (!generator.settings.takes_size()).then(|| generator.command(seed, size));
+        let origin = InputOrigin::Generator {
+            seed,
+            size,
+            command,
+        };
         let valid_input =
             generator.generate(seed, size).and_then(|input| {
                 match ValidatorPrograms(self.judge).why_invalid(&input)? {
@@ -229,13 +242,13 @@ impl<'a> InputSource<'a> {
 
     /// Adds to a tool's failure how to get the input again, if the generator program made it.
     pub(super) fn traced(&self, failure: Error, origin: &InputOrigin) -> Error {
-        match (&failure, origin, self.program()) {
-            (Error::Internal(_), InputOrigin::Generator { seed, size }, Some(generator)) => {
-                let command = generator.command(*seed, *size);
-                Error::internal(format!("{failure}\nthe input comes from: {command}"))
-            }
-            _ => failure,
+        if let (Error::Internal(_), InputOrigin::Generator { seed, size, .. }) = (&failure, origin)
+            && let Some(generator) = self.program(*seed)
+        {
+            let command = generator.command(*seed, *size);
+            return Error::internal(format!("{failure}\nthe input comes from: {command}"));
         }
+        failure
     }
 
     /// The format that `input` is shrunk by. It goes beyond what was seen only where a validator
@@ -274,34 +287,42 @@ impl<'a> InputSource<'a> {
     /// A generator's failure is left for the search to report.
     fn samples(&self) -> &[Vec<u8>] {
         self.samples.get_or_init(|| {
-            let Some(generator) = self.program() else {
-                return Vec::new();
-            };
             let sizes = self.sizes.iter().filter(|size| **size <= USUAL_SIZE);
             let calls = (0..).zip(sizes.cycle().take(SAMPLES));
             calls
-                .filter_map(|(seed, size)| generator.generate(seed, *size).ok())
+                .filter_map(|(seed, size)| self.program(seed)?.generate(seed, *size).ok())
                 .filter(|input| input.len() <= MB)
                 .filter_map(|input| input.head(MB).ok())
                 .collect()
         })
     }
 
-    /// What is wrong with how the generator program uses its seed, if anything.
-    pub fn seed_warning(&self) -> Option<Warning> {
-        let program = self.program()?;
-        let size = program.settings.size.min(USUAL_SIZE);
-        let digest = |seed| program.generate(seed, size).ok()?.digest().ok();
-        let generator = program.settings.source.label();
-        let first = digest(0)?;
-        if digest(0)? != first {
-            return Some(Warning::GeneratorNotRepeatable { generator });
-        }
-        if (1..SEEDS_COMPARED).all(|seed| digest(seed) == Some(first)) {
-            return Some(Warning::GeneratorIgnoresSeed { generator });
-        }
-        None
+    /// What is wrong with how the generator programs use their seeds.
+    pub fn seed_warnings(&self) -> Vec<Warning> {
+        let turns = 0..self.judge.problem.authoring.stress.len() as u32;
+        turns
+            .filter_map(|turn| seed_warning(&self.program(turn)?))
+            .collect()
     }
+}
+
+fn seed_warning(program: &GeneratorProgram<'_>) -> Option<Warning> {
+    let size = program.settings.size.min(USUAL_SIZE);
+    let digest = |seed| program.generate(seed, size).ok()?.digest().ok();
+    let generator = program.settings.source.label();
+    let first = digest(0)?;
+    if digest(0)? != first {
+        return Some(Warning::GeneratorNotRepeatable { generator });
+    }
+    let seeds = if program.settings.takes_size() {
+        SEEDS_COMPARED
+    } else {
+        SEEDS_COMPARED_WITHOUT_SIZE
+    };
+    if (1..seeds).all(|seed| digest(seed) == Some(first)) {
+        return Some(Warning::GeneratorIgnoresSeed { generator });
+    }
+    None
 }
 
 /// An edit leaves most of a case as it is, so students get edits only of what they may see.

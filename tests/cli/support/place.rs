@@ -176,6 +176,8 @@ impl Place {
             .stdin(Stdio::null())
             .env("GRADEKIT_CACHE", self.path(".cache"))
             .env("TMPDIR", self.path(".tmp"))
+            .env("XDG_CONFIG_HOME", self.path(".config"))
+            .env_remove("GRADEKIT_PROBLEM_FOLDERS")
             .env("COLUMNS", "80");
         for variable in ["NO_COLOR", "CLICOLOR_FORCE", "CLICOLOR", "CI"] {
             command.env_remove(variable);
