@@ -73,7 +73,7 @@ impl Judge<'_> {
     ) -> Result<Grade> {
         let positions = 0..self.problem.cases.len();
         let known = positions.map(|index| observer.recall_case(index)).collect();
-        let schedule = Mutex::new(Schedule::new(self.problem, options, known));
+        let schedule = Mutex::new(Schedule::new(self.problem, &self.twins, options, known));
         let ran = match submission {
             Ok(submission) => self
                 .build_and_run(submission, &schedule, observer)
@@ -226,7 +226,7 @@ impl Judge<'_> {
                 return Ok(());
             }
             self.engine.each(&pending, |&index| {
-                if !schedule.lock().is_wanted(index) {
+                if !schedule.lock().claim(index) {
                     return Ok(());
                 }
                 let case = &self.problem.cases[index];
@@ -234,8 +234,10 @@ impl Judge<'_> {
                     Some(test) => self.judge_test(program, &case.name, test, &suite_runs)?,
                     None => self.judge_case(program, case, &has_repeated)?,
                 };
-                observer.case_done(index, &result);
-                schedule.lock().record(index, result);
+                let recorded = schedule.lock().record(index, &result);
+                for (index, result) in &recorded {
+                    observer.case_done(*index, result);
+                }
                 Ok(())
             })?;
         }

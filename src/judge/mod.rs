@@ -42,6 +42,7 @@ mod suite;
 mod tools;
 mod trial;
 mod tryout;
+mod twins;
 mod verdict;
 
 use std::collections::BTreeSet;
@@ -59,12 +60,14 @@ pub use self::tools::Tool;
 use self::tools::Toolbox;
 pub use self::trial::Trial;
 pub use self::tryout::Tryout;
+pub use self::twins::Twins;
 use crate::problem::Problem;
 
 /// Judges programs on one problem. Many threads may share it.
 pub struct Judge<'a> {
     pub engine: &'a Engine,
     pub problem: &'a Problem,
+    pub twins: Twins,
     tools: Toolbox,
     /// Whether the reference still passes a suite, once a program has given cause to doubt it.
     suite_checks: suite::OncePerSuite<()>,
@@ -77,6 +80,7 @@ impl<'a> Judge<'a> {
         Self {
             engine,
             problem,
+            twins: Twins::of(problem),
             tools: Toolbox::new(problem),
             suite_checks: suite::OncePerSuite::new(problem),
             untidy_inputs: Mutex::default(),

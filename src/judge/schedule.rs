@@ -3,9 +3,11 @@
 
 use std::cmp::Reverse;
 
+use super::twins::Twins;
 use crate::model::Verdict;
 use crate::model::results::{CaseResult, SkipReason};
 use crate::problem::Problem;
+use crate::score::Group;
 
 /// When a submission's remaining cases may be skipped.
 #[derive(Debug, Clone, Default)]
@@ -16,6 +18,8 @@ pub struct ScheduleOptions {
     pub max_timeouts: Option<usize>,
     /// The rest of a lost group is run too.
     pub every_case: bool,
+    /// But only up to the first TLE, after which each such case may cost the whole limit.
+    pub until_timeout: bool,
     /// The names of cases to run before the others.
     pub first: Vec<String>,
     /// For a run that may be cut off: a slow program then has the points that it can earn.
@@ -35,9 +39,14 @@ impl ScheduleOptions {
 pub struct Schedule<'a> {
     problem: &'a Problem,
     options: &'a ScheduleOptions,
+    twins: &'a Twins,
+    /// Those that tell which cases have no say any more.
+    groups: &'a Group,
     order: Vec<usize>,
     can_skip: bool,
     results: Vec<Option<CaseResult>>,
+    /// For the first of each set of twins, whether one of them has been started.
+    is_started: Vec<bool>,
     /// For each case that is not wanted, why.
     skipped: Vec<Option<SkipReason>>,
 }
@@ -46,12 +55,18 @@ impl<'a> Schedule<'a> {
     /// `known` has a place for each case, with its result where an earlier run left one.
     pub fn new(
         problem: &'a Problem,
+        twins: &'a Twins,
         options: &'a ScheduleOptions,
         known: Vec<Option<CaseResult>>,
     ) -> Self {
+        let groups = match &problem.authoring.grading {
+            Some(grading) if options.until_timeout => grading,
+            _ => &problem.rules.scoring,
+        };
+        let skips_lost_groups = !options.every_case || options.until_timeout;
         let can_skip = options.fail_fast
             || options.max_timeouts.is_some()
-            || (!options.every_case && problem.rules.scoring.can_skip());
+            || (skips_lost_groups && groups.can_skip());
         let mut order: Vec<usize> = (0..known.len()).collect();
         order.sort_by_cached_key(|index| {
             let case = &problem.cases[*index];
@@ -71,8 +86,11 @@ impl<'a> Schedule<'a> {
         let mut schedule = Self {
             problem,
             options,
+            twins,
+            groups,
             order,
             can_skip,
+            is_started: vec![false; known.len()],
             skipped: vec![None; known.len()],
             results: known,
         };
@@ -86,16 +104,39 @@ impl<'a> Schedule<'a> {
         self.order.iter().copied().filter(is_pending).collect()
     }
 
-    pub fn is_wanted(&self, index: usize) -> bool {
+    fn is_wanted(&self, index: usize) -> bool {
         self.skipped[index].is_none()
     }
 
-    pub fn record(&mut self, index: usize, result: CaseResult) {
-        let is_failure = result.verdict.is_failure();
-        self.results[index] = Some(result);
-        if is_failure {
+    /// Whether the caller is to run this case, and then [`Self::record`] its result. It is not if
+    /// the case is no longer wanted, or gets the result of a twin.
+    pub fn claim(&mut self, index: usize) -> bool {
+        let first = self.twins.first(index);
+        if !self.is_wanted(index) || self.is_started[first] {
+            return false;
+        }
+        self.is_started[first] = true;
+        true
+    }
+
+    /// Gives a result to a case and to its twins. Returns those that had none, each with its own.
+    pub fn record(&mut self, index: usize, result: &CaseResult) -> Vec<(usize, CaseResult)> {
+        let mut recorded = Vec::new();
+        for &twin in self.twins.all(index) {
+            if self.results[twin].is_none() {
+                let name = self.problem.cases[twin].name.clone();
+                let result = CaseResult {
+                    name,
+                    ..result.clone()
+                };
+                self.results[twin] = Some(result.clone());
+                recorded.push((twin, result));
+            }
+        }
+        if result.verdict.is_failure() {
             self.decide_what_is_skipped();
         }
+        recorded
     }
 
     /// Goes through the cases as one thread would have run them.
@@ -103,7 +144,7 @@ impl<'a> Schedule<'a> {
         if !self.can_skip {
             return;
         }
-        let counted = self.problem.rules.scoring.marks(&self.results).counted;
+        let counted = self.groups.marks(&self.results).counted;
         let mut stopped_by = None;
         let mut timeouts = 0;
         for &index in &self.order {
@@ -111,7 +152,8 @@ impl<'a> Schedule<'a> {
             if stopped_by.is_some() {
                 continue;
             }
-            if !counted[index] && !self.options.every_case {
+            let is_too_dear = self.options.until_timeout && timeouts > 0;
+            if !counted[index] && (!self.options.every_case || is_too_dear) {
                 self.skipped[index] = Some(SkipReason::GroupLost);
                 continue;
             }

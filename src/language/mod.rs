@@ -9,6 +9,7 @@ mod calls;
 mod command;
 pub mod crash;
 mod definitions;
+mod dialects;
 mod driven;
 mod exception;
 pub mod family;

@@ -35,6 +35,8 @@ pub struct Solution {
     pub bounds_time: bool,
     /// Or only on the cases that match these.
     pub bounds_time_in: Vec<String>,
+    /// Its judge runs Python on PyPy, and so it may be too slow without.
+    pub wants_faster_runtime: bool,
 }
 
 impl Solution {
@@ -46,7 +48,20 @@ impl Solution {
             expectations: Vec::new(),
             bounds_time: false,
             bounds_time_in: Vec::new(),
+            wants_faster_runtime: false,
         }
+    }
+
+    /// Whether it is declared to earn some of the points, and so to lose some.
+    pub fn is_partial(&self) -> bool {
+        let mut expectations = self.expectations.iter();
+        expectations.any(|it| matches!(it, Expectation::PartOfThePoints))
+    }
+
+    /// Whether something is declared of each case, even of those that have no say in the score.
+    pub fn is_held_to_every_case(&self) -> bool {
+        let mut expectations = self.expectations.iter();
+        expectations.any(|it| matches!(it, Expectation::Cases { .. } | Expectation::Message { .. }))
     }
 
     /// Whether it is declared to pass every case.
@@ -94,6 +109,8 @@ pub enum Expectation {
     },
     /// Some points, or a checker's partial verdict, and not the full score.
     PartOfThePoints,
+    /// The full score, where the groups also accept a solution that has less.
+    AllThePoints,
     /// The checker says this on some case in `scope`.
     Message {
         scope: Option<NamePattern>,

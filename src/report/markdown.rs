@@ -48,7 +48,7 @@ fn render(report: &Report) -> String {
         }
     }
     for finding in &report.findings {
-        page += &format!("- {}\n", escaped(&finding.text));
+        page += &format!("- {}\n", escaped(&finding.observation.to_string()));
     }
     for result in &report.results {
         if report.class.is_none() && result.grade.verdict().is_failure() {

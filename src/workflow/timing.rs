@@ -4,19 +4,13 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::solutions::{Candidate, Runtimes};
 use crate::error::{Error, Result, refuse};
 use crate::fingerprint::Fingerprint;
 use crate::judge::{Engine, Judge, ScheduleOptions, Unobserved};
 use crate::model::results::Grade;
 use crate::model::{Time, Verdict, Warning};
-use crate::problem::{NamePattern, Problem, Solution, Timing};
-use crate::submission::{NoProgram, Reader, Submission};
-
-/// A solution that the limit must leave room for.
-struct Timed {
-    solution: Solution,
-    submission: Result<Submission, NoProgram>,
-}
+use crate::problem::{NamePattern, Problem, Timing};
 
 #[derive(Serialize, Deserialize)]
 struct Measurement {
@@ -28,6 +22,15 @@ struct Measurement {
 /// Sets the problem's time limit, where it has none yet. The solutions are timed once for each
 /// version of them and of the cases on this machine.
 pub fn infer_time_limit(engine: &Engine, problem: &mut Problem) -> Result<Option<Warning>> {
+    infer_time_limit_on(engine, problem, Runtimes::default())
+}
+
+/// [`infer_time_limit`], with the solutions on these runtimes.
+pub fn infer_time_limit_on(
+    engine: &Engine,
+    problem: &mut Problem,
+    runtimes: Runtimes<'_>,
+) -> Result<Option<Warning>> {
     let Some(timing) = problem.rules.allow_any_time() else {
         return Ok(None);
     };
@@ -35,11 +38,7 @@ pub fn infer_time_limit(engine: &Engine, problem: &mut Problem) -> Result<Option
     let mut solutions = Vec::new();
     for solution in problem.solutions()? {
         if solution.bounds_time || !solution.bounds_time_in.is_empty() {
-            let read = Reader::for_solutions(problem).read(&solution.source);
-            solutions.push(Timed {
-                submission: read.map_err(NoProgram::for_one_of_many),
-                solution,
-            });
+            solutions.push(Candidate::read(engine, problem, solution, runtimes));
         }
     }
 
@@ -65,7 +64,7 @@ fn cache_key(
     engine: &Engine,
     problem: &Problem,
     timing: Timing,
-    solutions: &[Timed],
+    solutions: &[Candidate],
 ) -> Result<Fingerprint> {
     let mut key = Fingerprint::of_result("time limit").value(&timing);
     for timed in solutions {
@@ -87,7 +86,7 @@ fn measure(
     engine: &Engine,
     problem: &Problem,
     timing: Timing,
-    solutions: &[Timed],
+    solutions: &[Candidate],
 ) -> Result<Measurement> {
     let judge = Judge::new(engine, problem);
     let grades = engine.map(solutions, |timed| grade(&judge, timed))?;
@@ -125,14 +124,15 @@ fn measure(
 }
 
 /// Runs a solution on the cases in which it bounds the time.
-fn grade(judge: &Judge<'_>, timed: &Timed) -> Result<Grade> {
+fn grade(judge: &Judge<'_>, timed: &Candidate) -> Result<Grade> {
     let options = ScheduleOptions::every_case();
+    let mut timed = timed.clone();
     if timed.solution.bounds_time {
-        return judge.grade(&timed.submission, &options, &Unobserved);
+        return timed.grade(judge, &options, &Unobserved);
     }
     let scopes = timed.solution.bounds_time_in.iter();
     let scopes: Vec<_> = scopes.map(|it| NamePattern::within_folders(it)).collect();
     let mut part = judge.problem.clone();
     part.keep_cases(|case| scopes.iter().any(|scope| scope.matches(&case.name)));
-    Judge::new(judge.engine, &part).grade(&timed.submission, &options, &Unobserved)
+    timed.grade(&Judge::new(judge.engine, &part), &options, &Unobserved)
 }

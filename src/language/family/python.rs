@@ -25,10 +25,12 @@ const SYNTAX: Syntax = Syntax {
     },
 };
 
+/// Python 2 understands these too.
 const PRINT_PLACES: &[&str] = &[
-    "-I",
+    "-E",
+    "-s",
     "-c",
-    "import sys; print(sys.executable, sys.prefix, sys.base_prefix, sep='\\n')",
+    "import sys; print('\\n'.join([sys.executable, sys.prefix, getattr(sys, 'base_prefix', sys.prefix)]))",
 ];
 const LOCATORS: &[Locator] = &[
     Locator::new("python", PRINT_PLACES),

@@ -4,6 +4,7 @@ mod audit;
 mod case;
 mod class;
 mod fault;
+mod finding;
 mod grade;
 mod hint;
 mod marking;
@@ -20,6 +21,7 @@ pub use self::class::{
     ClassInfo, ImportOptions, Lms, Match, Preview, Shard, Unassigned, Worksheet, WorksheetRow,
 };
 pub use self::fault::{Fault, Unset};
+pub use self::finding::{Breach, Finding, Observation, Scores, Severity, TimeShare, TooSlow};
 pub use self::grade::{Grade, GroupResult, Outcome, SavedOutcome};
 pub use self::hint::{Advice, Growth, Hint, NearMiss, SizeMeasure, SlowKind, SourceLine, Variable};
 pub use self::marking::{
@@ -221,19 +223,4 @@ pub enum InputOrigin {
     EditedCase,
     /// It broke another student's program.
     OtherSubmission,
-}
-
-/// Something that `verify` has to say about a problem.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Finding {
-    pub problem: String,
-    pub severity: Severity,
-    pub text: String,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Severity {
-    Note,
-    Warning,
-    Fault,
 }

@@ -238,7 +238,7 @@ fn finding(finding: json::Finding) -> model::Finding {
             json::Severity::Warning => model::Severity::Warning,
             json::Severity::Fault => model::Severity::Fault,
         },
-        text: finding.text,
+        observation: model::Observation::Quoted(finding.text),
     }
 }
 

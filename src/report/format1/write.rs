@@ -178,7 +178,7 @@ fn finding(finding: &model::Finding) -> json::Finding {
             model::Severity::Warning => json::Severity::Warning,
             model::Severity::Fault => json::Severity::Fault,
         },
-        text: finding.text.clone(),
+        text: finding.observation.to_string(),
     }
 }
 

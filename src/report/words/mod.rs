@@ -1,6 +1,7 @@
 //! The sentences for what the rest of gradekit keeps as data.
 
 mod fault;
+mod finding;
 mod hint;
 mod marking;
 mod note;

@@ -8,13 +8,10 @@ use crate::fingerprint::Fingerprint;
 use crate::input_format::Extremes;
 use crate::judge::{Judge, Tool};
 use crate::model::Verdict;
-use crate::model::results::Severity;
-use crate::problem::{Case, FORMAT_FILE};
-use crate::text;
+use crate::model::results::{Observation, Severity};
+use crate::problem::{Case, FORMAT_FILE, Problem};
+use crate::score::Member;
 use crate::workflow::regen::is_current;
-
-/// A finding names this many cases, and counts the rest.
-const MOST_NAMED: usize = 8;
 
 struct InspectedInput {
     why_invalid: Option<String>,
@@ -47,42 +44,78 @@ fn inspect(judge: &Judge<'_>, case: &Case) -> Result<InspectedInput> {
     })
 }
 
+/// The first case that the validators see just as they see the one at `index`.
+fn first_alike(judge: &Judge<'_>, index: usize) -> usize {
+    let args = |index: usize| &judge.problem.cases[index].options.validator_args;
+    let mut twins = judge.twins.all(index).iter().copied();
+    twins
+        .find(|twin| args(*twin) == args(index))
+        .unwrap_or(index)
+}
+
+/// The sets of cases that a setter wrote twice by mistake. Subtasks share cases on purpose, by
+/// links or by copies, and a package's generator may well make one small input twice.
+fn duplicates(problem: &Problem, given: &[Fingerprint]) -> Vec<Vec<String>> {
+    let mut groups_of = vec![Vec::new(); problem.cases.len()];
+    for group in problem.rules.scoring.reported_groups() {
+        for member in &group.members {
+            if let Member::Case { index, .. } = member {
+                groups_of[*index].push(&group.name);
+            }
+        }
+    }
+    let mut sets: HashMap<_, Vec<String>> = HashMap::new();
+    for (index, case) in problem.cases.iter().enumerate() {
+        if case.recipe.is_some() || case.input.path.is_symlink() {
+            continue;
+        }
+        let folder = case.name.rsplit_once('/').map(|(folder, _)| folder);
+        let key = (given[index], folder, case.sample, &groups_of[index]);
+        sets.entry(key).or_default().push(case.name.clone());
+    }
+    let mut sets: Vec<_> = sets.into_values().filter(|set| set.len() > 1).collect();
+    sets.sort();
+    sets
+}
+
 impl Verifier<'_> {
     pub(super) fn check_inputs(&mut self) -> Result<()> {
         let judge = self.judge;
         let problem = judge.problem;
-        let inputs = judge
-            .engine
-            .map(&problem.cases, |case| inspect(judge, case))?;
-        let mut by_content: HashMap<_, Vec<&String>> = HashMap::new();
-        for (case, input) in problem.cases.iter().zip(inputs) {
-            if let Some(reason) = input.why_invalid {
-                let text = format!("{} is not a valid input: {reason}", case.name);
-                self.say(Severity::Fault, text);
+        let positions: Vec<_> = (0..problem.cases.len()).collect();
+        let inputs = judge.engine.map(&positions, |&index| {
+            if first_alike(judge, index) != index {
+                return Ok(None);
             }
-            by_content.entry(input.given).or_default().push(&case.name);
+            inspect(judge, &problem.cases[index]).map(Some)
+        })?;
+        let mut given = Vec::new();
+        for (index, input) in inputs.into_iter().enumerate() {
+            let Some(input) = input else {
+                given.push(given[first_alike(judge, index)]);
+                continue;
+            };
+            given.push(input.given);
+            if let Some(reason) = input.why_invalid {
+                let case = problem.cases[index].name.clone();
+                self.say(Severity::Fault, Observation::InvalidInput { case, reason });
+            }
         }
-        let mut duplicates: Vec<_> = by_content.into_values().filter(|it| it.len() > 1).collect();
-        duplicates.sort();
-        for names in duplicates {
-            let names = text::some_of(names, MOST_NAMED);
-            let text = format!("duplicate cases, with the same input: {names}");
-            self.say(Severity::Warning, text);
+        let sets = duplicates(problem, &given);
+        if !sets.is_empty() {
+            self.say(Severity::Warning, Observation::Duplicates { sets });
         }
 
         if problem.authoring.validators.is_empty() && problem.authoring.format.is_none() {
-            let text = "there is no validator, so the inputs were not checked";
-            self.say(Severity::Note, text);
+            self.say(Severity::Note, Observation::NoValidator);
             return Ok(());
         }
         let invalid = &problem.authoring.invalid_inputs;
         let inputs = judge.engine.map(invalid, |case| inspect(judge, case))?;
         for (case, input) in invalid.iter().zip(inputs) {
             if input.why_invalid.is_none() {
-                self.say(
-                    Severity::Fault,
-                    format!("no validator rejects {}", case.name),
-                );
+                let case = case.name.clone();
+                self.say(Severity::Fault, Observation::NotRejected { case });
             }
         }
         Ok(())
@@ -99,13 +132,14 @@ impl Verifier<'_> {
             let input = judge.text_of(&case.input, &case.options)?;
             extremes.add(&input.head(input.len()).reading(&case.input.path)?);
         }
-        let unreached = extremes.unreached();
-        if !unreached.is_empty() {
-            let unreached = text::some_of(unreached, MOST_NAMED);
-            let text = format!(
-                "no case comes near a bound of {FORMAT_FILE}: {unreached}; add a case, or tighten the bound"
+        let bounds = extremes.unreached();
+        // The cases that `--case` leaves out may reach them.
+        if !bounds.is_empty() && judge.problem.is_whole {
+            let file = FORMAT_FILE;
+            self.say(
+                Severity::Warning,
+                Observation::UnreachedBounds { file, bounds },
             );
-            self.say(Severity::Warning, text);
         }
         Ok(())
     }
@@ -117,14 +151,12 @@ impl Verifier<'_> {
             (case.lacks_answer() && problem.rules.needs_answers())
                 || case.missing_files().next().is_some()
         });
-        let lacking: Vec<_> = lacking.map(|case| &case.name).collect();
-        if lacking.is_empty() {
+        let cases: Vec<_> = lacking.map(|case| case.name.clone()).collect();
+        if cases.is_empty() {
             return true;
         }
-        let names = text::some_of(lacking, MOST_NAMED);
-        let regen = self.regen_command();
-        let text = format!("no expected output for {names}; {regen} writes them");
-        self.say(Severity::Fault, text);
+        let problem = problem.location.argument.clone();
+        self.say(Severity::Fault, Observation::NoAnswers { problem, cases });
         false
     }
 
@@ -137,8 +169,8 @@ impl Verifier<'_> {
         for sample in judge.problem.cases.iter().filter(|case| case.sample) {
             let trial = judge.trial(sample)?;
             if let Ok(false) = judge.accepts(&trial, &trial.expected) {
-                let text = format!("the output validator rejects the answer of {}", sample.name);
-                self.say(Severity::Fault, text);
+                let case = sample.name.clone();
+                self.say(Severity::Fault, Observation::AnswerRejected { case });
             }
         }
         Ok(())
@@ -163,27 +195,21 @@ impl Verifier<'_> {
             self.events.advance(1);
             match reference_passes(judge, &reference, case) {
                 Ok(true) => Ok(None),
-                Ok(false) => Ok(Some(&case.name)),
+                Ok(false) => Ok(Some(case.name.clone())),
                 // The input is at fault, and has been reported.
                 Err(Error::Internal(_)) if has_invalid_inputs => Ok(None),
                 Err(failure) => Err(failure),
             }
         })?;
-        let stale: Vec<_> = stale.into_iter().flatten().collect();
-        if !stale.is_empty() {
-            let text = format!(
-                "the reference does not pass {}; if the answers are stale, {} writes them again",
-                text::some_of(stale, MOST_NAMED),
-                self.regen_command()
+        let cases: Vec<_> = stale.into_iter().flatten().collect();
+        if !cases.is_empty() {
+            let problem = problem.location.argument.clone();
+            self.say(
+                Severity::Fault,
+                Observation::ReferenceFails { problem, cases },
             );
-            self.say(Severity::Fault, text);
         }
         Ok(())
-    }
-
-    fn regen_command(&self) -> String {
-        let problem = text::shell_word(&self.judge.problem.location.argument);
-        format!("`gradekit regen {problem}`")
     }
 }
 

@@ -1,27 +1,105 @@
 //! Holds a solution's grade against what its problem declares for it.
 
-use crate::model::results::{CaseResult, Grade, Marking, Outcome};
+use crate::model::results::{Breach, CaseResult, Grade, Marking, Outcome, SkipReason};
 use crate::model::{ROUNDING_ERROR, Verdict};
-use crate::problem::{Expectation, NamePattern, Problem};
-use crate::text;
+use crate::problem::{Expectation, NamePattern, Problem, Solution};
 
-/// A finding quotes this much of a compiler's errors.
-const ERROR_LINES: usize = 6;
-const ERROR_COLUMNS: usize = 200;
+pub enum Standing {
+    AsDeclared,
+    /// It depends on cases that a flag or an interruption left out.
+    Undecided,
+    Breached(Breach),
+}
 
-/// How a grade breaks what was declared for it, if it does. The words follow the solution's name.
-pub fn breach(problem: &Problem, expectation: &Expectation, grade: &Grade) -> Option<String> {
+pub fn standing(problem: &Problem, solution: &Solution, grade: &Grade) -> Standing {
+    let mut standing = Standing::AsDeclared;
+    for expectation in &solution.expectations {
+        let breach = breach(problem, expectation, grade);
+        if !is_settled(problem, expectation, grade) {
+            if let Some(breach) = lasting_breach(solution, grade, breach) {
+                return Standing::Breached(breach);
+            }
+            standing = Standing::Undecided;
+        } else if let Some(breach) = breach {
+            if !solution.is_right() && grade.verdict() == Verdict::Accepted && must_fail(&breach) {
+                return Standing::Breached(Breach::PassesEveryCase);
+            }
+            return Standing::Breached(breach);
+        }
+    }
+    standing
+}
+
+fn must_fail(breach: &Breach) -> bool {
+    !matches!(
+        breach,
+        Breach::WrongScore { .. } | Breach::BreaksRule { .. }
+    )
+}
+
+/// Whether every case has run that has a say in `expectation`.
+fn is_settled(problem: &Problem, expectation: &Expectation, grade: &Grade) -> bool {
+    match grade.outcome {
+        Outcome::DoesNotCompile { .. } => return true,
+        Outcome::Interrupted => return false,
+        _ if !problem.is_whole => return false,
+        _ => {}
+    }
+    let is_cut = |case: &CaseResult| {
+        matches!(
+            case.skip_reason,
+            Some(SkipReason::FailFast | SkipReason::MaxTimeouts)
+        )
+    };
+    let groups = match (expectation, &problem.authoring.grading) {
+        // The first failure decides, and a flag only skips what comes after that.
+        (Expectation::Verdict(_), _) | (Expectation::Graded(_), None) => return true,
+        (Expectation::Cases { .. } | Expectation::Message { .. }, _) => {
+            return !grade.cases.iter().any(is_cut);
+        }
+        (Expectation::Graded(_), Some(grading)) => grading,
+        _ => &problem.rules.scoring,
+    };
+    let results = grade
+        .cases
+        .iter()
+        .map(|case| (!is_cut(case)).then(|| case.clone()));
+    let counted = groups.marks(&results.collect::<Vec<_>>()).counted;
+    !std::iter::zip(&grade.cases, counted).any(|(case, counts)| counts && is_cut(case))
+}
+
+/// A breach that would stand whatever the cases that have not run came to.
+fn lasting_breach(solution: &Solution, grade: &Grade, breach: Option<Breach>) -> Option<Breach> {
+    if let Some(Breach::NotPermitted { .. } | Breach::BreaksRule { .. }) = breach {
+        return breach;
+    }
+    if !solution.is_right() {
+        return None;
+    }
+    let case = first_lost_case(grade)?;
+    wrong_verdict(grade, case.verdict, &[Verdict::Accepted])
+}
+
+fn first_lost_case(grade: &Grade) -> Option<&CaseResult> {
+    let mut failures = grade.failures().map(|(_, case)| case);
+    failures.find(|case| case.verdict != Verdict::Partial)
+}
+
+/// How a grade breaks what was declared for it, if it does.
+fn breach(problem: &Problem, expectation: &Expectation, grade: &Grade) -> Option<Breach> {
     // Only a plain verdict can declare a compile error.
     if let Outcome::DoesNotCompile { errors } = &grade.outcome
         && !matches!(expectation, Expectation::Verdict(_))
     {
-        return Some(format!("does not compile:\n{}", first_errors(errors)));
+        let errors = errors.clone();
+        return Some(Breach::DoesNotCompile { errors });
     }
     if let Some(deduction) = grade.deductions.first()
         && grade.verdict() == Verdict::Accepted
         && is_meant_to_pass(expectation)
     {
-        return Some(format!("breaks the {}", deduction.reason));
+        let reason = deduction.reason.clone();
+        return Some(Breach::BreaksRule { reason });
     }
     match expectation {
         Expectation::Verdict(wanted) => wrong_verdict(grade, grade.verdict(), wanted),
@@ -39,18 +117,8 @@ pub fn breach(problem: &Problem, expectation: &Expectation, grade: &Grade) -> Op
         Expectation::Score { group, least, most } => {
             wrong_score(grade, group.as_deref(), *least, *most)
         }
-        Expectation::PartOfThePoints => {
-            let verdict = grade.verdict();
-            let is_between = |score| score > 0.0 && score < grade.max_score;
-            if verdict == Verdict::Partial
-                || Marking::by_rules(grade)
-                    .mark(grade.score())
-                    .is_some_and(is_between)
-            {
-                return None;
-            }
-            Some(format!("should get part of the points, but got {verdict}"))
-        }
+        Expectation::PartOfThePoints => not_part_of_the_points(grade),
+        Expectation::AllThePoints => not_all_the_points(grade),
         Expectation::Message { scope, text } => {
             let is_said = cases_in(grade, scope.as_ref())
                 .iter()
@@ -59,7 +127,7 @@ pub fn breach(problem: &Problem, expectation: &Expectation, grade: &Grade) -> Op
             if is_said {
                 return None;
             }
-            Some(format!("never makes the validator say `{text}`"))
+            Some(Breach::NeverSays { text: text.clone() })
         }
     }
 }
@@ -68,19 +136,14 @@ fn is_meant_to_pass(expectation: &Expectation) -> bool {
     matches!(expectation, Expectation::Verdict(wanted) | Expectation::Graded(wanted) if wanted[..] == [Verdict::Accepted])
 }
 
-fn first_errors(errors: &str) -> String {
-    text::first_lines(errors, ERROR_LINES, ERROR_COLUMNS)
-}
-
-/// "WA or TLE".
-fn either(verdicts: &[Verdict]) -> String {
-    let codes: Vec<_> = verdicts.iter().map(Verdict::to_string).collect();
-    codes.join(" or ")
-}
-
+/// The cases in `scope` that have run.
 fn cases_in<'a>(grade: &'a Grade, scope: Option<&NamePattern>) -> Vec<&'a CaseResult> {
     let is_in_scope = |case: &&CaseResult| scope.is_none_or(|scope| scope.matches(&case.name));
-    grade.cases.iter().filter(is_in_scope).collect()
+    let run = grade
+        .cases
+        .iter()
+        .filter(|case| case.verdict != Verdict::Skipped);
+    run.filter(is_in_scope).collect()
 }
 
 /// Some formats have rules of their own for which failure gives a solution its verdict.
@@ -88,63 +151,83 @@ fn verdict_by_groups(problem: &Problem, grade: &Grade) -> Verdict {
     let Some(groups) = &problem.authoring.grading else {
         return grade.verdict();
     };
-    let cases: Vec<_> = grade.cases.iter().cloned().map(Some).collect();
-    groups.marks(&cases).verdict
+    let results = grade
+        .cases
+        .iter()
+        .map(|case| (case.verdict != Verdict::Skipped).then(|| case.clone()));
+    groups.marks(&results.collect::<Vec<_>>()).verdict
 }
 
-fn wrong_verdict(grade: &Grade, verdict: Verdict, wanted: &[Verdict]) -> Option<String> {
-    if wanted.contains(&verdict) {
+fn wrong_verdict(grade: &Grade, got: Verdict, wanted: &[Verdict]) -> Option<Breach> {
+    if wanted.contains(&got) {
         return None;
     }
-    let mut breach = format!("should get {}, but got {verdict}", either(wanted));
-    if let Some((_, case)) = grade.failures().find(|(_, case)| case.verdict == verdict) {
-        breach += &format!(" on {}", case.name);
-    } else if let Some(errors) = grade.message() {
-        breach += &format!(":\n{}", first_errors(errors));
-    }
-    Some(breach)
+    let failure = grade.failures().find(|(_, case)| case.verdict == got);
+    Some(Breach::WrongVerdict {
+        wanted: wanted.to_vec(),
+        got,
+        case: failure.map(|(_, case)| case.name.clone()),
+        errors: grade.message().map(str::to_owned),
+    })
 }
 
 fn wrong_cases(
     cases: &[&CaseResult],
     permitted: Option<&[Verdict]>,
     required: Option<&[Verdict]>,
-) -> Option<String> {
+) -> Option<Breach> {
     if let Some(permitted) = permitted
         && let Some(stray) = cases.iter().find(|case| !permitted.contains(&case.verdict))
     {
-        return Some(format!(
-            "may only get {}, but got {} on {}",
-            either(permitted),
-            stray.verdict,
-            stray.name
-        ));
+        return Some(Breach::NotPermitted {
+            permitted: permitted.to_vec(),
+            got: stray.verdict,
+            case: stray.name.clone(),
+        });
     }
     if let Some(required) = required
         && !cases.iter().any(|case| required.contains(&case.verdict))
     {
-        let required = either(required);
-        return Some(format!("must get {required} on some case, and does not"));
+        let required = required.to_vec();
+        return Some(Breach::NeverGets { required });
     }
     None
 }
 
-fn wrong_score(grade: &Grade, group: Option<&str>, least: f64, most: f64) -> Option<String> {
-    let score = match group {
+fn wrong_score(grade: &Grade, group: Option<&str>, least: f64, most: f64) -> Option<Breach> {
+    let scored = match group {
         Some(name) => {
             let group = grade.groups().iter().find(|group| group.name == name);
             group.map(|group| group.score)
         }
         None => grade.score(),
     };
-    let scored = match score {
-        Some(score) if (least - ROUNDING_ERROR..=most + ROUNDING_ERROR).contains(&score) => {
-            return None;
-        }
-        Some(score) => text::points(score),
-        None => "nothing".to_owned(),
-    };
-    Some(format!(
-        "should score from {least} to {most}, but scored {scored}"
-    ))
+    let allowed = least - ROUNDING_ERROR..=most + ROUNDING_ERROR;
+    if scored.is_some_and(|score| allowed.contains(&score)) {
+        return None;
+    }
+    Some(Breach::WrongScore {
+        group: group.map(str::to_owned),
+        least,
+        most,
+        scored,
+    })
+}
+
+fn not_part_of_the_points(grade: &Grade) -> Option<Breach> {
+    let got = grade.verdict();
+    let mark = Marking::by_rules(grade).mark(grade.score());
+    if got == Verdict::Partial || mark.is_some_and(|mark| mark > 0.0 && mark < grade.max_score) {
+        return None;
+    }
+    Some(Breach::NotPartOfThePoints { got })
+}
+
+fn not_all_the_points(grade: &Grade) -> Option<Breach> {
+    let failure = first_lost_case(grade).map(|case| (case.verdict, case.name.clone()));
+    if grade.score()? < grade.max_score - ROUNDING_ERROR {
+        return Some(Breach::LosesPoints { failure });
+    }
+    let (got, case) = failure?;
+    Some(Breach::FailsUnscoredCase { got, case })
 }

@@ -1,86 +1,120 @@
-//! Checks a problem itself, in three steps: its inputs and answers (`cases.rs`), the verdict of
-//! each of its solutions (`expectation.rs`), and the room that its time limit leaves (`time.rs`).
+//! Checks a problem itself: its inputs and answers (`cases.rs`), what each of its solutions earns
+//! (`grading.rs`) against what is declared for it (`solutions.rs`, `expectation.rs`), and the room
+//! that its time limit leaves (`time.rs`).
 
 mod cases;
 mod expectation;
+mod grading;
+mod solutions;
 mod time;
 
-use super::Session;
-use super::events::{CaseCounter, Events, Stage};
-use crate::error::Result;
-use crate::judge::{Judge, ScheduleOptions};
-use crate::model::Verdict;
-use crate::model::results::{Finding, Grade, ProblemInfo, Severity, SubmissionResult};
-use crate::problem::Solution;
-use crate::submission::{NoProgram, Reader, Submission};
+use std::collections::HashSet;
+
+use super::events::{Events, Stage};
+use super::solutions::{Candidate, Runtimes};
+use super::timing::infer_time_limit_on;
+use super::{Options, Session};
+use crate::error::{Error, Result};
+use crate::judge::Judge;
+use crate::model::Warning;
+use crate::model::results::{Finding, Grade, Observation, ProblemInfo, Severity, SubmissionResult};
+use crate::problem::Problem;
 
 /// What `verify` has to say of one problem.
 pub struct Verification {
     pub problem: ProblemInfo,
-    /// One for each solution.
+    /// One for each solution that was started.
     pub results: Vec<SubmissionResult>,
     pub findings: Vec<Finding>,
+    /// It was stopped, and this is what was known by then.
+    pub is_interrupted: bool,
 }
 
-/// Verifies one problem after the other, and gives each to `done` as soon as it is finished.
+/// Is told of each result as soon as it and those before it are known, from any one thread at a time.
+pub trait Listener: Sync {
+    /// The solutions of these names are about to be judged.
+    fn solutions_began(&self, problem: &Problem, names: &[&str]);
+
+    /// The one that is called `name` has been judged, or was interrupted.
+    fn solution_done(&self, names: &[&str], name: &str, grade: &Grade);
+}
+
+/// Verifies one problem after the other, and gives each to `done` as soon as it is finished or
+/// interrupted.
 pub fn verify(
     session: &mut Session<'_>,
-    mut done: impl FnMut(Verification) -> Result<()>,
+    listener: &dyn Listener,
+    mut done: impl FnMut(&Problem, Verification) -> Result<()>,
 ) -> Result<()> {
     session.warn_of_weak_isolation();
-    session.infer_time_limits()?;
-    for judge in session.judges() {
-        let mut verifier = Verifier {
-            judge: &judge,
-            events: session.events,
-            findings: Vec::new(),
-        };
-        let graded = verifier.check_all()?;
-        for warning in judge.case_warnings() {
-            verifier.say(Severity::Warning, warning.to_string());
+    for problem in &mut session.problems {
+        let mut checked = Ok(());
+        if problem.rules.timing.is_some() {
+            session.events.begin(Stage::TimingSolutions, 1);
+            // A solution that cannot be timed gets a finding of its own.
+            checked =
+                infer_time_limit_on(&session.engine, problem, runtimes(session.options)).map(drop);
         }
-        let problem = judge.describe(graded.iter().map(|it| &it.grade));
-        let results = graded
-            .into_iter()
-            .map(|it| SubmissionResult::new(&problem.name, &it.solution.name, it.grade))
-            .collect();
-        done(Verification {
-            problem,
-            results,
-            findings: verifier.findings,
-        })?;
+        let judge = Judge::new(&session.engine, problem);
+        let mut verifier = Verifier::new(&judge, session.options, session.events);
+        let is_interrupted = match checked.and_then(|()| verifier.check_all(listener)) {
+            Ok(()) => false,
+            Err(Error::Interrupted) => true,
+            Err(failure) => return Err(failure),
+        };
+        done(problem, verifier.finish(is_interrupted))?;
+        if is_interrupted {
+            break;
+        }
     }
     Ok(())
 }
 
+fn runtimes(options: &Options) -> Runtimes<'_> {
+    Runtimes {
+        as_on_their_judge: true,
+        language: options.language.as_deref(),
+    }
+}
+
 struct Verifier<'a> {
     judge: &'a Judge<'a>,
+    options: &'a Options,
     events: &'a dyn Events,
+    graded: Vec<GradedSolution>,
     findings: Vec<Finding>,
 }
 
 struct GradedSolution {
-    solution: Solution,
-    submission: Result<Submission, NoProgram>,
+    candidate: Candidate,
     grade: Grade,
 }
 
-impl Verifier<'_> {
-    fn say(&mut self, severity: Severity, text: impl Into<String>) {
+impl<'a> Verifier<'a> {
+    fn new(judge: &'a Judge<'a>, options: &'a Options, events: &'a dyn Events) -> Self {
+        Self {
+            judge,
+            options,
+            events,
+            graded: Vec::new(),
+            findings: Vec::new(),
+        }
+    }
+
+    fn say(&mut self, severity: Severity, observation: Observation) {
         self.findings.push(Finding {
             problem: self.judge.problem.name().to_owned(),
             severity,
-            text: text.into(),
+            observation,
         });
     }
 
-    /// Returns the solutions, unless the cases are in no state to grade them on.
-    fn check_all(&mut self) -> Result<Vec<GradedSolution>> {
+    fn check_all(&mut self, listener: &dyn Listener) -> Result<()> {
         let problem = self.judge.problem;
         problem.require_cases()?;
         self.events.begin(Stage::CheckingCases, problem.cases.len());
         for fault in &problem.authoring.faults {
-            self.say(Severity::Fault, fault);
+            self.say(Severity::Fault, Observation::Quoted(fault.clone()));
         }
         let is_gradable = if problem.has_suite_tests() {
             self.check_suites()? && self.check_cases_beside_suites()?
@@ -88,25 +122,46 @@ impl Verifier<'_> {
             self.check_cases()?
         };
         if !is_gradable {
-            return Ok(Vec::new());
+            return Ok(());
         }
 
-        let graded = self.grade_solutions()?;
-        for solution in &graded {
-            self.check_solution(solution);
-        }
-        if graded
-            .iter()
-            .all(|it| it.grade.verdict() == Verdict::Accepted)
-        {
-            let text = "no wrong solution under submissions/ shows that the cases catch any";
-            self.say(Severity::Warning, text);
-        }
-        self.check_time_limit(&graded)?;
+        let ran = self.grade_solutions(listener);
+        self.check_solutions();
+        ran?;
+        self.check_that_some_are_wrong();
+        self.check_time_limit()?;
         for what in &problem.authoring.unchecked {
-            self.say(Severity::Warning, format!("not checked: {what}"));
+            self.say(Severity::Note, Observation::Unchecked(what.clone()));
         }
-        Ok(graded)
+        Ok(())
+    }
+
+    fn finish(mut self, is_interrupted: bool) -> Verification {
+        let judge = self.judge;
+        for mut warning in judge.case_warnings() {
+            if let Warning::UntidyInputs { cases, .. } = &mut warning {
+                // What a package's generator prints lies in no file that could be tidied.
+                let made = judge.problem.cases.iter().filter(|it| it.recipe.is_some());
+                let made: HashSet<_> = made.map(|case| &case.name).collect();
+                cases.retain(|name| !made.contains(name));
+                if cases.is_empty() {
+                    continue;
+                }
+            }
+            self.say(Severity::Warning, Observation::AboutCases(warning));
+        }
+        let problem = judge.describe(self.graded.iter().map(|it| &it.grade));
+        let results = self
+            .graded
+            .into_iter()
+            .map(|it| SubmissionResult::new(&problem.name, &it.candidate.solution.name, it.grade))
+            .collect();
+        Verification {
+            problem,
+            results,
+            findings: self.findings,
+            is_interrupted,
+        }
     }
 
     /// Tells whether every case can be graded.
@@ -129,11 +184,7 @@ impl Verifier<'_> {
             return Ok(true);
         }
         let judge = Judge::new(self.judge.engine, &rest);
-        let mut verifier = Verifier {
-            judge: &judge,
-            events: self.events,
-            findings: Vec::new(),
-        };
+        let mut verifier = Verifier::new(&judge, self.options, self.events);
         let is_gradable = verifier.check_cases()?;
         self.findings.append(&mut verifier.findings);
         Ok(is_gradable)
@@ -144,11 +195,8 @@ impl Verifier<'_> {
         let problem = self.judge.problem;
         for suite in problem.suites()? {
             if suite.each.is_none() {
-                let text = format!(
-                    "suite {} has no `each` command, so one test that crashes or hangs may fail all",
-                    suite.name
-                );
-                self.say(Severity::Warning, text);
+                let suite = suite.name.clone();
+                self.say(Severity::Warning, Observation::SuiteWithoutEach { suite });
             }
         }
         let mut is_gradable = true;
@@ -156,104 +204,10 @@ impl Verifier<'_> {
             if let Some(test) = &case.options.suite_test
                 && let Some(cause) = &test.fault
             {
-                self.say(Severity::Fault, cause);
+                self.say(Severity::Fault, Observation::Quoted(cause.clone()));
                 is_gradable = false;
             }
         }
         Ok(is_gradable)
-    }
-
-    fn grade_solutions(&self) -> Result<Vec<GradedSolution>> {
-        let judge = self.judge;
-        let solutions = judge.problem.solutions()?;
-        let reader = Reader::for_solutions(judge.problem);
-        let submissions: Vec<_> = solutions
-            .iter()
-            .map(|it| reader.read(&it.source).map_err(NoProgram::for_one_of_many))
-            .map(|submission| self.unless_uninstalled(submission?))
-            .collect();
-        // Only for the compiling that they share, which is done before the progress is shown.
-        judge.engine.each_compiling(
-            &submissions,
-            |submission| submission.as_ref().ok()?.sources(),
-            |_| Ok(()),
-        )?;
-        let steps = solutions.len() * judge.problem.cases.len();
-        self.events.begin(Stage::RunningSolutions, steps);
-        let schedule = ScheduleOptions::every_case();
-        let grades = judge.engine.map(&submissions, |submission| {
-            judge.grade(submission, &schedule, &CaseCounter(self.events))
-        })?;
-        judge.engine.cancel().check()?;
-
-        let mut graded = Vec::new();
-        for ((solution, submission), grade) in solutions.into_iter().zip(submissions).zip(grades) {
-            graded.push(GradedSolution {
-                solution,
-                submission,
-                grade,
-            });
-        }
-        Ok(graded)
-    }
-
-    /// A solution in a secondary language that is not installed is passed over with a warning.
-    fn unless_uninstalled(&self, submission: Submission) -> Result<Submission, NoProgram> {
-        if let Some(sources) = submission.sources()
-            && sources.language.is_secondary()
-            && let Err(missing) = self.judge.engine.builder().toolchain(&sources.language)
-        {
-            return Err(NoProgram::Unclear(missing.to_string()));
-        }
-        Ok(submission)
-    }
-
-    fn check_solution(&mut self, graded: &GradedSolution) {
-        let GradedSolution {
-            solution, grade, ..
-        } = graded;
-        let name = &solution.name;
-        let verdict = grade.verdict();
-        if let Some(cause) = grade.judge_error() {
-            self.say(
-                Severity::Fault,
-                format!("{name} could not be judged: {cause}"),
-            );
-            return;
-        }
-        if let Some(reason) = grade.why_no_program() {
-            self.say(
-                Severity::Warning,
-                format!("{name} could not be judged: {reason}"),
-            );
-            return;
-        }
-        if solution.expectations.is_empty() {
-            let text =
-                format!("{name} lies in a folder that declares no verdict; it got {verdict}");
-            self.say(Severity::Warning, text);
-            return;
-        }
-        let problem = self.judge.problem;
-        let mut expectations = solution.expectations.iter();
-        match expectations.find_map(|it| expectation::breach(problem, it, grade)) {
-            Some(_) if !solution.is_right() && verdict == Verdict::Accepted => {
-                let text = format!(
-                    "{name} is meant to be wrong, but passes every case; \
-                     `gradekit stress --save` can find one for it"
-                );
-                self.say(Severity::Fault, text);
-            }
-            Some(breach) => self.say(Severity::Fault, format!("{name} {breach}")),
-            None => {
-                let failures: Vec<_> = grade.failures().collect();
-                if let [(_, only)] = failures[..]
-                    && grade.cases.len() > 1
-                {
-                    let text = format!("{name} is caught only by {}", only.name);
-                    self.say(Severity::Warning, text);
-                }
-            }
-        }
     }
 }

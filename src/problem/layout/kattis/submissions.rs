@@ -26,6 +26,9 @@ const KEYS: [&str; 9] = [
     "use_for_time_limit",
 ];
 
+/// A folder of the legacy format, which packages in later versions keep using.
+const PARTLY_RIGHT: &str = "partially_accepted";
+
 // Our verdicts that each of the format's four stands for.
 const ACCEPTED: &[Verdict] = &[Accepted, Partial];
 const WRONG_ANSWER: &[Verdict] = &[WrongAnswer, OutputLimit];
@@ -37,11 +40,13 @@ pub fn add_solutions(package: &Package<'_>, authoring: &mut Authoring) -> Result
     let rules = Yaml::read(&package.root.join(FOLDER).join("submissions.yaml"))?;
     let mut solutions = Vec::new();
     for listed in solution::listed(package.root)? {
-        solutions.push(if package.is_legacy {
-            legacy_solution(listed)
+        let mut solution = if package.is_legacy {
+            legacy_solution(listed, package.kind.is_scoring)
         } else {
             modern_solution(listed, &rules)?
-        });
+        };
+        solution.wants_faster_runtime = true;
+        solutions.push(solution);
     }
     match solutions.iter().find(|solution| solution.is_right()) {
         Some(right) => authoring.reference = Some(right.source.clone()),
@@ -54,11 +59,17 @@ pub fn add_solutions(package: &Package<'_>, authoring: &mut Authoring) -> Result
 }
 
 /// Its folder alone says what is expected of it.
-fn legacy_solution(listed: Listed) -> Solution {
+fn legacy_solution(listed: Listed, is_scoring: bool) -> Solution {
     let mut solution = Solution::new(listed.name, Source::at(listed.path));
     solution.bounds_time = listed.folder == "accepted";
     if let Some(verdicts) = legacy_verdicts(&listed.folder) {
         solution.expectations.push(Expectation::Graded(verdicts));
+    }
+    // The groups may accept both kinds, so that only the score tells them apart.
+    match listed.folder.as_str() {
+        "accepted" if is_scoring => solution.expectations.push(Expectation::AllThePoints),
+        PARTLY_RIGHT if is_scoring => solution.expectations.push(Expectation::PartOfThePoints),
+        _ => {}
     }
     solution
 }
@@ -66,7 +77,7 @@ fn legacy_solution(listed: Listed) -> Solution {
 /// Here OLE is a verdict of its own, which only `rejected` takes.
 fn legacy_verdicts(folder: &str) -> Option<Vec<Verdict>> {
     Some(match folder {
-        "accepted" | "partially_accepted" => vec![Accepted, Partial],
+        "accepted" | PARTLY_RIGHT => vec![Accepted, Partial],
         "wrong_answer" => vec![WrongAnswer],
         "time_limit_exceeded" => vec![TimeLimit],
         "run_time_error" => vec![RuntimeError, MemoryLimit],
@@ -97,6 +108,9 @@ fn modern_solution(listed: Listed, rules: &Yaml) -> Result<Solution> {
         for cases in table.keys().filter(|key| !KEYS.contains(key)) {
             add_expectations(&mut solution, &table.table(cases)?, Some(cases))?;
         }
+    }
+    if listed.folder == PARTLY_RIGHT && solution.expectations.is_empty() {
+        solution.expectations.push(Expectation::PartOfThePoints);
     }
     Ok(solution)
 }
