@@ -78,10 +78,14 @@ impl Verifier<'_> {
         } else {
             None
         };
+        let scores = match breach {
+            Breach::PassesEveryCase => None,
+            _ => Scores::of(grade),
+        };
         let observation = Observation::Breached {
             solution: candidate.solution.name.clone(),
             breach,
-            scores: Scores::of(grade),
+            scores,
             lacked_runtime,
         };
         self.say(severity, observation);

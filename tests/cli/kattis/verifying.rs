@@ -185,6 +185,7 @@ fn package_with_a_shared_case() -> Place {
     place.link("p/data/secret/b/0.in", "../a/1.in");
     place.link("p/data/secret/b/0.ans", "../a/1.ans");
     let counts = script(&format!("exec tee -a '{}'", place.path("runs").display()));
+    place.write("gradekit.toml", SHELL);
     place.write("counts.sh", &counts);
     place.write("class/student-01/counts.sh", &counts);
     place.write("p/submissions/accepted/cat.sh", &counts);
@@ -200,7 +201,7 @@ fn a_case_that_groups_share_runs_once() {
         ("class p class --out marks", "100"),
     ] {
         place.write("runs", "");
-        let outcome = place.run(&format!("{command} --isolation off"));
+        let outcome = place.run(&format!("{command} --isolation none"));
         outcome.exits(0).says(result).never_says("duplicate");
         let runs = place.read("runs");
         let mut inputs: Vec<_> = runs.lines().collect();
