@@ -29,6 +29,7 @@ const BATCH_OUTPUT: u64 = 64 * MB;
 pub struct Prepared {
     programs: Mutex<HashMap<Fingerprint, Vec<(PathBuf, Blob)>>>,
     headers: Mutex<HashMap<Fingerprint, Arc<Folder>>>,
+    counting: Mutex<()>,
 }
 
 impl Prepared {
@@ -118,12 +119,27 @@ impl Builder {
         let folder = match loaded {
             Some(folder) => folder,
             None if self.is_cached(&header) => self.load_header(&header)?,
+            None if shared.is_wanted_singly && self.has_become_due(&header) => {
+                self.load_header(&header)?
+            }
             None => return None,
         };
         Some(PrecompiledHeader {
             folder,
-            flag: format!("{}{PROGRAM_DIR}", shared.search_flag),
+            flag: shared.flag.replace("{folder}", PROGRAM_DIR),
         })
+    }
+
+    /// Counts a program that is compiled without `header`, across commands. It is true for the one
+    /// that makes the header worth compiling, and then the count starts again.
+    fn has_become_due(&self, header: &Recipe) -> bool {
+        let key = Fingerprint::of_result("programs without their header")
+            .part(header.fingerprint())
+            .finish();
+        let _one_at_a_time = self.prepared.counting.lock();
+        let count = self.cache.get_value(&key).unwrap_or(0_usize) + 1;
+        self.cache.put_value(&key, &(count % (FEWEST_PROGRAMS + 1)));
+        count > FEWEST_PROGRAMS
     }
 
     fn load_header(&self, header: &Recipe) -> Option<Arc<Folder>> {

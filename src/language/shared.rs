@@ -14,8 +14,10 @@ pub enum SharedWork {
 /// A header that is compiled once, into a folder that each program's compiler then searches.
 pub struct SharedHeader {
     pub staged: Staged,
-    /// With the folder's path after it, this makes a compiler search there.
-    pub search_flag: &'static str,
+    /// With that folder's path for `{folder}`, this makes a compiler use it.
+    pub flag: &'static str,
+    /// Its programs come one by one, in command after command, and never as a class.
+    pub is_wanted_singly: bool,
 }
 
 /// What a compiler made of one program: each file's relative path and content.

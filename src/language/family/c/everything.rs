@@ -76,12 +76,26 @@ fn stand_in() -> String {
 /// The header, compiled with the flags of `staged`, if that would use it. GCC finds it by its name
 /// with `.gch` after it.
 pub fn precompiled(staged: &Staged) -> Option<SharedHeader> {
+    if has_authors_copy(staged) || !staged.units().all(|it| starts_with(it, NAME)) {
+        return None;
+    }
+    let source = SourceFile::unit("bits/all.h", format!("#include <{NAME}>\n"));
+    Some(SharedHeader {
+        staged: Staged {
+            files: vec![source],
+            compile: header_command(staged, NAME)?,
+            library: None,
+        },
+        flag: "-I{folder}",
+        is_wanted_singly: false,
+    })
+}
+
+/// The command that precompiles the header `name` for `staged`, if that is C++ and no other header
+/// is forced on it.
+pub fn header_command(staged: &Staged, name: &str) -> Option<Vec<String>> {
     let has_word = |wanted: &str| staged.compile.iter().any(|word| word == wanted);
-    if !has_word("c++")
-        || has_word("-include")
-        || has_authors_copy(staged)
-        || !staged.units().all(starts_with_it)
-    {
+    if !has_word("c++") || has_word("-include") {
         return None;
     }
     let mut compile = Vec::new();
@@ -92,23 +106,15 @@ pub fn precompiled(staged: &Staged) -> Option<SharedHeader> {
             "-idirafter" => _ = words.next(),
             "-static" | "-lm" => {}
             "c++" => compile.push("c++-header".to_owned()),
-            "{binary}" => compile.push(format!("{NAME}.gch")),
+            "{binary}" => compile.push(format!("{name}.gch")),
             other => compile.push(other.to_owned()),
         }
     }
-    let source = SourceFile::unit("bits/all.h", format!("#include <{NAME}>\n"));
-    Some(SharedHeader {
-        staged: Staged {
-            files: vec![source],
-            compile,
-            library: None,
-        },
-        search_flag: "-I",
-    })
+    Some(compile)
 }
 
 /// A `#define` or `#pragma` before the header could make it mean something else.
-fn starts_with_it(file: &SourceFile) -> bool {
+pub fn starts_with(file: &SourceFile, header: &str) -> bool {
     let code = SYNTAX.without_comments(&file.text);
-    code.trim_start().lines().next().and_then(included_by) == Some(NAME)
+    code.trim_start().lines().next().and_then(included_by) == Some(header)
 }

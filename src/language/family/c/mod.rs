@@ -3,6 +3,7 @@
 mod everything;
 mod mixed;
 mod standards;
+mod testlib;
 mod visual_studio;
 pub mod warnings;
 
@@ -71,6 +72,9 @@ impl Family for C {
         if compiler.is_some_and(|it| !file_name(it).contains("clang")) && !cfg!(target_os = "macos")
         {
             mixed::compile_c_as_c(staged);
+            if language.has_stock_compiler && language.flags().is_empty() {
+                testlib::drop_unused_functions(staged);
+            }
         }
     }
 
@@ -105,7 +109,8 @@ impl Family for C {
     }
 
     fn shared_work(&self, staged: &Staged) -> Option<SharedWork> {
-        everything::precompiled(staged).map(SharedWork::Header)
+        let header = everything::precompiled(staged).or_else(|| testlib::precompiled(staged));
+        header.map(SharedWork::Header)
     }
 
     fn sampler(&self) -> Option<Sampler> {
