@@ -44,7 +44,7 @@ pub use self::origin::Origin;
 pub use self::recipe::{MadeFile, Product, Recipe};
 pub use self::rules::{Checking, JudgingRules, Timing};
 pub use self::solution::{Expectation, Solution};
-pub use self::source::{Source, SourcePath};
+pub use self::source::{MadeHeader, Source, SourcePath};
 pub use self::submissions::{Included, SubmissionRules};
 pub use self::suite::{FoundTests, Suite, SuiteTest};
 pub use self::test_id::TestId;

@@ -31,6 +31,17 @@ pub struct SourcePath {
     pub entry: Option<String>,
     /// Searched for headers that are not beside the file.
     pub header_folders: Vec<PathBuf>,
+    /// It stands in for any file at its path.
+    pub made_header: Option<MadeHeader>,
+    /// Further sources that are compiled with a single file.
+    pub companions: Vec<PathBuf>,
+}
+
+/// A header that a package's own tooling would write from its settings.
+#[derive(Debug, Clone, PartialEq)]
+pub struct MadeHeader {
+    pub path: PathBuf,
+    pub text: String,
 }
 
 impl Source {

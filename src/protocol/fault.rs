@@ -11,6 +11,10 @@ pub enum Fault {
     NotAScore(String),
     #[error("gave the score {0}, which is out of range")]
     ScoreOutOfRange(f64),
+    #[error(
+        "gave points ({0}) on a test that is worth none, which gradekit does not support; set the test's `points` to the most that it can earn"
+    )]
+    PointsOutOfNone(f64),
     #[error("wrote no {file}")]
     MissingScore { file: &'static str },
     #[error("wrote both {first} and {second}")]

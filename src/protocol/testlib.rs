@@ -49,6 +49,9 @@ impl Convention for Testlib {
             if score == 0.0 {
                 return Ok(Decision::wrong(message));
             }
+            if stakes.unit == ScoreUnit::Points && stakes.max_points == Some(0.0) {
+                return Err(Fault::PointsOutOfNone(score));
+            }
             return stakes.decide(score, message);
         }
         match reply.exit_code {

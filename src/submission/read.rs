@@ -170,15 +170,26 @@ impl<'a> Reader<'a> {
         };
         let mut folders = vec![path.parent().unwrap_or(path)];
         folders.extend(source.header_folders.iter().map(PathBuf::as_path));
+        let takes_tree = self.takes_tree(std::slice::from_ref(&entry));
         let mut search = HeaderSearch {
             folders,
+            made_header: source.made_header.as_ref(),
+            may_climb: self.links_in(source) == Links::Follow && !takes_tree,
             language,
             languages: self.languages(),
             links: self.links_in(source),
             passed_over: Vec::new(),
         };
-        let files = search.with_included(entry_text, &mut texts, MOST_SOURCES)?;
-        if self.takes_tree(std::slice::from_ref(&entry)) {
+        let mut units = vec![entry_text];
+        for path in &source.companions {
+            let name = files::file_name(path);
+            units.push(texts.read(&TreeFile {
+                name,
+                path: path.clone(),
+            })?);
+        }
+        let files = search.with_included(units, &mut texts, MOST_SOURCES)?;
+        if takes_tree {
             let mut tree = vec![entry];
             for header in &files[1..] {
                 let mut places = search.folders.iter().map(|it| it.join(&header.name));

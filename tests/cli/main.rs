@@ -19,6 +19,7 @@ mod encodings;
 mod exports;
 mod feedback_page;
 mod first_minute;
+mod generated_cases;
 mod gradebooks;
 mod gradescope;
 mod hand_in_files;
@@ -31,6 +32,7 @@ mod interactive;
 mod isolation;
 mod kattis;
 mod languages;
+mod library_checker;
 mod listen;
 #[cfg(target_os = "linux")]
 mod machine;

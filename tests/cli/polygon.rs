@@ -130,17 +130,45 @@ fn broken_xml_is_refused_by_its_file() {
 }
 
 #[test]
-fn a_missing_test_asks_for_the_full_package() {
+fn a_missing_test_without_a_generator_is_refused() {
     package()
         .remove("p/tests/03")
         .run("run p")
         .exits(2)
-        .says("download the full");
+        .says("names no generator for it");
+}
+
+#[test]
+fn a_missing_answer_comes_from_the_main_solution() {
+    let place = package();
+    place.remove("p/tests/03.a");
+    assert_eq!(verdicts(&place.grade("-- cat")), "AC AC AC AC");
+    assert_eq!(verdicts(&place.grade("-- sed /3/d")), "AC AC WA AC");
+}
+
+#[test]
+fn points_on_a_test_that_is_worth_none_give_no_mark() {
+    let place = edited_package(
+        "group=\"hard\" points=\"30\"/>\n      </",
+        "points=\"0.0\"/></",
+    );
+    place
+        .run("run p -- sed s/4/half/")
+        .exits(3)
+        .says("gave points (10) on a test that is worth none");
+}
+
+#[test]
+fn points_on_a_free_sample_accept_it() {
+    assert_eq!(
+        verdicts(&package().grade("-- sed s/1/half/")),
+        "AC AC AC AC"
+    );
 }
 
 #[test]
 fn a_missing_answer_is_never_an_empty_one() {
-    package()
+    edited_package("tag=\"main\"", "tag=\"accepted\"")
         .remove("p/tests/03.a")
         .run("run p -- true")
         .exits(2)

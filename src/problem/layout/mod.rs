@@ -6,6 +6,7 @@
 
 mod classroom;
 mod kattis;
+mod library_checker;
 mod marked;
 mod ostep;
 mod package;
@@ -29,6 +30,7 @@ const LAYOUTS: &[&dyn Layout] = &[
     &kattis::Kattis,
     &polygon::Polygon,
     &testcase_ac::TestcaseAc,
+    &library_checker::LibraryChecker,
     &classroom::Classroom,
     &ostep::Ostep,
     &marked::Marked,

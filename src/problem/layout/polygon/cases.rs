@@ -2,17 +2,19 @@
 
 use std::path::Path;
 
+use super::programs;
 use super::xml::Element;
 use crate::error::{Result, refuse};
 use crate::files;
 use crate::model::MB;
-use crate::problem::{Case, CaseOptions, Checking, Source};
+use crate::problem::{Case, CaseOptions, Checking, Product, Recipe, Source};
 
 /// A larger file is not a checker's source, and is not searched.
 const LARGEST_CHECKER: u64 = 16 * MB;
 
-/// One case for each `<test>`, or as many as `<test-count>` says where none is listed.
-pub fn read(testset: Element<'_>) -> Result<Vec<Case>> {
+/// One case for each `<test>`, or as many as `<test-count>` says where none is listed. A full
+/// package has all their files, and a standard one only the inputs that were written by hand.
+pub fn read(problem: Element<'_>, testset: Element<'_>) -> Result<Vec<Case>> {
     let tests = testset.all("tests/test");
     let count = if tests.is_empty() {
         testset.whole_number("test-count")? as usize
@@ -27,20 +29,47 @@ pub fn read(testset: Element<'_>) -> Result<Vec<Case>> {
         let input_name = file_name(testset, input_pattern, index)?;
         let input = testset.resolve(&input_name)?;
         let answer = testset.resolve(&file_name(testset, answer_pattern, index)?)?;
-        if !input.exists() {
-            refuse!(
-                "{} is missing; download the full (Linux) package, which holds the generated tests",
-                input.display()
-            );
-        }
         let name = input_name.trim_end_matches(".in").to_owned();
-        let mut case = Case::from_pair(name, input, answer)?;
+        let generated = tests.get(index).filter(|it| it.attribute("cmd").is_some());
+        let mut case = match generated {
+            _ if input.symlink_metadata().is_ok() => Case::from_pair(name, input, answer)?,
+            // An answer that came without its input is not used, as it may be another input's.
+            Some(test) => Case::to_be_made(name, recipe(problem, *test)?, problem.root()),
+            None => refuse!(
+                "{} is missing, and problem.xml names no generator for it; download the package \
+                 again",
+                input.display()
+            ),
+        };
         case.sample = tests
             .get(index)
             .is_some_and(|test| test.has("sample", "true"));
         cases.push(case);
     }
     Ok(cases)
+}
+
+/// How a `<test>` with a `cmd` is made. A generator that makes several writes a file for each.
+fn recipe(problem: Element<'_>, test: Element<'_>) -> Result<Recipe> {
+    let command = test.attribute("cmd").unwrap_or_default();
+    // Judges split such a command in different ways, and a generator's seed is its arguments.
+    if command.contains(['"', '\'']) {
+        return Err(test.unsupported("quotes in a generator's command"));
+    }
+    let mut words = command.split_whitespace().map(str::to_owned);
+    let name = words.next().unwrap_or_default();
+    let Some(generator) = programs::executable(problem, &name)? else {
+        return Err(test.fault(&format!(
+            "the generator `{name}` is not among the package's <executables>; download the full \
+             package, which holds the generated tests"
+        )));
+    };
+    let mut recipe = Recipe::new(generator, words.collect());
+    if let Some(file) = test.attribute("from-file") {
+        test.resolve(file)?;
+        recipe.input = Product::File(file.to_owned());
+    }
+    Ok(recipe)
 }
 
 fn file_name(testset: Element<'_>, pattern: &str, index: usize) -> Result<String> {

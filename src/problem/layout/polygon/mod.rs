@@ -52,7 +52,7 @@ fn read_problem(problem: Element<'_>) -> Result<Contents> {
     }
     let settings = settings(problem, judging, testset)?;
 
-    let mut cases = cases::read(testset)?;
+    let mut cases = cases::read(problem, testset)?;
     let scoring = scoring::read(testset, &mut cases)?;
     let score_unit = if judging.has("treat-points-from-checker-as-percent", "true") {
         ScoreUnit::Percent

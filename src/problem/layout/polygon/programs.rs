@@ -1,4 +1,6 @@
-//! The programs under `<assets>`.
+//! The programs under `<assets>` and `<executables>`.
+
+use std::path::Path;
 
 use super::xml::Element;
 use crate::error::Result;
@@ -10,6 +12,20 @@ use crate::text;
 /// The program at a path such as `assets/checker`, if the package has one.
 pub fn optional(problem: Element<'_>, path: &str) -> Result<Option<Source>> {
     problem.first(path).map(program).transpose()
+}
+
+/// The program that a generator's command calls `name`: its file's, with or without the extension.
+pub fn executable(problem: Element<'_>, name: &str) -> Result<Option<Source>> {
+    let stem = name.strip_suffix(".exe").unwrap_or(name);
+    for element in problem.all("files/executables/executable") {
+        let source = program(element)?;
+        let is_named =
+            |path: &Path| path.ends_with(name) || path.file_stem() == Some(stem.as_ref());
+        if !name.is_empty() && source.path().is_some_and(is_named) {
+            return Ok(Some(source));
+        }
+    }
+    Ok(None)
 }
 
 /// The validators and the solutions, of which the main one is the reference.
@@ -32,6 +48,7 @@ pub fn authoring(problem: Element<'_>) -> Result<Authoring> {
         solutions.push(solution);
     }
     authoring.solutions = Some(solutions);
+    authoring.makes_answers = authoring.reference.is_some();
     Ok(authoring)
 }
 

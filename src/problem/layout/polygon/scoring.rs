@@ -38,8 +38,13 @@ pub fn read(testset: Element<'_>, cases: &mut [Case]) -> Result<Option<Group>> {
 
     let groups = read_groups(declared, &mut tests)?;
     let mut members = Vec::new();
+    let is_worth_any = tests.iter().any(|test| test.worth > 0.0);
     for (index, test) in tests.iter().enumerate() {
-        cases[index].options_mut().max_points = Some(test.worth);
+        // A checker need not know that samples are free, so its points on one mean only "right".
+        let is_free_sample = cases[index].sample && test.worth == 0.0 && is_worth_any;
+        if !is_free_sample {
+            cases[index].options_mut().max_points = Some(test.worth);
+        }
         let is_grouped = groups.iter().any(|group| test.group == Some(&group.name));
         if !is_grouped {
             members.push(Member::case(index, test.worth));
