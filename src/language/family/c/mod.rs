@@ -72,7 +72,8 @@ impl Family for C {
         if compiler.is_some_and(|it| !file_name(it).contains("clang")) && !cfg!(target_os = "macos")
         {
             mixed::compile_c_as_c(staged);
-            if language.has_stock_compiler && language.flags().is_empty() {
+            let sets_only_standard = language.flags().iter().all(|it| it.starts_with("-std="));
+            if language.has_stock_compiler && sets_only_standard {
                 testlib::drop_unused_functions(staged);
             }
         }
