@@ -128,5 +128,6 @@ fn rules_from(choice: u8, split: u8) -> Comparison {
         reads_like_c: split % 2 == 1,
         reads_like_classroom: false,
         joins_lines: false,
+        dialect: None,
     }
 }

@@ -5,10 +5,11 @@
 //! neither has a say in the verdict.
 //!
 //! The modes for programs that talk are in `contains.rs`, `pattern.rs` and `numbers.rs`. [`Texts`]
-//! chooses among them all.
+//! chooses among them all. `dialect.rs` has the rules that other judges use in place of `lines`.
 
 mod contains;
 mod cursor;
+mod dialect;
 mod excerpt;
 mod line_ends;
 mod number;

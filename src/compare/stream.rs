@@ -19,6 +19,11 @@ pub fn compare_streams(
     expected: impl BufRead,
     actual: impl BufRead,
 ) -> io::Result<Option<Mismatch>> {
+    if let Some(dialect) = rules.dialect
+        && rules.mode == Mode::Lines
+    {
+        return super::dialect::compare(dialect, rules, expected, actual);
+    }
     let mut pair = Pair {
         rules,
         expected: Cursor::new(expected),

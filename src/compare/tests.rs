@@ -68,6 +68,7 @@ fn any_rules() -> impl Strategy<Value = Comparison> {
                 reads_like_c: false,
                 reads_like_classroom: false,
                 joins_lines: false,
+                dialect: None,
             },
         )
 }

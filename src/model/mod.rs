@@ -13,7 +13,9 @@ mod warning;
 pub use exit::ExpectedExit;
 pub use late::{Deadline, LateRule, TimeSource};
 pub use note::{Note, Repair};
-pub use rules::{Comparison, DiffStyle, Isolation, Limits, Mode, Presentation, Reveal, Show};
+pub use rules::{
+    Comparison, Dialect, DiffStyle, Isolation, Limits, Mode, Presentation, Reveal, Show,
+};
 pub use units::{Amount, MB, ROUNDING_ERROR, Size, Time, rounded};
 pub use verdict::Verdict;
 pub use warning::{Secrecy, Warning};

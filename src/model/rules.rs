@@ -80,6 +80,27 @@ pub struct Comparison {
     pub reads_like_classroom: bool,
     /// As on testcase.ac: in the mode `lines`, a line break and one space are the same.
     pub joins_lines: bool,
+    /// Takes the place of the mode `lines`.
+    pub dialect: Option<Dialect>,
+}
+
+/// Another judge's built-in comparison. All but the first are DMOJ's.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+pub enum Dialect {
+    /// CMS's: each line has the same tokens, and blank lines count except at the end.
+    WhiteDiff,
+    /// The same, but no blank line counts.
+    Standard,
+    /// The same, but a line of blanks counts where an empty one does not.
+    Floats,
+    /// Every byte counts, once the answer's line endings are mended.
+    Identical,
+    /// The same, except for white space at the end of a line.
+    Stripped,
+    /// The same, and empty lines do not count.
+    StrippedFiltered,
+    SortedLines,
+    SortedTokens,
 }
 
 impl Comparison {

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::layout::{self, Contents};
+use super::locate::Copies;
 use super::settings::{Layer, Layers, PROBLEM_FILE, Settings};
 use super::{
     Authoring, Batch, Case, Checking, FORMAT_FILE, Generator, JudgingRules, Location, Origin,
@@ -29,6 +30,8 @@ pub struct LoadOptions {
     pub course_file: Option<PathBuf>,
     /// Cases are about to be made, so the groups need not fit those that exist.
     pub ignore_groups: bool,
+    /// What has to be unpacked goes to a temporary folder.
+    pub no_cache: bool,
 }
 
 /// Reads the problem at `location`. It may have no cases, or cases without an expected output.
@@ -43,6 +46,8 @@ pub fn load(location: Location, options: &LoadOptions) -> Result<Problem> {
     let layout = layout::recognise(&location.root, &layers);
     let is_package = layout.is_package();
     let mut contents = layout.read(&location.root, &layers)?;
+    let mut copies = Copies::new(options.no_cache);
+    layout.add_copies(&location.root, &layers, &mut contents, &mut copies)?;
     // A package's checker is written to be given an answer.
     contents.checking.needs_answers = is_package && contents.checking.checker.is_some();
     if let Some(package) = contents.settings.take() {
@@ -92,6 +97,7 @@ pub fn load(location: Location, options: &LoadOptions) -> Result<Problem> {
             warnings: contents.warnings,
             notes: contents.notes,
             linked: contents.linked,
+            copies,
         },
         location,
     })

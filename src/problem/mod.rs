@@ -162,6 +162,7 @@ impl Problem {
 
     /// What no judged program may see.
     pub fn private_paths(&self) -> impl Iterator<Item = PathBuf> {
-        std::iter::once(self.root().to_owned()).chain(self.origin.linked.iter().cloned())
+        let outside = self.origin.linked.iter().chain(self.origin.copies.roots());
+        std::iter::once(self.root().to_owned()).chain(outside.cloned())
     }
 }

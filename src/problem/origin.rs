@@ -22,4 +22,6 @@ pub struct Origin {
     pub notes: Vec<String>,
     /// Where links lead out of the problem's folder.
     pub linked: Vec<PathBuf>,
+    /// What the layout unpacked or rearranged.
+    pub(super) copies: super::locate::Copies,
 }

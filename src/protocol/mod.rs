@@ -6,6 +6,7 @@
 mod boj;
 mod cms;
 mod decision;
+mod dmoj;
 mod fault;
 mod kattis;
 mod score;
@@ -32,6 +33,13 @@ pub enum Protocol {
     Kattis,
     Boj,
     Cms,
+    // Only a package can ask for these.
+    #[serde(skip_deserializing, rename = "dmoj")]
+    #[schemars(skip)]
+    DmojChecker,
+    #[serde(skip_deserializing, rename = "dmoj")]
+    #[schemars(skip)]
+    DmojInteractor,
 }
 
 impl Protocol {
@@ -42,6 +50,8 @@ impl Protocol {
             Self::Kattis => &kattis::Kattis,
             Self::Boj => &boj::Boj,
             Self::Cms => &cms::Cms,
+            Self::DmojChecker => &dmoj::Dmoj::Checker,
+            Self::DmojInteractor => &dmoj::Dmoj::Interactor,
         }
     }
 }

@@ -109,6 +109,7 @@ impl ProblemSet {
             flags: options.settings.clone(),
             course_file: options.course_file.clone(),
             ignore_groups: purpose == Purpose::Fill,
+            no_cache: options.no_cache,
         };
         let mut problems = Vec::new();
         for location in locations {

@@ -1,10 +1,13 @@
 //! The layouts that problems come in.
 //!
 //! Each is one file or folder that implements [`Layout`], and yields the same [`Contents`]. To add
-//! one, write that file and name it in [`LAYOUTS`]. `walk.rs`, `package.rs` and `yaml.rs` hold what several
-//! layouts share.
+//! one, write that file and name it in [`LAYOUTS`]. `walk.rs`, `package.rs` and `yaml.rs` hold
+//! what several layouts share.
 
 mod classroom;
+mod cms;
+mod dmoj;
+mod foreign;
 mod kattis;
 mod library_checker;
 mod marked;
@@ -19,6 +22,7 @@ mod yaml;
 
 use std::path::{Path, PathBuf};
 
+use super::locate::Copies;
 use super::settings::{Layer, Layers};
 use super::{Authoring, Case, Checking, Included, Timing};
 use crate::error::Result;
@@ -31,8 +35,11 @@ const LAYOUTS: &[&dyn Layout] = &[
     &polygon::Polygon,
     &testcase_ac::TestcaseAc,
     &library_checker::LibraryChecker,
+    &cms::Cms,
+    &dmoj::Dmoj,
     &classroom::Classroom,
     &ostep::Ostep,
+    &foreign::Foreign,
     &marked::Marked,
 ];
 
@@ -41,8 +48,8 @@ const LAYOUTS: &[&dyn Layout] = &[
 /// A layout only reads: it changes no file and runs no program. Where its format has a feature that
 /// could change a verdict and that we lack, it must fail with [`package::unsupported`].
 pub trait Layout {
-    /// The names of the files in which the format keeps its settings. Any of them marks its folder
-    /// as a problem, and stands for that folder on the command line.
+    /// The names of the files in which the format keeps its settings. Any of them stands for its
+    /// folder on the command line.
     fn settings_files(&self) -> &'static [&'static str] {
         &[]
     }
@@ -53,8 +60,25 @@ pub trait Layout {
         names.iter().any(|name| root.join(name).is_file())
     }
 
+    /// Whether `folder` is a problem of its own, and no part of the one above it.
+    fn marks_problem(&self, folder: &Path) -> bool {
+        let names = self.settings_files();
+        names.iter().any(|name| folder.join(name).is_file())
+    }
+
     /// What a folder that it recognises holds. The caller lays the user's settings over that.
     fn read(&self, root: &Path, layers: &Layers) -> Result<Contents>;
+
+    /// Adds to `contents` what has to be unpacked or rearranged first, such as cases in an archive.
+    fn add_copies(
+        &self,
+        _root: &Path,
+        _layers: &Layers,
+        _contents: &mut Contents,
+        _copies: &mut Copies,
+    ) -> Result<()> {
+        Ok(())
+    }
 
     /// Whether it is a judge's own format, whose rules a course's settings do not overrule.
     fn is_package(&self) -> bool;
@@ -115,6 +139,11 @@ pub fn settings_files() -> impl Iterator<Item = &'static str> {
         .iter()
         .flat_map(|layout| layout.settings_files())
         .copied()
+}
+
+/// Whether the settings of any layout make a problem of `folder`.
+pub fn marks_problem(folder: &Path) -> bool {
+    LAYOUTS.iter().any(|layout| layout.marks_problem(folder))
 }
 
 /// If `folder` is a contest in any layout, the folder that its problems lie in.

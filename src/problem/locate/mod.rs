@@ -11,6 +11,7 @@ use tempfile::TempDir;
 use walkdir::WalkDir;
 
 use self::listed::ListedFolder;
+pub use self::unpack::Copies;
 use self::unpack::Unpacked;
 use super::layout;
 use super::settings::PROBLEM_FILE;
@@ -219,13 +220,13 @@ fn problems_in(location: Location) -> Result<Vec<Location>> {
     Ok(members)
 }
 
-/// The names of the files that mark a folder as a problem.
+/// The names of the files that hold a problem's settings.
 fn problem_files() -> impl Iterator<Item = &'static str> {
     std::iter::once(PROBLEM_FILE).chain(layout::settings_files())
 }
 
 fn has_problem_file(folder: &Path) -> bool {
-    problem_files().any(|name| folder.join(name).is_file())
+    folder.join(PROBLEM_FILE).is_file() || layout::marks_problem(folder)
 }
 
 /// Whether `locations` came from a folder of problems.

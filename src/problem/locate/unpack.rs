@@ -1,4 +1,5 @@
-//! Copies on disk of the problems that are not folders: zip files, and the bundled problem.
+//! Copies on disk of what is not in a folder: zip files, the bundled problem, and those files of a
+//! package that have to be rearranged.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -20,6 +21,55 @@ pub struct Unpacked {
     pub root: PathBuf,
     /// Set where the cache could not take the copy. The folder goes when this is dropped.
     pub temporary: Option<Arc<TempDir>>,
+}
+
+/// Folders outside a problem, for those of its files that cannot be used as they lie.
+#[derive(Debug, Clone, Default)]
+pub struct Copies {
+    no_cache: bool,
+    roots: Vec<PathBuf>,
+    _temporary: Vec<Arc<TempDir>>,
+}
+
+impl Copies {
+    pub fn new(no_cache: bool) -> Self {
+        Self {
+            no_cache,
+            ..Self::default()
+        }
+    }
+
+    /// A folder with all that the zip file at `path` holds.
+    pub fn of_zip(&mut self, path: &Path) -> Result<PathBuf> {
+        let copy = zip(path, &Cache::open(!self.no_cache))?;
+        Ok(self.keep(copy))
+    }
+
+    /// A folder with these files, each given by its name and its content.
+    pub fn of_files(&mut self, contents: &[(String, Vec<u8>)]) -> Result<PathBuf> {
+        let mut key = Fingerprint::of_result("arranged files");
+        for (name, content) in contents {
+            key = key.path(Path::new(name)).bytes(content);
+        }
+        let copy = unpack_once(&key.finish(), &Cache::open(!self.no_cache), |folder| {
+            for (name, content) in contents {
+                files::place(folder, Path::new(name), &content[..])
+                    .trying_to("copy a package's file")?;
+            }
+            Ok(())
+        })?;
+        Ok(self.keep(copy))
+    }
+
+    pub fn roots(&self) -> &[PathBuf] {
+        &self.roots
+    }
+
+    fn keep(&mut self, copy: Unpacked) -> PathBuf {
+        self.roots.push(copy.root.clone());
+        self._temporary.extend(copy.temporary);
+        copy.root
+    }
 }
 
 /// A copy of the problem that is part of the executable.

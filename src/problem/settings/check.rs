@@ -237,7 +237,10 @@ impl Inspection<'_> {
                 "a kattis interactor is its own checker",
                 "remove this key",
             ),
-            Protocol::Kattis | Protocol::Testlib => {}
+            Protocol::Kattis
+            | Protocol::Testlib
+            | Protocol::DmojChecker
+            | Protocol::DmojInteractor => {}
         }
     }
 

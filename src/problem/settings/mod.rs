@@ -186,6 +186,7 @@ impl Layers {
         if let Some(mode) = self.get(|it| it.compare.mode) {
             rules.mode = mode;
             rules.joins_lines = false;
+            rules.dialect = None;
         }
         if let Some(ignore_case) = self.get(|it| it.compare.ignore_case) {
             rules.ignore_case = ignore_case;

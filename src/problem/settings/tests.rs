@@ -63,6 +63,8 @@ fn a_comparison_keeps_what_no_layer_sets() {
         relative_tolerance: None,
         reads_like_c: true,
         reads_like_classroom: false,
+        joins_lines: false,
+        dialect: None,
     };
     let expected = Comparison {
         ignore_case: false,
