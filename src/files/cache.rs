@@ -2,8 +2,10 @@
 //! concurrent runs and a kill never see or leave half of one. It holds a digest of its content, so
 //! that one which a crash, a disk or another program has damaged is never used.
 
+use std::fmt::Debug;
 use std::fs::{self, DirEntry, File};
 use std::io;
+use std::panic::RefUnwindSafe;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, SystemTime};
@@ -139,6 +141,13 @@ impl Cache {
         })
     }
 
+    /// Spares the entry under `key` from eviction, for as long as the returned file is open.
+    pub fn pin(&self, key: &Fingerprint) -> Option<File> {
+        let entry = File::open(self.entry(key)?).ok()?;
+        entry.lock_shared().ok()?;
+        Some(entry)
+    }
+
     /// Forgets what is kept under `key`.
     pub fn remove(&self, key: &Fingerprint) {
         if let Some(entry) = self.entry(key)
@@ -161,6 +170,11 @@ impl Cache {
         Ok(size)
     }
 }
+
+/// Anything that keeps files in their place for as long as it lives.
+pub trait Keeper: Debug + Send + Sync + RefUnwindSafe {}
+
+impl<T: Debug + Send + Sync + RefUnwindSafe> Keeper for T {}
 
 /// A folder in the cache that stays until this is dropped.
 #[derive(Debug)]
@@ -240,7 +254,8 @@ impl Stored {
     }
 }
 
-/// Keeps the most recently used entries that fit into `capacity`, and evicts the others.
+/// Keeps the most recently used entries that fit into `capacity`, and evicts the others unless a
+/// command holds them.
 fn trim(entries: &Path, capacity: u64) {
     let mut stored: Vec<_> = readable_entries(entries)
         .filter_map(|entry| Stored::of(&entry))
@@ -254,7 +269,7 @@ fn trim(entries: &Path, capacity: u64) {
             }
         } else if let Some(left) = room.checked_sub(size_under(&path)) {
             room = left;
-        } else {
+        } else if !is_held(&path) {
             evict(&path);
         }
     }

@@ -12,7 +12,7 @@ pub mod sheet;
 
 pub use atomic::{Staged, check_writable, replace};
 pub use blob::Blob;
-pub use cache::{Cache, Hold};
+pub use cache::{Cache, Hold, Keeper};
 pub use copy::copy_tree;
 pub use folders::{
     children, files_under, make_folder, make_folders, make_parents, place, readable_entries,

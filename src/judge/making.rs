@@ -1,5 +1,8 @@
 //! Making the inputs and answers that a package leaves to its programs.
 
+use std::fs::File;
+use std::path::Path;
+
 use super::Judge;
 use super::tools::Tool;
 use super::trial::case_files;
@@ -123,7 +126,7 @@ fn take_product(generator: &Tool, run: &mut Run<'_>, product: &Product) -> Resul
         Product::Stderr => Ok(run.execution.stderr.clone().into()),
         Product::File(name) => {
             let file = match &mut run.cell {
-                Some(cell) => files::open_left_behind(cell.working_folder()?, name.as_ref()),
+                Some(cell) => open_product(cell.working_folder()?, name),
                 None => None,
             };
             let Some(file) = file else {
@@ -133,4 +136,12 @@ fn take_product(generator: &Tool, run: &mut Run<'_>, product: &Product) -> Resul
             Blob::from_file(file).trying_to("read a file that a generator wrote")
         }
     }
+}
+
+/// A generator that numbers its files may put zeros before the number, as in `07`.
+fn open_product(folder: &Path, name: &str) -> Option<File> {
+    let is_number = name.bytes().all(|byte| byte.is_ascii_digit());
+    let paddings: &[&str] = if is_number { &["", "0", "00"] } else { &[""] };
+    let open = |zeros| files::open_left_behind(folder, format!("{zeros}{name}").as_ref());
+    paddings.iter().find_map(open)
 }

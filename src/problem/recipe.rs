@@ -1,6 +1,5 @@
 //! How a package's generator makes a case that has no files.
 
-use std::any::Any;
 use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -8,6 +7,7 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::{Case, Problem, Source};
+use crate::files::Keeper;
 use crate::text;
 
 /// One run of a generator, which gives one case.
@@ -46,12 +46,12 @@ pub enum Product {
 pub struct MadeFile {
     pub(super) path: PathBuf,
     pub(super) size: u64,
-    _keeper: Arc<dyn Any + Send + Sync>,
+    _keeper: Arc<dyn Keeper>,
 }
 
 impl MadeFile {
     /// The file at `path`, which stays there for as long as `keeper` lives.
-    pub fn new(path: PathBuf, keeper: Arc<dyn Any + Send + Sync>) -> io::Result<Self> {
+    pub fn new(path: PathBuf, keeper: Arc<dyn Keeper>) -> io::Result<Self> {
         Ok(Self {
             size: path.metadata()?.len(),
             path,

@@ -71,7 +71,7 @@ fn a_case_is_made_once_and_again_when_its_programs_change() {
 #[test]
 fn one_run_of_a_generator_can_write_several_cases() {
     let place = package(&[r#"cmd="gen" from-file="2""#, r#"cmd="gen" from-file="1""#]);
-    place.write("p/files/gen.sh", script("echo one >1; echo two >2"));
+    place.write("p/files/gen.sh", script("echo one >01; echo two >2"));
     assert_eq!(verdicts(&place.grade("-- echo two")), "AC WA");
     place.write("p/files/gen.sh", script("echo two >2"));
     place.run("run p -- cat").exits(3).says("did not write 1");

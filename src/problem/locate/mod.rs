@@ -7,7 +7,6 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use tempfile::TempDir;
 use walkdir::WalkDir;
 
 use self::listed::ListedFolder;
@@ -16,7 +15,7 @@ use self::unpack::Unpacked;
 use super::layout;
 use super::settings::PROBLEM_FILE;
 use crate::error::{Result, refuse};
-use crate::files::{self, Cache, archive};
+use crate::files::{self, Cache, Keeper, archive};
 use crate::{builtin, text};
 
 /// A name that is no path is also looked for in this folder.
@@ -35,8 +34,8 @@ pub struct Location {
     pub home: PathBuf,
     /// `root` is our copy of a zip file or of the bundled problem.
     pub is_copy: bool,
-    /// Keeps a copy that is not in the cache for as long as it is used.
-    _temporary: Option<Arc<TempDir>>,
+    /// Keeps a copy in its place for as long as it is used.
+    _keeper: Option<Arc<dyn Keeper>>,
 }
 
 impl Location {
@@ -54,27 +53,24 @@ impl Location {
             argument: text::name_of(root),
             home: real,
             is_copy: false,
-            _temporary: None,
+            _keeper: None,
         }
     }
 
     fn bundled(cache: &Cache) -> Result<Self> {
-        let Unpacked { root, temporary } = unpack::bundled(cache)?;
+        let Unpacked { root, keeper } = unpack::bundled(cache)?;
         Ok(Self {
             name: builtin::NAME.into(),
             root,
             argument: builtin::NAME.into(),
             home: ".".into(),
             is_copy: true,
-            _temporary: temporary,
+            _keeper: keeper,
         })
     }
 
     fn zip(zip: &Path, cache: &Cache) -> Result<Self> {
-        let Unpacked {
-            mut root,
-            temporary,
-        } = unpack::zip(zip, cache)?;
+        let Unpacked { mut root, keeper } = unpack::zip(zip, cache)?;
         // Zipping a folder puts the folder itself inside.
         if let [only] = files::children(&root)?.as_slice()
             && (has_problem_file(only) || layout::contest_problems(only).is_some())
@@ -87,7 +83,7 @@ impl Location {
             argument: text::name_of(zip),
             home: zip.to_owned(),
             is_copy: true,
-            _temporary: temporary,
+            _keeper: keeper,
         })
     }
 

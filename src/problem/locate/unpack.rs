@@ -6,11 +6,10 @@ use std::sync::Arc;
 use std::{fs, io};
 
 use include_dir::{Dir, DirEntry, include_dir};
-use tempfile::TempDir;
 
 use crate::error::{Context, Error, Result, refuse};
 use crate::files::archive::{self, Allowance, Choice, LeftOut, UnpackError};
-use crate::files::{self, Blob, Cache};
+use crate::files::{self, Blob, Cache, Keeper};
 use crate::fingerprint::{Fingerprint, FingerprintBuilder};
 use crate::text::{self, Decoder};
 
@@ -19,8 +18,8 @@ static BUNDLED: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/problems/2178");
 /// A folder that holds a copy.
 pub struct Unpacked {
     pub root: PathBuf,
-    /// Set where the cache could not take the copy. The folder goes when this is dropped.
-    pub temporary: Option<Arc<TempDir>>,
+    /// The folder stays at least until this is dropped.
+    pub keeper: Option<Arc<dyn Keeper>>,
 }
 
 /// Folders outside a problem, for those of its files that cannot be used as they lie.
@@ -147,7 +146,7 @@ fn unpack_once(
     if let Some(root) = unpack_to_cache(key, cache, &fill)? {
         return Ok(Unpacked {
             root,
-            temporary: None,
+            keeper: cache.pin(key).map(|pin| Arc::new(pin) as _),
         });
     }
     let temporary = tempfile::Builder::new()
@@ -157,7 +156,7 @@ fn unpack_once(
     fill(temporary.path())?;
     Ok(Unpacked {
         root: temporary.path().to_owned(),
-        temporary: Some(Arc::new(temporary)),
+        keeper: Some(Arc::new(temporary)),
     })
 }
 

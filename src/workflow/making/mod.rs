@@ -36,7 +36,7 @@ pub fn make_cases(
     let engine = Engine::new(options, std::slice::from_ref(problem))?;
     let maker = Maker {
         judge: Judge::new(&engine, &lenient),
-        store: Store::open(engine.builder())?,
+        store: Store::open(engine.cache())?,
         events,
     };
     problem.origin.linked.push(maker.store.folder().to_owned());
@@ -60,7 +60,7 @@ fn with_lenient_limits(problem: &Problem) -> Problem {
 
 struct Maker<'a> {
     judge: Judge<'a>,
-    store: Store,
+    store: Store<'a>,
     events: &'a dyn Events,
 }
 

@@ -2,67 +2,72 @@
 
 use std::fs::{self, File};
 use std::io;
-use std::path::{Path, PathBuf};
+use std::panic::AssertUnwindSafe;
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use crate::build::Builder;
 use crate::error::{Context, Result};
-use crate::files::{Blob, Hold};
+use crate::files::{Blob, Cache, Hold};
 use crate::fingerprint::Fingerprint;
 use crate::problem::MadeFile;
-use crate::sandbox::Folder;
+use crate::sandbox::{Folder, Policy, Sandbox};
 
 /// Keeps texts under keys. Each file that it hands out has a second name in a folder of this
 /// command's own, so that no eviction takes it away.
-pub struct Store {
+pub struct Store<'a> {
+    cache: &'a Cache,
     shelf: Arc<Shelf>,
     files_made: AtomicUsize,
 }
 
 /// That folder. It lasts as long as any case whose file is in it.
-struct Shelf {
-    place: Place,
-    /// Its cache evicts when it is dropped, and may hold the package itself. A scratch folder goes
-    /// with its sandbox too.
-    builder: Builder,
-}
-
-enum Place {
+#[derive(Debug)]
+enum Shelf {
     Cache(Hold),
     /// Where the cache is turned off or cannot be written.
-    Scratch(Folder),
+    Scratch {
+        folder: Folder,
+        /// It has the folder removed however gradekit ends, and runs nothing.
+        _sandbox: AssertUnwindSafe<Sandbox>,
+    },
 }
 
-impl Store {
-    pub fn open(builder: &Builder) -> Result<Self> {
-        let place = match builder.cache().hold() {
-            Some(hold) => Place::Cache(hold),
-            None => Place::Scratch(builder.sandbox().folder()?),
+impl<'a> Store<'a> {
+    pub fn open(cache: &'a Cache) -> Result<Self> {
+        let shelf = match cache.hold() {
+            Some(hold) => Shelf::Cache(hold),
+            None => {
+                let sandbox = Sandbox::new(Policy::default(), Vec::new());
+                Shelf::Scratch {
+                    folder: sandbox.folder()?,
+                    _sandbox: AssertUnwindSafe(sandbox),
+                }
+            }
         };
-        let builder = builder.clone();
         Ok(Self {
-            shelf: Arc::new(Shelf { place, builder }),
+            cache,
+            shelf: Arc::new(shelf),
             files_made: AtomicUsize::new(0),
         })
     }
 
     /// What no judged program may see.
     pub fn folder(&self) -> &Path {
-        match &self.shelf.place {
-            Place::Cache(hold) => hold.path(),
-            Place::Scratch(folder) => folder.path(),
+        match &*self.shelf {
+            Shelf::Cache(hold) => hold.path(),
+            Shelf::Scratch { folder, .. } => folder.path(),
         }
     }
 
     /// The `count` texts that were put under `key`, if they are still there.
     pub fn get(&self, key: &Fingerprint, count: usize) -> Option<Vec<MadeFile>> {
-        self.take(&self.shelf.builder.cache().get(key)?, count)
+        self.take(&self.cache.get(key)?, count)
     }
 
     /// Keeps `texts` under `key`. Where another command was quicker, its texts are returned.
     pub fn put(&self, key: &Fingerprint, texts: &[Blob]) -> Result<Vec<MadeFile>> {
-        let entry = self.shelf.builder.cache().put(key, |folder| {
+        let entry = self.cache.put(key, |folder| {
             for (index, text) in texts.iter().enumerate() {
                 write(&folder.join(index.to_string()), text)?;
             }
@@ -88,7 +93,7 @@ impl Store {
 
     fn shelve(&self, create: impl FnOnce(&Path) -> io::Result<()>) -> io::Result<MadeFile> {
         let number = self.files_made.fetch_add(1, Ordering::Relaxed);
-        let path: PathBuf = self.folder().join(number.to_string());
+        let path = self.folder().join(number.to_string());
         create(&path)?;
         MadeFile::new(path, self.shelf.clone())
     }
