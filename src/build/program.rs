@@ -19,13 +19,16 @@ use crate::language::{self, Language, Trace};
 use crate::model::{Limits, MB, Repair};
 use crate::problem::Surroundings;
 use crate::sandbox::Disturbance;
-use crate::sandbox::{Cell, Execution, Folder, Sandbox, Status, Trap, View};
+use crate::sandbox::{Cell, Execution, Folder, PROGRAM_DIR, Sandbox, Status, Trap, View};
 use crate::{os, text};
 use std::collections::HashMap;
 use std::io::{self, Seek};
 
 /// A built-in program takes its input in memory, and no valid one is larger.
 const LARGEST_BUILTIN_INPUT: u64 = 16 * MB;
+
+/// Keeps the names of our links apart from those of a program's own files.
+const LINK_PREFIX: &str = "gradekit-";
 
 /// A built program. It can run any number of times, and on several threads at once.
 #[derive(Debug, Default)]
@@ -243,6 +246,21 @@ impl Program {
         command.extend(args.iter().map(OsString::from));
         command.splice(..0, self.watcher.iter().cloned());
         command
+    }
+
+    /// A path that ends in `name`, and by which it reaches `target`. The link lies with its own
+    /// files, so that its working folder stays untouched. A program without files gets `target`.
+    pub fn link_to(&self, target: &str, name: &str) -> Result<String> {
+        let Some(folder) = &self.view.program else {
+            return Ok(target.to_owned());
+        };
+        let link = format!("{LINK_PREFIX}{name}");
+        match os::link(Path::new(target), &folder.join(&link)) {
+            // An earlier case has made it.
+            Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => {}
+            made => made.trying_to("name a checker's files")?,
+        }
+        Ok(format!("{PROGRAM_DIR}/{link}"))
     }
 
     /// What it sees, with the memory limit filled into its environment.

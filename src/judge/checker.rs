@@ -12,11 +12,15 @@ use crate::build::{Call, Run};
 use crate::compare::trim_line_ends;
 use crate::error::{Context, Result};
 use crate::files::Blob;
-use crate::protocol::{Argument, Convention, Reply, Stakes};
+use crate::protocol::{Argument, Convention, Fault, Reply, Stakes};
 use crate::text;
 
 /// No message or score needs more of a checker's output, or of a file that it left.
 const REPLY_BYTES: u64 = 8192;
+
+const INPUT_PATH: &str = "/dev/fd/3";
+const ANSWER_PATH: &str = "/dev/fd/4";
+const OUTPUT_PATH: &str = "/dev/fd/5";
 
 /// What was made of an output.
 pub(super) struct Assessment {
@@ -52,19 +56,23 @@ impl Judge<'_> {
 
     /// The arguments of a checker or interactor that has input, answer and output attached, in
     /// that order.
-    pub(super) fn checker_arguments(&self, trial: &Trial<'_>) -> Vec<String> {
-        let paths = self
-            .convention()
-            .arguments()
-            .iter()
-            .map(|argument| match argument {
-                Argument::Input => "/dev/fd/3",
-                Argument::Answer => "/dev/fd/4",
-                Argument::Output => "/dev/fd/5",
+    pub(super) fn checker_arguments(&self, tool: &Tool, trial: &Trial<'_>) -> Result<Vec<String>> {
+        let convention = self.convention();
+        let mut words = Vec::new();
+        for argument in convention.arguments() {
+            let path = match argument {
+                Argument::Input => INPUT_PATH,
+                Argument::Answer => ANSWER_PATH,
+                Argument::Output => OUTPUT_PATH,
                 Argument::Folder => "./",
+            };
+            words.push(match convention.file_name(*argument) {
+                Some(name) => tool.program.link_to(path, name)?,
+                None => path.to_owned(),
             });
-        let own = trial.options.checker_args.iter().cloned();
-        paths.map(String::from).chain(own).collect()
+        }
+        words.extend_from_slice(&trial.options.checker_args);
+        Ok(words)
     }
 
     /// Runs the checker on `output`, in a folder that holds `checker_files`.
@@ -90,7 +98,7 @@ impl Judge<'_> {
         ];
         let call = Call {
             awaited: &[],
-            args: &self.checker_arguments(trial),
+            args: &self.checker_arguments(checker, trial)?,
             stdin: stdin.clone(),
             attached: &attached.each_ref(),
             placed: checker_files,
@@ -141,6 +149,10 @@ impl Judge<'_> {
         let decision = convention
             .interpret(&reply, &stakes)
             .map_err(|fault| tool.fault(&fault.to_string(), &reply.stderr))?;
+        // Its acceptance is of one pass only, and says nothing of the whole.
+        if decision.next_input.is_some() && self.problem.rules.checking.passes.is_none() {
+            return Err(tool.fault(&Fault::PassInSinglePass.to_string(), &reply.stderr));
+        }
         let next_pass = decision
             .next_input
             .and_then(|input| NextPass::from_files(left, input));

@@ -12,22 +12,31 @@ use crate::files::{self, Blob};
 use crate::fingerprint::Fingerprint;
 use crate::model::{Size, Verdict};
 use crate::problem::{Case, Product, Source};
-use crate::sandbox::LONG_STDERR;
+use crate::sandbox::{LONG_STDERR, Status};
 use crate::submission::Reader;
 
 impl Judge<'_> {
-    /// Runs a generator once, for the texts at `products` in their order.
+    /// Runs a generator for the texts at `products` in their order. It gets each of `retries` in turn
+    /// while it fails within its limits, since that alone is the same on every machine.
     pub fn products(
         &self,
         generator: &Tool,
         args: &[String],
+        retries: &[Vec<String>],
         products: &[Product],
     ) -> Result<Vec<Blob>> {
-        let call = Call {
+        let call = |args| Call {
             args,
             ..Call::default()
         };
-        let mut run = self.run_tool(generator, call)?;
+        let mut run = self.run_tool(generator, call(args))?;
+        for args in retries {
+            generator.check_limits(&run.execution)?;
+            if run.execution.status == Status::Exited(0) {
+                break;
+            }
+            run = self.run_tool(generator, call(args))?;
+        }
         if generator.exit_code(&run.execution)? != 0 {
             let stderr = generator.program.stderr(&run.execution);
             return Err(generator.fault(&run.execution.status.describe(), &stderr));
@@ -124,18 +133,27 @@ fn take_product(generator: &Tool, run: &mut Run<'_>, product: &Product) -> Resul
             Err(generator.fault(&format!("wrote {most} or more to standard error"), ""))
         }
         Product::Stderr => Ok(run.execution.stderr.clone().into()),
-        Product::File(name) => {
-            let file = match &mut run.cell {
-                Some(cell) => open_product(cell.working_folder()?, name),
-                None => None,
-            };
-            let Some(file) = file else {
-                let stderr = generator.program.stderr(&run.execution);
-                return Err(generator.fault(&format!("did not write {name}"), &stderr));
-            };
-            Blob::from_file(file).trying_to("read a file that a generator wrote")
-        }
+        Product::File(name) => written_file(run, name)?.ok_or_else(|| {
+            let stderr = generator.program.stderr(&run.execution);
+            generator.fault(&format!("did not write {name}"), &stderr)
+        }),
+        Product::FileOrStdout(name) => match written_file(run, name)? {
+            Some(file) => Ok(file),
+            None if run.stdout.len() > 0 => Ok(run.stdout.clone()),
+            None => Err(generator.fault(&format!("printed nothing, and did not write {name}"), "")),
+        },
+        Product::FileIfAny(name) => Ok(written_file(run, name)?.unwrap_or_default()),
     }
+}
+
+fn written_file(run: &mut Run<'_>, name: &str) -> Result<Option<Blob>> {
+    let Some(cell) = &mut run.cell else {
+        return Ok(None);
+    };
+    let file = open_product(cell.working_folder()?, name);
+    file.map(Blob::from_file)
+        .transpose()
+        .trying_to("read a file that a generator wrote")
 }
 
 /// A generator that numbers its files may put zeros before the number, as in `07`.

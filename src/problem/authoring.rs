@@ -1,5 +1,6 @@
 //! The programs and facts that only a problem's setter needs.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -18,6 +19,8 @@ pub struct Authoring {
     pub reference: Option<Source>,
     /// The package leaves it to the reference to give the answers that its cases lack.
     pub makes_answers: bool,
+    /// The solutions that give those answers in its place, by the names of their cases.
+    pub answered_by: BTreeMap<String, Source>,
     /// A valid input fits it, and passes the validators too.
     pub format: Option<Arc<Format>>,
     pub validators: Vec<Validator>,

@@ -82,6 +82,8 @@ pub fn load(location: Location, options: &LoadOptions) -> Result<Problem> {
             commands: commands::read(&layers, &contents.cases, &location.root)?,
             included: contents.included,
             largest_source: contents.largest_source,
+            allowed_languages: contents.allowed_languages,
+            constants: contents.constants,
         },
         cases: contents.cases,
         is_whole: true,

@@ -7,6 +7,7 @@ mod authoring;
 mod case;
 mod code_rules;
 mod commands;
+mod constants;
 mod declared;
 mod drivers;
 mod format;
@@ -34,6 +35,7 @@ pub use self::authoring::{Authoring, Batch, FORMAT_FILE, Generator, Validator};
 pub use self::case::{Case, CaseFile, CaseOptions};
 pub use self::code_rules::RuleTable;
 pub use self::commands::{Commands, Surroundings};
+pub use self::constants::Constants;
 pub use self::drivers::Drivers;
 pub use self::load::{LoadOptions, load};
 pub use self::locate::{

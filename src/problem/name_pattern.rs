@@ -27,7 +27,8 @@ impl NamePattern {
 
     fn build(pattern: &str, star_stops_at_slash: bool) -> Self {
         let text = text::name_of(pattern.trim_end_matches('/'));
-        let glob = GlobBuilder::new(&text)
+        let glob = GlobBuilder::new(&with_trimmed_choices(&text))
+            .empty_alternates(true)
             .literal_separator(star_stops_at_slash)
             .build();
         Self {
@@ -48,6 +49,24 @@ impl NamePattern {
     }
 }
 
+/// `pattern` without the spaces around the choices in its braces, as in `{a, b}`.
+fn with_trimmed_choices(pattern: &str) -> String {
+    let mut trimmed = String::new();
+    let mut depth = 0_usize;
+    for piece in pattern.split_inclusive(['{', ',', '}']) {
+        let text = piece.trim_end_matches(['{', ',', '}']);
+        let mark = &piece[text.len()..];
+        trimmed += if depth > 0 { text.trim() } else { text };
+        trimmed += mark;
+        match mark {
+            "{" => depth += 1,
+            "}" => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+    }
+    trimmed
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -63,6 +82,11 @@ mod tests {
             ("large", "secret/large/1", false),
             ("secret/?", "secret/7", true),
             ("{small,large}", "large/1", true),
+            ("{small, large}", "large/1", true),
+            ("*{ 4 }{ 2 }", "secret/42", true),
+            ("*{ 4 }{ 2 }", "secret/43", false),
+            ("{,1}0", "0", true),
+            ("{a b, c}, d", "a b, d", true),
         ] {
             let found = NamePattern::new(pattern).matches(name);
             assert_eq!(found, matches, "{pattern} on {name}");

@@ -18,6 +18,10 @@ pub struct Recipe {
     pub input: Product,
     /// `None` where the case has its answer already, or the reference gives it.
     pub answer: Option<Product>,
+    /// Other arguments, which are tried in turn for as long as the generator fails.
+    pub retries: Vec<Vec<String>>,
+    /// A file in which the generator may describe its case. Arguments in it would come too late.
+    pub settings_file: Option<String>,
 }
 
 impl Recipe {
@@ -28,6 +32,8 @@ impl Recipe {
             args,
             input: Product::Stdout,
             answer: None,
+            retries: Vec::new(),
+            settings_file: None,
         }
     }
 }
@@ -39,6 +45,10 @@ pub enum Product {
     Stderr,
     /// In its working folder.
     File(String),
+    /// That file if it writes one, and else its standard output.
+    FileOrStdout(String),
+    /// That file, or an empty text. As an answer, an empty one is left to the reference.
+    FileIfAny(String),
 }
 
 /// An input or an answer that was made, and lies outside the package.
@@ -57,6 +67,10 @@ impl MadeFile {
             path,
             _keeper: keeper,
         })
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.size == 0
     }
 }
 

@@ -35,6 +35,8 @@ pub struct SourcePath {
     pub made_header: Option<MadeHeader>,
     /// Further sources that are compiled with a single file.
     pub companions: Vec<PathBuf>,
+    /// Files that make one program with this one, as if they all lay in a folder of their own.
+    pub bundle: Vec<PathBuf>,
 }
 
 /// A header that a package's own tooling would write from its settings.

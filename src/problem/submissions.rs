@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Commands, Drivers};
+use super::{Commands, Constants, Drivers};
 use crate::language::Languages;
 use crate::model::LateRule;
 
@@ -17,6 +17,10 @@ pub struct SubmissionRules {
     pub included: Vec<Included>,
     /// The most bytes of source, where the problem sets a limit.
     pub largest_source: Option<u64>,
+    /// The names of the languages that may be handed in, where a package allows only some.
+    pub allowed_languages: Option<Vec<String>>,
+    /// For the included files and the problem's own programs, and never for a student's.
+    pub constants: Constants,
 }
 
 /// A folder of files that are added to the submissions in one language.

@@ -30,4 +30,6 @@ pub enum Fault {
     ScoreAfterRejection,
     #[error("rejected the output, yet asked for another pass")]
     PassAfterRejection,
+    #[error("asked for another pass, but the problem is not multi-pass")]
+    PassInSinglePass,
 }

@@ -24,6 +24,15 @@ impl Convention for Kattis {
         &[Argument::Input, Argument::Answer, Argument::Folder]
     }
 
+    /// Some validators check the extension, or find one file's name from the other's.
+    fn file_name(&self, argument: Argument) -> Option<&'static str> {
+        match argument {
+            Argument::Input => Some("testcase.in"),
+            Argument::Answer => Some("testcase.ans"),
+            Argument::Output | Argument::Folder => None,
+        }
+    }
+
     fn interpret(&self, reply: &Reply, stakes: &Stakes) -> Result<Decision, Fault> {
         let decision = match reply.exit_code {
             ACCEPTED => acceptance(reply, stakes)?,

@@ -58,11 +58,16 @@ impl Protocol {
 
 /// What one protocol lays down for a checker or an interactor.
 ///
-/// Both methods are pure. A reply that the protocol does not provide for must be a [`Fault`] and
+/// All methods are pure. A reply that the protocol does not provide for must be a [`Fault`] and
 /// never a wrong answer, because a broken checker must not cost a student marks.
 pub trait Convention {
     /// The first arguments of the call, in order. The case's own arguments follow them.
     fn arguments(&self) -> &'static [Argument];
+
+    /// The name in which an argument's path must end, where programs may rely on that.
+    fn file_name(&self, _argument: Argument) -> Option<&'static str> {
+        None
+    }
 
     /// What the reply means for a case with these stakes.
     fn interpret(&self, reply: &Reply, stakes: &Stakes) -> Result<Decision, Fault>;

@@ -124,6 +124,9 @@ pub trait BackendPipes {
     /// What the program has printed since the last call.
     fn read_available(&mut self) -> Vec<u8>;
 
+    /// Whether the program has closed its output, and all of that has been read.
+    fn is_output_closed(&self) -> bool;
+
     /// Passes on as much of `bytes` as fits, and returns how much that was.
     fn write_some(&mut self, bytes: &[u8]) -> usize;
 

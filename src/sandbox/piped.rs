@@ -44,6 +44,11 @@ impl Pipes {
         self.native.read_available()
     }
 
+    /// Whether the program has closed its output, and all of that has been received.
+    pub fn is_output_closed(&self) -> bool {
+        self.native.is_output_closed()
+    }
+
     /// Queues `bytes` for the program's input, and passes on as much of the queue as fits.
     pub fn send(&mut self, bytes: &[u8]) {
         if self.queue.len() < LONGEST_QUEUE {

@@ -10,6 +10,7 @@ mod find;
 mod headers;
 pub mod intake;
 mod notebook;
+mod package_rules;
 mod packed;
 mod project;
 mod read;

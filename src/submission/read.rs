@@ -8,7 +8,7 @@ use super::headers::HeaderSearch;
 use super::project::{self, Handed, Project};
 use super::texts::{Texts, is_wrapped};
 use super::tree::{Links, Tree, TreeFile, is_executable};
-use super::{NoProgram, SourceFile, Sources, Submission, data, packed, staff};
+use super::{NoProgram, SourceFile, Sources, Submission, data, package_rules, packed, staff};
 use crate::error::{Context, Error, Result, refuse};
 use crate::files::archive::is_archive;
 use crate::files::{self, Blob};
@@ -54,6 +54,7 @@ impl<'a> Reader<'a> {
         match source {
             Source::Builtin(role) => Ok(Submission::Builtin(*role)),
             Source::Command(words) => Ok(Submission::Command(words.clone())),
+            Source::Path(source) if !source.bundle.is_empty() => self.read_bundle(source),
             Source::Path(source) if source.path.is_dir() => self.read_folder(source),
             Source::Path(source) if is_archive(&source.path) => self.read_archive(source),
             Source::Path(source) => self.read_file(source),
@@ -69,11 +70,28 @@ impl<'a> Reader<'a> {
     }
 
     fn read_folder(&self, source: &SourcePath) -> Result<Submission, NoProgram> {
-        let tree = Tree::of_folder(&source.path, self.links_in(source))?;
+        self.read_files(
+            Tree::of_folder(&source.path, self.links_in(source))?,
+            source,
+        )
+    }
+
+    fn read_files(&self, tree: Tree, source: &SourcePath) -> Result<Submission, NoProgram> {
         if !self.is_solution && tree.names().any(|name| name == "build" || name == "run") {
-            return Ok(Submission::Scripted(tree.open_all()?));
+            let files = package_rules::fill_in_files(tree.open_all()?, self.problem)?;
+            return Ok(Submission::Scripted(files));
         }
         self.read_tree(tree, source)
+    }
+
+    fn read_bundle(&self, source: &SourcePath) -> Result<Submission, NoProgram> {
+        let mut tree = Tree::default();
+        for path in std::iter::once(&source.path).chain(&source.bundle) {
+            let name = files::file_name(path);
+            let path = path.clone();
+            tree.files.push(TreeFile { name, path });
+        }
+        self.read_files(tree, source)
     }
 
     fn read_archive(&self, source: &SourcePath) -> Result<Submission, NoProgram> {
@@ -261,6 +279,7 @@ impl<'a> Reader<'a> {
         sources.tree = tree;
         if self.is_solution {
             self.check_size(sources.files.iter())?;
+            package_rules::apply(&mut sources, false, self.problem)?;
             sources.commands = self.problem.submissions.commands.clone();
             sources.data = data::find(&sources, self.problem);
             staff::lay_over(&mut sources, self.problem)?;
@@ -268,6 +287,7 @@ impl<'a> Reader<'a> {
             sources
                 .files
                 .extend(self.tables(&sources.tree, sources.entry()));
+            package_rules::apply(&mut sources, true, self.problem)?;
         }
         Ok(Submission::Sources(Box::new(sources)))
     }

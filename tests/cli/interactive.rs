@@ -62,6 +62,30 @@ fn a_kattis_interactor_accepts_by_its_own_exit_code() {
 }
 
 #[test]
+fn a_side_that_closes_its_output_lets_the_other_read_to_the_end() {
+    let closes = "cat $1; exec >&-; read answer; test \"$answer\" = 7";
+    for (submission, verdict) in [
+        ("n=$(cat); echo $n", "AC"),
+        ("n=$(cat); echo 8", "WA"),
+        ("n=$(cat); exit 1", "RE"),
+    ] {
+        assert_verdict(&dialogue("testlib", closes, submission), verdict);
+    }
+    let reads_all = "test \"$(cat)\" = 7 && echo bye";
+    assert_verdict(
+        &dialogue("testlib", reads_all, "echo 7; exec >&-; read bye"),
+        "AC",
+    );
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn an_interactor_that_crashes_after_closing_its_output_is_still_our_failure() {
+    let interactor = "exec >&-; sleep 0.3; kill -SEGV $$";
+    assert_verdict(&dialogue("testlib", interactor, "read n || exit 1"), "JE");
+}
+
+#[test]
 fn a_failure_shows_the_end_of_the_dialogue() {
     let result = dialogue("testlib", ASK, "read n; echo 8");
     assert_eq!(result["cases"][0]["detail"]["dialogue"], "< 7\n> 8");

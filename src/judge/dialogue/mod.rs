@@ -44,7 +44,7 @@ impl Judge<'_> {
         let output = sandbox.output_file(interactor.limits.output)?;
         // Each may wait for the other, so the sandbox's wall clocks only back up the relay's.
         let both_walls = limits.wall() + interactor.limits.wall();
-        let arguments = self.checker_arguments(trial);
+        let arguments = self.checker_arguments(interactor, trial)?;
         let interactor_side = Party::start(
             Speaker::Interactor,
             interactor

@@ -11,6 +11,10 @@ use crate::error::Result;
 use crate::model::Limits;
 use crate::sandbox::{Breach, Cell, Execution, PauseClock, Pipes};
 
+/// One look at a process can fall between two of its steps. So a side has nothing left to do only
+/// after this many looks in a row.
+pub const CALM_LOOKS: usize = 3;
+
 /// A program on pipes, which may still run or have ended.
 pub struct Party<'a> {
     pub cell: Lease<'a>,
@@ -20,6 +24,8 @@ pub struct Party<'a> {
     pub printed_bytes: u64,
     /// How it ended, once we have noticed.
     pub end: Option<Execution>,
+    /// The looks in a row that found it waiting for input with its output closed.
+    listening_looks: usize,
 }
 
 impl<'a> Party<'a> {
@@ -37,6 +43,7 @@ impl<'a> Party<'a> {
             speaker,
             printed_bytes: 0,
             end: None,
+            listening_looks: 0,
         })
     }
 
@@ -51,6 +58,19 @@ impl<'a> Party<'a> {
             self.end = Some(self.cell.finish(cancel)?);
         }
         Ok(())
+    }
+
+    /// Looks whether it has closed its output and waits for the other side. A closed output alone
+    /// does not count, since it may be part of an end that we have yet to notice.
+    pub fn only_listens(&mut self) -> Result<bool> {
+        if self.listening_looks < CALM_LOOKS {
+            if self.is_running() && self.pipes.is_output_closed() && self.cell.is_reading()? {
+                self.listening_looks += 1;
+            } else {
+                self.listening_looks = 0;
+            }
+        }
+        Ok(self.listening_looks == CALM_LOOKS)
     }
 
     /// What it has printed since the last call, which also goes into the transcript.

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::party::Party;
+use super::party::{CALM_LOOKS, Party};
 use super::transcript::Transcript;
 use crate::build::Lease;
 use crate::cancel::Cancel;
@@ -14,8 +14,6 @@ use crate::sandbox::{Breach, Disturbance, Execution, PauseClock, Pipes};
 /// One look at a process can fall between two of its steps. So a student is out of time only after
 /// seeming so for this long.
 const OVERDUE_GRACE: Duration = Duration::from_millis(60);
-/// For the same reason, an interactor has nothing left to do only after this many looks in a row.
-const CALM_LOOKS: usize = 3;
 /// After a student's crash, a busy interactor gets this long to reject what was said before it.
 const LONGEST_SETTLING: Duration = Duration::from_secs(1);
 
@@ -102,6 +100,7 @@ impl<'a> Relay<'a> {
                 let disturbance = self.interactor.dismiss(self.cancel)?.disturbance;
                 break (Ending::StudentFailed(ruling), disturbance);
             }
+            self.pass_on_closed_outputs()?;
             if !self.student.is_running() {
                 // Only an end that we know to be good is shown to the interactor.
                 self.interactor.pipes.close_input_if_sent();
@@ -141,6 +140,17 @@ impl<'a> Relay<'a> {
             self.asked_at = Some(Instant::now());
         }
         Ok(!answer.is_empty() || !question.is_empty())
+    }
+
+    /// Lets a side read the end of its input once the other has said all that it will.
+    fn pass_on_closed_outputs(&mut self) -> Result<()> {
+        if self.interactor.only_listens()? {
+            self.student.pipes.close_input_if_sent();
+        }
+        if self.student.only_listens()? {
+            self.interactor.pipes.close_input_if_sent();
+        }
+        Ok(())
     }
 
     /// The limit that the student has broken, of the two that the sandbox cannot see in a dialogue.

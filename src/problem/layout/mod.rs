@@ -24,7 +24,7 @@ use std::path::{Path, PathBuf};
 
 use super::locate::Copies;
 use super::settings::{Layer, Layers};
-use super::{Authoring, Case, Checking, Included, Timing};
+use super::{Authoring, Case, Checking, Constants, Included, Timing};
 use crate::error::Result;
 use crate::score::Group;
 
@@ -115,6 +115,8 @@ pub struct Contents {
     pub checking: Checking,
     pub included: Vec<Included>,
     pub largest_source: Option<u64>,
+    pub allowed_languages: Option<Vec<String>>,
+    pub constants: Constants,
     pub authoring: Authoring,
     /// Where the links among the cases lead, so that those places are hidden from programs too.
     pub linked: Vec<PathBuf>,

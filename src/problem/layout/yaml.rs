@@ -27,20 +27,33 @@ pub struct Yaml {
 impl Yaml {
     /// A missing or empty file is an empty map. The parser bounds depth and aliases.
     pub fn read(file: &Path) -> Result<Self> {
-        let empty = Self {
+        Self::read_with(file, str::to_owned)
+    }
+
+    /// [`Self::read`], of what `rewrite` makes of the file's text.
+    pub fn read_with(file: &Path, rewrite: impl Fn(&str) -> String) -> Result<Self> {
+        if !file.exists() {
+            return Ok(Self::empty(file));
+        }
+        let text = rewrite(&files::read_text(file, LARGEST_FILE)?);
+        Self::parse(&text, file)
+    }
+
+    pub fn empty(file: &Path) -> Self {
+        Self {
             file: file.to_owned(),
             map: Map::new(),
-        };
-        if !file.exists() {
-            return Ok(empty);
         }
-        let text = files::read_text(file, LARGEST_FILE)?;
+    }
+
+    /// The map that `text` is, which stands in `file`.
+    pub fn parse(text: &str, file: &Path) -> Result<Self> {
         // As the format's own tools read it.
         let options =
             serde_saphyr::options! { duplicate_keys: serde_saphyr::DuplicateKeyPolicy::LastWins };
         let value: Option<Value> =
-            serde_saphyr::from_str_with_options(&text, options).reading(file)?;
-        empty.as_table("the file", &value.unwrap_or_default())
+            serde_saphyr::from_str_with_options(text, options).reading(file)?;
+        Self::empty(file).as_table("the file", &value.unwrap_or_default())
     }
 
     /// `value` as a map in the same file. An error calls it `key`.

@@ -107,8 +107,8 @@ impl BackendCell for UnixCell {
         limits: Limits,
         attached: &[&File],
     ) -> Result<UnixPipes> {
-        let pipes = UnixPipes::new().trying_to("connect an interactor")?;
-        let mut descriptors = pipes.programs_ends().to_vec();
+        let (pipes, stdout) = UnixPipes::new().trying_to("connect an interactor")?;
+        let mut descriptors = vec![pipes.programs_input(), stdout.as_fd()];
         descriptors.extend(attached.iter().map(AsFd::as_fd));
         self.start_on_descriptors(command, limits, &descriptors)?;
         Ok(pipes)
@@ -121,7 +121,7 @@ impl BackendCell for UnixCell {
     fn wait_for_any(programs: &[Awaited<'_, Self>], timeout: Duration) {
         let mut events = Vec::new();
         for program in programs {
-            events.push(program.pipes.output_event());
+            events.extend(program.pipes.output_event());
             let Some(cell) = program.running_in else {
                 continue;
             };

@@ -10,16 +10,18 @@ use rustix::io::{ioctl_fionbio, ioctl_fionread};
 use crate::sandbox::backend::BackendPipes;
 
 pub struct UnixPipes {
-    output: PipeReader,
+    /// `None` once the program has closed its end, and all that it printed has been read.
+    output: Option<PipeReader>,
     /// `None` once the program has been told that nothing more will come.
     input: Option<PipeWriter>,
-    // The program's own ends, held so that no write of ours or theirs meets a closed pipe.
+    /// The program's own end, held so that no write of ours meets a closed pipe.
     stdin: PipeReader,
-    stdout: PipeWriter,
 }
 
 impl UnixPipes {
-    pub fn new() -> io::Result<Self> {
+    /// Also returns the program's standard output. Only the program may keep that open, or we
+    /// could not tell when it closes it.
+    pub fn new() -> io::Result<(Self, PipeWriter)> {
         let (stdin, input) = io::pipe()?;
         let (output, stdout) = io::pipe()?;
         // Our ends never block.
@@ -29,22 +31,22 @@ impl UnixPipes {
         for end in [stdin.as_fd(), stdout.as_fd()] {
             let _ = fchmod(end, Mode::from_raw_mode(0o666));
         }
-        Ok(Self {
-            output,
+        let pipes = Self {
+            output: Some(output),
             input: Some(input),
             stdin,
-            stdout,
-        })
+        };
+        Ok((pipes, stdout))
     }
 
-    /// The program's standard input and standard output.
-    pub fn programs_ends(&self) -> [BorrowedFd<'_>; 2] {
-        [self.stdin.as_fd(), self.stdout.as_fd()]
+    /// The program's standard input.
+    pub fn programs_input(&self) -> BorrowedFd<'_> {
+        self.stdin.as_fd()
     }
 
-    /// The event that the program has printed something.
-    pub fn output_event(&self) -> PollFd<'_> {
-        PollFd::new(&self.output, PollFlags::IN)
+    /// The event that the program has printed something, unless its output is closed.
+    pub fn output_event(&self) -> Option<PollFd<'_>> {
+        Some(PollFd::new(self.output.as_ref()?, PollFlags::IN))
     }
 
     /// The event that more input fits, unless the input is closed.
@@ -55,11 +57,22 @@ impl UnixPipes {
 
 impl BackendPipes for UnixPipes {
     fn read_available(&mut self) -> Vec<u8> {
-        let waiting = ioctl_fionread(&self.output).unwrap_or(0);
+        let Some(output) = &mut self.output else {
+            return Vec::new();
+        };
+        // Only a read with room for a byte tells an empty pipe from a closed one.
+        let waiting = ioctl_fionread(&*output).unwrap_or(0).max(1);
         let mut printed = vec![0; waiting as usize];
-        let length = self.output.read(&mut printed).unwrap_or(0);
-        printed.truncate(length);
+        let length = output.read(&mut printed);
+        if matches!(length, Ok(0)) {
+            self.output = None;
+        }
+        printed.truncate(length.unwrap_or(0));
         printed
+    }
+
+    fn is_output_closed(&self) -> bool {
+        self.output.is_none()
     }
 
     fn write_some(&mut self, bytes: &[u8]) -> usize {

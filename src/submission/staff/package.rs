@@ -20,6 +20,7 @@ pub fn lay_over(sources: &mut Sources, problem: &Problem) -> Result<()> {
     let mut texts = Texts::new(problem);
     for theirs in Tree::of_folder(&included.folder, Links::Follow)?.files {
         let mut file = texts.read(&theirs)?;
+        file.text = rules.constants.fill_in(&file.text);
         let its_language = rules.languages.of(file.path());
         file.is_unit = its_language.is_some_and(|its| its.name == language.name);
         sources.data.retain(|own| own.placed_as != file.name);

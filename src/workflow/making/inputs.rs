@@ -2,6 +2,7 @@
 
 use super::Maker;
 use crate::error::{Error, Result};
+use crate::files::Blob;
 use crate::fingerprint::Fingerprint;
 use crate::judge::Tool;
 use crate::problem::{Case, MadeFile, Product, Source};
@@ -13,16 +14,19 @@ struct GeneratorRun<'a> {
     /// Its position among the generators.
     generator: usize,
     args: &'a [String],
+    retries: &'a [Vec<String>],
     products: Vec<Product>,
     /// Where each of the products goes.
     slots: Vec<Slot>,
 }
 
-/// The input or the answer of the case at a position.
+/// A part of the case at a position.
 #[derive(Clone, Copy)]
 enum Slot {
     Input(usize),
     Answer(usize),
+    /// What the generator says about the case, which is only checked.
+    Settings(usize),
 }
 
 impl Maker<'_> {
@@ -35,6 +39,7 @@ impl Maker<'_> {
             Fingerprint::of_result("generated case")
                 .part(prints[run.generator])
                 .value(&run.args)
+                .value(&run.retries)
                 .value(&run.products)
                 .finish()
         };
@@ -57,7 +62,7 @@ impl Maker<'_> {
         let made = self.in_order(&waiting, |run| {
             let built = tools.iter().find(|(index, _)| *index == run.generator);
             let (_, tool) = built.expect("each waiting run's generator is built");
-            let texts = self.judge.products(tool, run.args, &run.products);
+            let texts = self.run_generator(tool, run);
             let texts = texts.map_err(|it| self.explain(it, run, generators[run.generator]))?;
             self.store.put(&key_of(run), &texts)
         })?;
@@ -65,6 +70,22 @@ impl Maker<'_> {
             run.deliver(files, cases);
         }
         Ok(())
+    }
+
+    /// The texts of a run, in the order of its products.
+    fn run_generator(&self, tool: &Tool, run: &GeneratorRun<'_>) -> Result<Vec<Blob>> {
+        let texts = self
+            .judge
+            .products(tool, run.args, run.retries, &run.products)?;
+        for ((slot, product), text) in run.slots.iter().zip(&run.products).zip(&texts) {
+            if let (Slot::Settings(_), Product::FileIfAny(name)) = (slot, product)
+                && text.in_memory().is_none_or(has_arguments)
+            {
+                let what = format!("wrote arguments to {name}, which gradekit does not support");
+                return Err(tool.fault(&what, ""));
+            }
+        }
+        Ok(texts)
     }
 
     /// Those that `runs` need, each with its position.
@@ -92,7 +113,7 @@ impl Maker<'_> {
         let Error::Internal(cause) = failure else {
             return failure;
         };
-        let (Slot::Input(case) | Slot::Answer(case)) = run.slots[0];
+        let (Slot::Input(case) | Slot::Answer(case) | Slot::Settings(case)) = run.slots[0];
         let problem = self.judge.problem;
         Error::internal(format!(
             "cannot make the case {} of {} with `{}`: {cause}",
@@ -116,12 +137,14 @@ fn plan(cases: &[Case]) -> (Vec<&Source>, Vec<GeneratorRun<'_>>) {
             generators.push(&recipe.generator);
             generators.len() - 1
         });
-        let is_same =
-            |run: &GeneratorRun<'_>| run.generator == generator && run.args == recipe.args;
+        let is_same = |run: &GeneratorRun<'_>| {
+            run.generator == generator && run.args == recipe.args && run.retries == recipe.retries
+        };
         let position = runs.iter().position(is_same).unwrap_or_else(|| {
             runs.push(GeneratorRun {
                 generator,
                 args: &recipe.args,
+                retries: &recipe.retries,
                 products: Vec::new(),
                 slots: Vec::new(),
             });
@@ -134,14 +157,29 @@ fn plan(cases: &[Case]) -> (Vec<&Source>, Vec<GeneratorRun<'_>>) {
             run.products.push(answer.clone());
             run.slots.push(Slot::Answer(index));
         }
+        if let Some(name) = &recipe.settings_file {
+            run.products.push(Product::FileIfAny(name.clone()));
+            run.slots.push(Slot::Settings(index));
+        }
     }
     (generators, runs)
 }
 
+/// Whether a case's settings have a key such as `args` or `output_validator_args`.
+fn has_arguments(settings: &[u8]) -> bool {
+    let text = text::decode(settings);
+    let mut keys = text
+        .split(':')
+        .map(|it| it.trim_end_matches([' ', '"', '\'']));
+    keys.any(|key| key.ends_with("args") || key.ends_with("_flags"))
+}
+
 impl GeneratorRun<'_> {
     fn deliver(&self, files: Vec<MadeFile>, cases: &mut [Case]) {
-        for (slot, file) in self.slots.iter().zip(files) {
+        for ((slot, product), file) in self.slots.iter().zip(&self.products).zip(files) {
             match *slot {
+                Slot::Settings(_) => {}
+                Slot::Answer(_) if matches!(product, Product::FileIfAny(_)) && file.is_empty() => {}
                 Slot::Input(index) => cases[index].take_made_input(file),
                 Slot::Answer(index) => cases[index].take_made_answer(file),
             }

@@ -81,11 +81,17 @@ impl Maker<'_> {
             }
             return Ok(());
         }
-        match &problem.authoring.reference {
-            Some(reference) => self.ask_reference(reference, lacking),
-            // Whoever needs the answers says that they are missing.
-            None => Ok(()),
+        let authoring = &problem.authoring;
+        let solution_of = |case: &Case| {
+            let named = authoring.answered_by.get(&case.name);
+            named.or(authoring.reference.as_ref())
+        };
+        // Where there is none, whoever needs the answers says that they are missing.
+        while let Some(solution) = lacking.iter().find_map(|case| solution_of(case)) {
+            let own = lacking.extract_if(.., |case| solution_of(case) == Some(solution));
+            self.ask_reference(solution, own.collect())?;
         }
+        Ok(())
     }
 
     fn ask_reference(&self, source: &Source, cases: Vec<&mut Case>) -> Result<()> {

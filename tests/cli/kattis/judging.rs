@@ -105,3 +105,83 @@ fn a_legacy_dialogue_has_no_output_limit() {
     let result = place.grade("--time-limit 10 -- head -c 2000000 /dev/zero");
     assert_verdict(&result, "AC");
 }
+
+#[test]
+fn a_legacy_multi_pass_package_verifies() {
+    let place = package(
+        "validation: custom multi-pass",
+        &[("sample/1", "1\n"), ("secret/1", "2\n")],
+    );
+    let validator = "read out; [ $out = $(cat $1) ] || exit 43; \
+                     [ $out = 9 ] || echo 9 > $3nextpass.in; exit 42";
+    place
+        .write("p/output_validators/v.sh", script(validator))
+        .write("p/data/sample/1.ans", "unused\n")
+        .write("p/submissions/wrong_answer/once.sh", script("sed s/9/0/"));
+    place.run("verify p").exits(0);
+}
+
+#[test]
+fn a_request_for_a_pass_in_a_single_pass_problem_is_our_failure() {
+    for kind in ["pass-fail", "interactive"] {
+        let yaml = format!("{MODERN}type: {kind}\nlimits: {{time_limit: 1}}");
+        let place = package(&yaml, &[("secret/1", "1\n")]);
+        place.write(
+            "p/output_validator/run",
+            script("echo 2 > $3nextpass.in; exit 42"),
+        );
+        let result = place.grade("-- true");
+        assert_verdict(&result, "JE");
+        assert_mentions(&result["cases"][0]["message"], "not multi-pass");
+    }
+}
+
+#[test]
+fn a_validator_gets_files_with_the_formats_extensions() {
+    let validator = "import sys\n\
+                     given = sys.argv[1]\n\
+                     assert given.endswith('.in') and open(given).read() == 'question\\n'\n\
+                     sys.exit(42 if open(given[:-3] + '.ans').read() == input() + '\\n' else 43)";
+    for kind in ["pass-fail", "interactive"] {
+        let yaml = format!("{MODERN}type: {kind}\nlimits: {{time_limit: 1}}");
+        let place = package(
+            &yaml,
+            &[("secret/1", "question\n"), ("secret/2", "question\n")],
+        );
+        place
+            .write("p/data/secret/1.ans", "7\n")
+            .write("p/output_validator/v.py", validator);
+        for level in ["", "--isolation none"] {
+            assert_eq!(
+                verdicts(&place.grade(&format!("{level} -- echo 7"))),
+                "AC WA"
+            );
+        }
+    }
+}
+
+#[test]
+fn constants_reach_the_packages_programs_and_settings_but_not_a_students() {
+    let yaml = format!("{MODERN}constants: {{five: 5, six: {{value: 6, word: six}}}}");
+    let place = package(&yaml, &[("secret/1", "{{five}}\n")]);
+    let validator = "read out; [ \"$out $4\" = '{{five}} {{six.word}}' ] && exit 42; exit 43";
+    place.remove("p/submissions/accepted/cat.sh").write_all(&[
+        ("p/output_validator/run", &script(validator)),
+        (
+            "p/data/secret/test_group.yaml",
+            "output_validator_args: [{{six.word}}]",
+        ),
+        (
+            "p/input_validators/v.py",
+            "exit(42 if len(input()) == {{six}} + 2 else 43)",
+        ),
+        ("p/include/python3/given.py", "FIVE = {{five.value}}"),
+        ("p/submissions/accepted/a.py", "print('{{five}}')"),
+    ]);
+    place.run("verify p").exits(0);
+    assert_verdict(
+        &place.grade_source("a.py", "import given; print(given.FIVE)"),
+        "AC",
+    );
+    assert_verdict(&place.grade_source("a.py", "print('{{five}}')"), "WA");
+}

@@ -1,5 +1,6 @@
 //! Packages in the Kattis problem format, both legacy and 2025-09.
 
+mod generating;
 mod judging;
 mod opening;
 mod scoring;

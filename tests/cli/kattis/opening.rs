@@ -94,6 +94,78 @@ fn a_case_needs_its_answer_even_with_a_validator() {
         .says("has no expected output");
 }
 
+#[test]
+fn a_key_that_changes_no_verdict_is_at_most_a_warning() {
+    let keys = "source_url: https://example.org\nauthor: Staff\ndifficulty: 3\n";
+    let place = package(&format!("{MODERN}{keys}"), &THREE_CASES);
+    let outcome = place.run("run p -- cat").exits(0);
+    outcome.says("the unknown key `difficulty`, which is ignored");
+}
+
+#[test]
+fn a_name_that_starts_with_a_dash_is_ignored() {
+    let cases = [
+        ("secret/1", "1\n"),
+        ("secret/-2", "2\n"),
+        ("secret/-old/3", "3\n"),
+    ];
+    let place = package("validation: custom", &cases);
+    place
+        .write("p/output_validators/v.sh", script("exit 42"))
+        .write("p/output_validators/-v.sh", script("exit 43"))
+        .write("p/submissions/accepted/-old.sh", script("exit 1"));
+    assert_eq!(case_names(&place.grade("-- cat")), "secret/1");
+    place
+        .run("verify p")
+        .exits(0)
+        .says("data/secret/-2.in is ignored");
+}
+
+#[test]
+fn a_program_in_a_language_that_is_not_allowed_gets_no_mark() {
+    let place = package(
+        &format!("{MODERN}languages: [python3, cpp]"),
+        &[("secret/1", "1\n")],
+    );
+    let in_c = c_main("puts(\"1\");");
+    place.write("p/submissions/accepted/own.c", &in_c);
+    assert_verdict(&place.grade_source("a.py", "print(1)"), "AC");
+    place.write("a.c", &in_c);
+    place
+        .run("run p a.c")
+        .exits(2)
+        .says("`languages` are only python, cpp");
+    place.run("run p p/submissions/accepted/own.c").exits(0);
+}
+
+#[test]
+fn a_legacy_map_gives_flags_to_the_input_validator_that_it_names() {
+    let place = package("", &THREE_CASES);
+    let settings = "input_validator_flags: {name: strict, flags: up to 9}";
+    place
+        .write("p/data/testdata.yaml", settings)
+        .write(
+            "p/input_validators/strict.sh",
+            script("[ \"$*\" = 'up to 9' ] && exit 42"),
+        )
+        .write(
+            "p/input_validators/plain.sh",
+            script("[ $# = 0 ] && exit 42"),
+        );
+    place.run("verify p").exits(0);
+}
+
+#[test]
+fn a_globs_braces_may_have_spaces() {
+    let place = package(MODERN, &THREE_CASES);
+    place.write("p/submissions/other/cat.sh", script("cat"));
+    let rules = "p/submissions/submissions.yaml";
+    place.write(rules, "other/*: {'secret/{ 8, 9 }': {required: [AC]}}");
+    place.run("verify p").exits(0);
+    place.write(rules, "'other/{ dog, cat }.sh': {required: [WA]}");
+    place.run("verify p").exits(1);
+}
+
 /// A file that uses a feature which gradekit lacks, and how the refusal names the feature.
 struct Unsupported {
     file: &'static str,
@@ -114,8 +186,18 @@ const UNSUPPORTED: &[Unsupported] = &[
     },
     Unsupported {
         file: "problem.yaml",
-        content: "problem_format_version: 2025-09\nlanguages: [cpp]",
-        named: "`languages`",
+        content: "problem_format_version: 2025-09\nvalidator_flags: case_sensitive",
+        named: "`validator_flags`",
+    },
+    Unsupported {
+        file: "problem.yaml",
+        content: "validaton: custom",
+        named: "did you mean `validation`",
+    },
+    Unsupported {
+        file: "problem.yaml",
+        content: "time_limit: 3",
+        named: "`time_limit`",
     },
     Unsupported {
         file: "problem.yaml",

@@ -112,3 +112,26 @@ fn a_draft_may_be_scored_by_legacy_keys() {
     );
     assert_eq!(place.grade("-- cat")["score"], 15.0);
 }
+
+#[test]
+fn a_folder_without_settings_is_no_group() {
+    let yaml = format!("{MODERN}type: scoring\nlimits: {{time_limit: 1}}");
+    let cases = [
+        ("secret/1", "1\n"),
+        ("secret/a/1", "2\n"),
+        ("secret/a/2", "3\n"),
+        ("secret/b/1", "4\n"),
+    ];
+    let place = package(&yaml, &cases);
+    assert_eq!(place.grade("-- sed s/2/0/")["score"], 75.0);
+    place.write("p/data/secret/a/test_group.yaml", "max_score: 60");
+    place.run("list p").exits(2).says("both cases and groups");
+}
+
+#[test]
+fn a_drafts_scoring_map_is_read_where_its_meaning_is_clear() {
+    let place = two_groups("scoring: {score: 40, aggregation: min}");
+    assert_eq!(place.grade("-- cat")["score"], 100.0);
+    let place = two_groups("scoring: {score: 40, aggregation: sum}");
+    place.run("list p").exits(2).says("`scoring.score`");
+}

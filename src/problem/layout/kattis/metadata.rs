@@ -1,41 +1,30 @@
 //! `problem.yaml`: the version of the format, the kind of problem, and whether we can grade it.
 
-use std::ffi::OsStr;
 use std::path::Path;
 
-use super::FILE;
 use super::yaml::Yaml;
-use crate::error::{Context, Result};
-use crate::files;
-use crate::model::MB;
+use super::{FILE, language_name};
+use crate::error::Result;
+use crate::problem::Constants;
+use crate::text;
 
-const SHARED_KEYS: &[&str] = &[
-    "problem_format_version",
-    "type",
+/// These only describe the problem, so either version may have them.
+const DESCRIBING_KEYS: &[&str] = &[
     "name",
     "uuid",
     "source",
+    "source_url",
+    "author",
+    "credits",
     "license",
     "rights_owner",
-    "limits",
     "keywords",
-    "languages",
-];
-const LEGACY_KEYS: &[&str] = &[
-    "author",
-    "source_url",
-    "validation",
-    "validator_flags",
-    "grading",
-    "scoring",
-];
-const MODERN_KEYS: &[&str] = &[
     "version",
-    "credits",
     "embargo_until",
-    "allow_file_writing",
-    "constants",
 ];
+const SHARED_KEYS: &[&str] = &["problem_format_version", "type", "limits", "languages"];
+const LEGACY_KEYS: &[&str] = &["validation", "validator_flags", "grading", "scoring"];
+const MODERN_KEYS: &[&str] = &["allow_file_writing", "constants"];
 const LIMIT_KEYS: &[&str] = &[
     "time_multiplier",
     "time_safety_margin",
@@ -51,18 +40,12 @@ const LIMIT_KEYS: &[&str] = &[
     "validation_memory",
     "validation_output",
     "validation_passes",
+    "generator_time",
+    "visualizer_time",
 ];
 
-/// The folders in which the format replaces `{{constants}}`, apart from the statement's.
-const FOLDERS_WITH_CONSTANTS: [&str; 5] = [
-    "input_validators",
-    "output_validator",
-    "include",
-    "submissions",
-    "data",
-];
-/// A larger file in those folders is no source, and is refused rather than searched.
-const LARGEST_SOURCE: u64 = 64 * MB;
+/// These belong to the folders under `data/`.
+const CASE_KEYS: [&str; 3] = ["args", "output_validator_args", "output_validator_flags"];
 
 /// A package of a version and a kind that we can grade.
 pub struct Package<'a> {
@@ -73,6 +56,9 @@ pub struct Package<'a> {
     pub limits: Yaml,
     pub is_legacy: bool,
     pub kind: Kind,
+    pub constants: Constants,
+    /// About the keys that were passed over.
+    pub warnings: Vec<String>,
 }
 
 /// What the words of `type` say, and in the legacy format those of `validation` too.
@@ -89,6 +75,11 @@ pub struct Kind {
 }
 
 impl Kind {
+    /// Whether the format's default validator cannot judge it.
+    pub fn needs_validator(&self) -> bool {
+        self.has_custom_validator || self.is_interactive || self.is_multi_pass
+    }
+
     fn read(metadata: &Yaml) -> Result<Self> {
         let mut kind = Self::default();
         for word in [metadata.words("type")?, metadata.words("validation")?].concat() {
@@ -117,7 +108,8 @@ impl<'a> Package<'a> {
             }
         };
         let version_keys = if is_legacy { LEGACY_KEYS } else { MODERN_KEYS };
-        metadata.allow_only(&[SHARED_KEYS, version_keys].concat())?;
+        let known = [DESCRIBING_KEYS, SHARED_KEYS, version_keys].concat();
+        let warnings = check_keys(&metadata, known)?;
         let kind = Kind::read(&metadata)?;
         if let Some(feature) = unsupported_feature(root, &metadata)? {
             return Err(metadata.unsupported(feature));
@@ -126,12 +118,56 @@ impl<'a> Package<'a> {
         limits.allow_only(LIMIT_KEYS)?;
         Ok(Self {
             root,
+            constants: constants(&metadata.table("constants")?)?,
             metadata,
             limits,
             is_legacy,
             kind,
+            warnings,
         })
     }
+
+    /// The settings in `file`, with the constants filled in.
+    pub fn settings(&self, file: &Path) -> Result<Yaml> {
+        Yaml::read_with(file, |text| self.constants.fill_in(text))
+    }
+
+    /// Our names for the languages that it allows, unless it allows all.
+    pub fn allowed_languages(&self) -> Result<Option<Vec<String>>> {
+        let codes = self.metadata.words("languages")?;
+        if codes.is_empty() || codes.iter().any(|code| code == "all") {
+            return Ok(None);
+        }
+        let names = codes.iter().map(|code| language_name(code).to_owned());
+        Ok(Some(names.collect()))
+    }
+}
+
+/// Refuses a key that may be meant to change verdicts: one that is misspelt, misplaced or of the
+/// other version. The format gives any other unknown key no meaning, so that gets a warning.
+fn check_keys(metadata: &Yaml, known: Vec<&str>) -> Result<Vec<String>> {
+    let judging = [
+        SHARED_KEYS,
+        LEGACY_KEYS,
+        MODERN_KEYS,
+        LIMIT_KEYS,
+        &CASE_KEYS,
+    ]
+    .concat();
+    let mut idle = Vec::new();
+    for key in metadata.keys() {
+        if !known.contains(&key) && text::nearest(key, judging.iter().copied()).is_none() {
+            idle.push(key);
+        }
+    }
+    metadata.allow_only(&[known.as_slice(), &idle].concat())?;
+    let warning = |key| {
+        format!(
+            "{FILE} has the unknown key `{}`, which is ignored",
+            text::one_line(key)
+        )
+    };
+    Ok(idle.into_iter().map(warning).collect())
 }
 
 /// The first feature of the package that we cannot grade by.
@@ -142,46 +178,31 @@ fn unsupported_feature(root: &Path, metadata: &Yaml) -> Result<Option<&'static s
     if scoring.text("objective").as_deref() == Some("min") {
         return Ok(Some("`objective: min`"));
     }
-    if metadata
-        .words("languages")?
-        .iter()
-        .any(|code| code != "all")
-    {
-        return Ok(Some("`languages` (a restriction of languages)"));
-    }
     if root.join("static_validator").exists() {
         return Ok(Some("a static validator"));
-    }
-    if uses_constants(root, &metadata.table("constants")?)? {
-        return Ok(Some("`constants` in its programs or settings"));
     }
     Ok(None)
 }
 
-/// Constants that only the statement uses do not matter to us.
-fn uses_constants(root: &Path, constants: &Yaml) -> Result<bool> {
-    let placeholders: Vec<String> = constants
-        .keys()
-        .map(|name| "{{".to_owned() + name)
-        .collect();
-    if placeholders.is_empty() {
-        return Ok(false);
-    }
-    for folder_name in FOLDERS_WITH_CONSTANTS {
-        let folder = root.join(folder_name);
-        if !folder.is_dir() {
-            continue;
-        }
-        for name in files::files_under(&folder).reading(&folder)? {
-            // Nothing is replaced in the cases themselves.
-            if folder_name == "data" && name.extension() != Some(OsStr::new("yaml")) {
-                continue;
+/// Each constant is one value, or a map with that `value` and other ways to write it.
+fn constants(table: &Yaml) -> Result<Constants> {
+    let mut constants = Constants::default();
+    for name in table.keys() {
+        let value = match table.table(name) {
+            Ok(variants) => {
+                for variant in variants.keys() {
+                    let text = variants.text(variant).unwrap_or_default();
+                    constants.0.insert(format!("{name}.{variant}"), text);
+                }
+                variants.text("value")
             }
-            let text = files::read_text(&folder.join(name), LARGEST_SOURCE)?;
-            if placeholders.iter().any(|it| text.contains(it)) {
-                return Ok(true);
-            }
-        }
+            Err(_) => table.text(name),
+        };
+        let Some(value) = value else {
+            return Err(table.fault(name, "a number, a string, or a map with a `value`"));
+        };
+        constants.0.insert(format!("{name}.value"), value.clone());
+        constants.0.insert(name.to_owned(), value);
     }
-    Ok(false)
+    Ok(constants)
 }

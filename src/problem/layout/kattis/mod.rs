@@ -5,20 +5,26 @@
 
 mod data;
 mod flags;
+mod generators;
 mod limits;
 mod metadata;
 mod programs;
 mod submissions;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use self::metadata::Package;
 use super::{Contents, Layout, yaml};
 use crate::error::Result;
+use crate::files;
 use crate::problem::settings::{Layer, Layers};
 
 const FILE: &str = "problem.yaml";
 const DOMJUDGE_FILE: &str = "domjudge-problem.ini";
+
+// The settings of a folder under `data/`, in each version.
+const LEGACY_FILE: &str = "testdata.yaml";
+const MODERN_FILE: &str = "test_group.yaml";
 
 pub struct Kattis;
 
@@ -44,6 +50,9 @@ impl Layout for Kattis {
                 "a Kattis package (2025-09)"
             },
             checking: programs::checking(&package)?,
+            allowed_languages: package.allowed_languages()?,
+            constants: package.constants.clone(),
+            warnings: package.warnings.clone(),
             ..Contents::default()
         };
         let settings = limits::settings(&package)?;
@@ -61,16 +70,33 @@ impl Layout for Kattis {
             contents.warnings.push(warning.to_owned());
             contents.authoring.faults.push(warning.to_owned());
         }
-        contents.authoring.samples_show_output =
-            package.is_legacy && contents.checking.checker.is_some();
+        // A multi-pass problem has an output for each pass, and its answer is none of them.
+        contents.authoring.samples_show_output = package.is_legacy
+            && contents.checking.checker.is_some()
+            && contents.checking.is_batch();
         Ok(contents)
     }
+}
+
+/// Whether the format has a judge pass over this file or folder, besides the hidden ones.
+fn is_ignored(path: &Path) -> bool {
+    files::file_name(path).starts_with('-')
+}
+
+/// The entries of `folder` that are part of the package.
+fn children(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut paths = files::children(folder)?;
+    paths.retain(|path| !is_ignored(path));
+    Ok(paths)
 }
 
 /// Our name for one of the format's language codes.
 fn language_name(code: &str) -> &str {
     match code {
         "python3" | "python3numpy" => "python",
+        "cgmp" => "c",
+        "cppgmp" => "cpp",
+        "javaalgs4" => "java",
         other => other,
     }
 }

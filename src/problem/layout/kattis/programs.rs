@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::language_name;
 use super::metadata::Package;
+use super::{children, language_name};
 use crate::error::{Result, refuse};
-use crate::files::{children, file_name};
+use crate::files::file_name;
 use crate::problem::layout::package::unsupported;
 use crate::problem::{Authoring, Checking, Included, Source, Validator};
 use crate::protocol::{Protocol, ScoreUnit};
@@ -49,7 +49,7 @@ fn score_unit(package: &Package<'_>) -> ScoreUnit {
 
 /// A legacy package has to ask for its output validator to be used.
 fn ignores_output_validator(package: &Package<'_>) -> bool {
-    package.is_legacy && !package.kind.has_custom_validator
+    package.is_legacy && !package.kind.needs_validator()
 }
 
 /// `None` where the format's default validator judges.
@@ -70,9 +70,7 @@ fn output_validator(package: &Package<'_>) -> Result<Option<PathBuf>> {
     if programs.len() > 1 {
         return Err(unsupported(&several, "more than one output validator"));
     }
-    let kind = &package.kind;
-    let needs_one = kind.has_custom_validator || kind.is_interactive || kind.is_multi_pass;
-    if programs.is_empty() && needs_one {
+    if programs.is_empty() && package.kind.needs_validator() {
         refuse!(
             "{} asks for an output validator, but the package has none",
             package.metadata.file.display()

@@ -40,6 +40,9 @@ pub fn add_solutions(package: &Package<'_>, authoring: &mut Authoring) -> Result
     let rules = Yaml::read(&package.root.join(FOLDER).join("submissions.yaml"))?;
     let mut solutions = Vec::new();
     for listed in solution::listed(package.root)? {
+        if listed.path.ancestors().take(2).any(super::is_ignored) {
+            continue;
+        }
         let mut solution = if package.is_legacy {
             legacy_solution(listed, package.kind.is_scoring)
         } else {

@@ -8,6 +8,7 @@ use std::path::Path;
 use std::time::Instant;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::fs::{FileType, fstat};
 
 use super::diagnosis::{Surroundings, diagnose};
 use super::launch::Launcher;
@@ -98,12 +99,11 @@ impl<'a> Supervisor<'a> {
         &self,
         command: &[OsString],
         limits: &Limits,
-        descriptors: Vec<OwnedFd>,
+        mut descriptors: Vec<OwnedFd>,
     ) -> io::Result<Finished> {
         let mut stderr = self.stderr.capture(self.setup.keeps_long_stderr)?;
         let mut inherited: Vec<_> = descriptors.iter().map(AsFd::as_fd).collect();
         inherited.insert(2, self.stderr.writer());
-        let stdout = inherited[1];
 
         let started = Instant::now();
         let pid = self
@@ -117,6 +117,9 @@ impl<'a> Supervisor<'a> {
                 };
                 io::Error::other(format!("cannot start {name}: {cause}{cure}"))
             })?;
+        // Our copy of a pipe would hide from the grader that the program has closed it.
+        let stdout = unless_pipe(descriptors.remove(1));
+        let stdout = stdout.as_ref().map(AsFd::as_fd);
         let mut watch = Watch::new(pid, started, limits, stdout, self.host_folder());
         let watched = self.watch_until_end(&mut watch, &mut stderr);
         let wall = started.elapsed();
@@ -219,5 +222,13 @@ impl<'a> Supervisor<'a> {
         while let Wait::Ended(reaped) = sys::try_reap() {
             watch.record(&reaped);
         }
+    }
+}
+
+/// Closes `descriptor` if it is a pipe.
+fn unless_pipe(descriptor: OwnedFd) -> Option<OwnedFd> {
+    match fstat(&descriptor).map(|it| FileType::from_raw_mode(it.st_mode)) {
+        Ok(FileType::Fifo) => None,
+        _ => Some(descriptor),
     }
 }

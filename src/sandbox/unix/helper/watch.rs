@@ -32,7 +32,8 @@ pub struct Watch<'a> {
     pid: Pid,
     started: Instant,
     limits: &'a Limits,
-    stdout: BorrowedFd<'a>,
+    /// Its standard output, unless that is a pipe, whose bytes the grader counts.
+    stdout: Option<BorrowedFd<'a>>,
     /// The folder to keep within [`FOLDER_BYTES`], unless its file system does that.
     host_folder: Option<&'a Path>,
     meter: Option<Box<dyn Meter>>,
@@ -59,7 +60,7 @@ impl<'a> Watch<'a> {
         pid: Pid,
         started: Instant,
         limits: &'a Limits,
-        stdout: BorrowedFd<'a>,
+        stdout: Option<BorrowedFd<'a>>,
         host_folder: Option<&'a Path>,
     ) -> Self {
         Self {
@@ -213,7 +214,8 @@ impl<'a> Watch<'a> {
     }
 
     fn output_bytes(&self) -> u64 {
-        rustix::fs::fstat(self.stdout).map_or(0, |file| file.st_size as u64)
+        let file = self.stdout.and_then(|it| rustix::fs::fstat(it).ok());
+        file.map_or(0, |file| file.st_size as u64)
     }
 }
 

@@ -9,6 +9,7 @@ mod options;
 mod tree;
 
 use self::tree::{Folder, TreeReader};
+use super::generators::Plan;
 use super::metadata::Package;
 use super::yaml::Yaml;
 use crate::error::Result;
@@ -21,10 +22,13 @@ const UNCHECKED_FOLDERS: [&str; 2] = ["invalid_output", "valid_output"];
 /// Adds all that `data/` holds to `contents`, whose `checking` must be set already.
 pub fn read(package: &Package<'_>, contents: &mut Contents) -> Result<()> {
     let data = package.root.join("data");
-    let mut reader = TreeReader::new(package, contents.checking.compares());
+    let plan = Plan::for_missing_cases(package, &mut contents.warnings)?;
+    let mut reader = TreeReader::new(package, &plan, contents.checking.compares());
     let tree = reader.folder(&data, "", &Yaml::default())?;
     contents.cases = std::mem::take(&mut reader.cases);
     contents.authoring.faults.append(&mut reader.faults);
+    contents.warnings.append(&mut reader.warnings);
+    plan.add_to(contents);
 
     if !package.kind.is_scoring {
         legacy::refuse_lenient_graders(&tree)?;
@@ -40,10 +44,17 @@ pub fn read(package: &Package<'_>, contents: &mut Contents) -> Result<()> {
     }
 
     reader.folder(&data.join("invalid_input"), "invalid_input", &tree.settings)?;
-    authoring.invalid_inputs = reader.cases;
+    let (to_be_made, ready): (Vec<_>, _) =
+        reader.cases.into_iter().partition(|it| it.recipe.is_some());
+    authoring.invalid_inputs = ready;
+    if !to_be_made.is_empty() {
+        authoring
+            .unchecked
+            .push("the inputs in data/invalid_input that a generator makes".into());
+    }
     contents.linked = reader.linked;
     for name in UNCHECKED_FOLDERS {
-        if data.join(name).exists() {
+        if data.join(name).exists() || plan.entries_of(name).next().is_some() {
             authoring.unchecked.push(format!("data/{name}"));
         }
     }

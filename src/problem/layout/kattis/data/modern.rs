@@ -1,10 +1,13 @@
-//! Groups as format 2025-09 scores them. `secret` holds either cases or groups, and a folder under
-//! one of those groups is only a way to arrange its cases.
+//! Groups as format 2025-09 scores them. `secret` holds either cases or groups. A folder without
+//! settings, or under a group, is only a way to arrange cases.
+
+use serde_json::json;
 
 use super::tree::Folder;
 use crate::error::{Result, refuse};
 use crate::problem::Case;
 use crate::problem::layout::kattis::metadata::Package;
+use crate::problem::layout::yaml::Yaml;
 use crate::score::{Group, Member, Stop, Total};
 
 /// What the format gives `secret`, unless it says. A group under it has to say.
@@ -28,13 +31,13 @@ pub fn scoring(package: &Package<'_>, tree: &Folder, cases: &mut [Case]) -> Resu
 
 fn secret_group(package: &Package<'_>, secret: &Folder, cases: &mut [Case]) -> Result<Group> {
     let rules = Rules::read(secret, Some(USUAL_SECRET_SCORE), Aggregation::Sum)?;
-    let group_count = secret.folders().count();
+    let group_count = secret.folders().filter(|it| it.has_settings).count();
     if group_count == 0 {
         return group_of_cases(secret, rules, cases);
     }
     if group_count < secret.items.len() {
         refuse!(
-            "data/secret of {} holds both cases and groups; the format allows only one kind",
+            "data/secret of {} holds both cases and groups; the format allows only one kind, and a group is a folder with a test_group.yaml",
             package.root.display()
         );
     }
@@ -125,7 +128,7 @@ impl Rules {
         usual_score: Option<f64>,
         usual_aggregation: Aggregation,
     ) -> Result<Self> {
-        let own = &folder.own;
+        let own = &with_draft_keys(&folder.own)?;
         let max_score = match own.text("max_score").as_deref() {
             None => usual_score,
             Some("unbounded") => None,
@@ -146,4 +149,18 @@ impl Rules {
             aggregation,
         })
     }
+}
+
+/// `own`, with what a draft of the format had under `scoring` by today's names.
+fn with_draft_keys(own: &Yaml) -> Result<Yaml> {
+    let draft = own.table("scoring")?;
+    draft.allow_only(&["score", "aggregation"])?;
+    // The drafts differ on whether `score` is for the group or for each case, which is the same
+    // only where the cases are not added up.
+    let aggregation = draft.text("aggregation");
+    if draft.has("score") && !matches!(aggregation.as_deref(), Some("min" | "pass-fail")) {
+        return Err(own.unsupported("a draft's `scoring.score` in a group that is a sum"));
+    }
+    let renamed = json!({ "max_score": draft.get("score"), "score_aggregation": aggregation });
+    Ok(own.clone().over(&own.as_table("scoring", &renamed)?))
 }

@@ -1,8 +1,10 @@
 //! The arguments that the settings of a folder or a case give to the programs.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use crate::error::Result;
+use crate::files::file_name;
 use crate::problem::CaseOptions;
 use crate::problem::layout::kattis::flags;
 use crate::problem::layout::kattis::metadata::Package;
@@ -31,11 +33,22 @@ pub fn case_options(package: &Package<'_>, settings: &Yaml, compares: bool) -> R
     Ok(options)
 }
 
-/// The key has arguments for all input validators, or a map with those of each.
+/// The key has arguments for all input validators, or a map with those of each. The legacy map
+/// has the `name` and the `flags` of one.
 fn validator_args(settings: &Yaml) -> Result<BTreeMap<String, Vec<String>>> {
     let key = arguments_key(settings, "input_validator");
     let mut args = BTreeMap::new();
     if let Ok(by_name) = settings.table(&key) {
+        if by_name.has("name")
+            && by_name.keys().all(|key| key == "name" || key == "flags")
+            && key.ends_with("_flags")
+        {
+            let name = by_name.text("name").unwrap_or_default();
+            // A validator goes by its name without the extension.
+            let name = file_name(&Path::new(&name).with_extension(""));
+            args.insert(name, by_name.words("flags")?);
+            return Ok(args);
+        }
         for name in by_name.keys() {
             args.insert(name.to_owned(), by_name.words(name)?);
         }
