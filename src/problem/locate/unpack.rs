@@ -27,7 +27,7 @@ pub struct Unpacked {
 pub struct Copies {
     no_cache: bool,
     roots: Vec<PathBuf>,
-    _temporary: Vec<Arc<TempDir>>,
+    _keepers: Vec<Arc<dyn Keeper>>,
 }
 
 impl Copies {
@@ -66,7 +66,7 @@ impl Copies {
 
     fn keep(&mut self, copy: Unpacked) -> PathBuf {
         self.roots.push(copy.root.clone());
-        self._temporary.extend(copy.temporary);
+        self._keepers.extend(copy.keeper);
         copy.root
     }
 }
