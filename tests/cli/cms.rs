@@ -31,6 +31,13 @@ fn a_task_that_names_no_files_uses_input_txt_and_output_txt() {
 }
 
 #[test]
+fn c_is_compiled_with_eval_defined() {
+    let place = task(STREAMS, &["1\n"]);
+    place.write("a.c", c_main("\n#ifdef EVAL\nputs(\"1\");\n#endif\n"));
+    assert_eq!(verdicts(&place.grade("a.c")), "AC");
+}
+
+#[test]
 fn blanks_do_not_count_and_line_breaks_do() {
     let place = task(STREAMS, &["1 2\n"]);
     assert_eq!(verdicts(&place.grade("-- sed 's/ /   /'")), "AC");
@@ -45,7 +52,7 @@ fn a_subtask_gives_the_least_of_what_the_checker_gives_its_cases() {
     place.write_all(&[
         (
             "p/gen/GEN",
-            "# sizes\r\n# ST: 40\r\n1\r\n2 # half\r\n\r\n#ST: 60\r\n3\r\n",
+            "# sizes\r\n# ST: 40\r\n1\r\n2 # half\r\n\r\n#ST: 60\r3\r\n",
         ),
         (
             "p/cor/correttore.py",

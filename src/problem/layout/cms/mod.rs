@@ -178,6 +178,11 @@ impl<'a> Task<'a> {
     fn settings(&self) -> Result<Settings> {
         let yaml = &self.yaml;
         let mut settings = package::base_settings();
+        // CMS defines this, and solutions choose between files and streams by it.
+        for name in ["c", "cpp", "cpp20"] {
+            let table = settings.language.entry(name.to_owned()).or_default();
+            table.flags = Some(vec!["-DEVAL".to_owned()]);
+        }
         settings.title = yaml.text(self.key("title", "nome"));
         let seconds = yaml.positive(self.key("time_limit", "timeout"))?;
         settings.limits.time = seconds.map(|it| Time(Duration::from_secs_f64(it)));

@@ -53,7 +53,8 @@ impl Plan {
             return Self::without_file(task, count);
         }
         let mut plan = Self::default();
-        for (index, line) in files::read_text(&file, LARGEST_FILE)?.lines().enumerate() {
+        let content = files::read_text(&file, LARGEST_FILE)?.replace("\r\n", "\n");
+        for (index, line) in content.split(['\r', '\n']).enumerate() {
             plan.add_line(line).map_err(|fault| {
                 Error::usage(format!("{}, line {}: {fault}", file.display(), index + 1))
             })?;
