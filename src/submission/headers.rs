@@ -71,7 +71,7 @@ impl HeaderSearch<'_> {
             refuse!("{} includes a file above the root folder", files[0].name);
         };
         for file in files.iter_mut() {
-            file.name = text::name_of(&without_detours(&way_down.join(&file.name)));
+            file.name = text::name_of(without_detours(&way_down.join(&file.name)));
         }
         // `../gen/a.h` and `a.h` have turned out to be one file.
         let mut seen = HashSet::new();

@@ -7,6 +7,7 @@ use super::{NoProgram, Sources};
 use crate::error::{Context, Result};
 use crate::files::Blob;
 use crate::problem::Problem;
+use crate::text;
 
 /// Fills the constants into one of the problem's own programs, and holds any other to the allowed
 /// languages.
@@ -66,6 +67,6 @@ fn check_language(sources: &Sources, problem: &Problem) -> Result<(), NoProgram>
     Err(NoProgram::Unclear(format!(
         "it is in {}, and the problem's `languages` are only {}",
         language.title(),
-        crate::text::one_line(&allowed.join(", "))
+        text::one_line(allowed.join(", "))
     )))
 }

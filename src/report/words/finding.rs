@@ -22,45 +22,50 @@ impl fmt::Display for Observation {
 }
 
 fn sentence(observation: &Observation) -> String {
-    use Observation::*;
     match observation {
-        Quoted(text) => text.clone(),
-        AboutCases(warning) => warning.to_string(),
-        Unchecked(what) => format!("not checked: {what}"),
-        NoValidator => "there is no validator, so the inputs were not checked".into(),
-        InvalidInput { case, reason } => format!("{case} is not a valid input: {reason}"),
-        NotRejected { case } => format!("no validator rejects {case}"),
-        Duplicates { sets } => duplicates(sets),
-        UnreachedBounds { file, bounds } => format!(
+        Observation::Quoted(text) => text.clone(),
+        Observation::AboutCases(warning) => warning.to_string(),
+        Observation::Unchecked(what) => format!("not checked: {what}"),
+        Observation::NoValidator => "there is no validator, so the inputs were not checked".into(),
+        Observation::InvalidInput { case, reason } => {
+            format!("{case} is not a valid input: {reason}")
+        }
+        Observation::NotRejected { case } => format!("no validator rejects {case}"),
+        Observation::Duplicates { sets } => duplicates(sets),
+        Observation::UnreachedBounds { file, bounds } => format!(
             "no case comes near a bound of {file}: {}; add a case, or tighten the bound",
             some(bounds)
         ),
-        NoAnswers { problem, cases } => {
+        Observation::NoAnswers { problem, cases } => {
             format!(
                 "no expected output for {}; {} writes them",
                 some(cases),
                 regen(problem)
             )
         }
-        AnswerRejected { case } => format!("the output validator rejects the answer of {case}"),
-        ReferenceFails { problem, cases } => format!(
+        Observation::AnswerRejected { case } => {
+            format!("the output validator rejects the answer of {case}")
+        }
+        Observation::ReferenceFails { problem, cases } => format!(
             "the reference does not pass {}; if the answers are stale, {} writes them again",
             some(cases),
             regen(problem)
         ),
-        SuiteWithoutEach { suite } => format!(
+        Observation::SuiteWithoutEach { suite } => format!(
             "suite {suite} has no `each` command, so one test that crashes or hangs may fail all"
         ),
-        NotJudged { solution, cause } => format!("{solution} could not be judged: {cause}"),
-        UnknownLanguage { solutions } => format!(
+        Observation::NotJudged { solution, cause } => {
+            format!("{solution} could not be judged: {cause}")
+        }
+        Observation::UnknownLanguage { solutions } => format!(
             "{} could not be judged: no language is known for their files; \
              a [language] table in gradekit.toml adds one",
             some(solutions)
         ),
-        Undeclared { solution, verdict } => {
+        Observation::Undeclared { solution, verdict } => {
             format!("{solution} lies in a folder that declares no verdict; it got {verdict}")
         }
-        Breached {
+        Observation::Breached {
             solution,
             breach,
             scores,
@@ -75,19 +80,19 @@ fn sentence(observation: &Observation) -> String {
             }
             text
         }
-        Undecided { solutions } => format!(
+        Observation::Undecided { solutions } => format!(
             "too few cases were run to tell whether these do what is declared: {}",
             some(solutions)
         ),
-        CaughtOnce { solution, case } => {
+        Observation::CaughtOnce { solution, case } => {
             format!("{solution} is caught only by {case}; `gradekit stress` can find another case")
         }
-        NoWrongSolution => "no wrong solution shows that the cases catch any".into(),
-        FasterRuntime { title, name } => format!(
+        Observation::NoWrongSolution => "no wrong solution shows that the cases catch any".into(),
+        Observation::FasterRuntime { title, name } => format!(
             "solutions ran on {title}, as this package's judge runs them; \
              `run` and `class` use it with `--language {name}`"
         ),
-        TimeMargins {
+        Observation::TimeMargins {
             limit,
             slowest_right,
             fastest_too_slow,

@@ -29,7 +29,7 @@ enum Shelf {
     Scratch {
         folder: Folder,
         /// It has the folder removed however gradekit ends, and runs nothing.
-        _sandbox: AssertUnwindSafe<Sandbox>,
+        _sandbox: Box<AssertUnwindSafe<Sandbox>>,
     },
 }
 
@@ -41,7 +41,7 @@ impl<'a> Store<'a> {
                 let sandbox = Sandbox::new(Policy::default(), Vec::new());
                 Shelf::Scratch {
                     folder: sandbox.folder()?,
-                    _sandbox: AssertUnwindSafe(sandbox),
+                    _sandbox: Box::new(AssertUnwindSafe(sandbox)),
                 }
             }
         };

@@ -9,9 +9,34 @@ use crate::input_format::Extremes;
 use crate::judge::{Judge, Tool};
 use crate::model::Verdict;
 use crate::model::results::{Observation, Severity};
-use crate::problem::{Case, FORMAT_FILE, Problem};
+use crate::problem::{Case, FORMAT_FILE, Problem, Source, SourcePath, Validator};
 use crate::score::Member;
+use crate::submission::is_executable;
 use crate::workflow::regen::is_current;
+
+/// Takes out a package's validators that are in no known language. They change no verdict, so they
+/// are noted as unchecked and do not keep the rest from being verified.
+pub(super) fn set_unknown_validators_aside(problem: &mut Problem) {
+    if !problem.origin.is_package {
+        return;
+    }
+    let languages = &problem.submissions.languages;
+    let is_unknown = |validator: &mut Validator| match &validator.source {
+        Source::Path(SourcePath {
+            path,
+            language: None,
+            ..
+        }) => path.is_file() && languages.of(path).is_none() && !is_executable(path),
+        _ => false,
+    };
+    let authoring = &mut problem.authoring;
+    for validator in authoring.validators.extract_if(.., is_unknown) {
+        authoring.unchecked.push(format!(
+            "the input validator {} (it is in no known language, and has no `#!` line)",
+            validator.name
+        ));
+    }
+}
 
 struct InspectedInput {
     why_invalid: Option<String>,

@@ -48,6 +48,7 @@ pub fn verify(
 ) -> Result<()> {
     session.warn_of_weak_isolation();
     for problem in &mut session.problems {
+        cases::set_unknown_validators_aside(problem);
         let mut checked = Ok(());
         if problem.rules.timing.is_some() {
             session.events.begin(Stage::TimingSolutions, 1);

@@ -62,6 +62,18 @@ fn an_input_that_a_validator_rejects_is_named() {
         .says("secret/10 is not a valid input");
 }
 
+#[test]
+fn a_validator_in_an_unknown_language_is_noted_and_the_others_run() {
+    let place = package("", &THREE_CASES);
+    place.write("p/input_validators/v.sh", script("grep -q a || exit 42"));
+    place.write("p/input_validators/other.hs", "main = return ()\n");
+    place
+        .run("verify p")
+        .exits(1)
+        .says("not checked: the input validator other")
+        .says("secret/10 is not a valid input");
+}
+
 /// Only a sample, a stray answer, no solution, and an output validator that rejects everything.
 fn broken_package(yaml: &str) -> Place {
     let place = package(yaml, &THREE_CASES[..1]);

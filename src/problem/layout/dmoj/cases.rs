@@ -109,7 +109,7 @@ impl Reader<'_> {
         for word in batch.words("dependencies")? {
             match word.parse() {
                 Ok(number) if (1..self.batches).contains(&number) => {
-                    dependencies.push(batch_name(number))
+                    dependencies.push(batch_name(number));
                 }
                 _ => {
                     return Err(

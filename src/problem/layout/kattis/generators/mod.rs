@@ -53,7 +53,7 @@ pub struct PlannedCase {
 #[derive(Clone)]
 enum Input {
     Given(CaseFile),
-    Made(Recipe),
+    Made(Box<Recipe>),
 }
 
 impl Plan {
@@ -130,7 +130,7 @@ impl PlannedCase {
         let mut case = match &self.input {
             Input::Given(input) => Case::new(name, input.clone(), answer_path),
             Input::Made(recipe) => {
-                let mut case = Case::to_be_made(name, recipe.clone(), path);
+                let mut case = Case::to_be_made(name, Recipe::clone(recipe), path);
                 case.input.path = path.to_owned();
                 case.expected_slot = answer_path;
                 case

@@ -114,7 +114,7 @@ impl Rule<'_> {
                 if answer.is_some() {
                     recipe.answer = None;
                 }
-                Input::Made(recipe)
+                Input::Made(Box::new(recipe))
             }
             (None, Some(input)) => Input::Given(input),
             (Some(_), Some(_)) => {
@@ -189,7 +189,7 @@ impl Rule<'_> {
 
 /// An error about the case or folder `name` in the file of `table`.
 pub fn fault(table: &Yaml, name: &str, what: &str) -> Error {
-    let place = text::one_line(&format!("data/{name}"));
+    let place = text::one_line(format!("data/{name}"));
     let what = text::escape_controls(what);
     Error::usage(format!("{}: {place}: {what}", table.file.display()))
 }
