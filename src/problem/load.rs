@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::layout::{self, Contents};
-use super::locate::Copies;
 use super::settings::{Layer, Layers, PROBLEM_FILE, Settings};
+use super::unpack::Copies;
 use super::{
     Authoring, Batch, Case, Checking, FORMAT_FILE, Generator, JudgingRules, Location, Origin,
     Problem, SubmissionRules, Validator, code_rules, commands, declared, drivers, groups, patterns,

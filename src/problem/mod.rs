@@ -27,6 +27,7 @@ mod source;
 mod submissions;
 mod suite;
 mod test_id;
+mod unpack;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

@@ -22,8 +22,8 @@ mod yaml;
 
 use std::path::{Path, PathBuf};
 
-use super::locate::Copies;
 use super::settings::{Layer, Layers};
+use super::unpack::Copies;
 use super::{Authoring, Case, Checking, Constants, Included, Timing};
 use crate::error::Result;
 use crate::score::Group;

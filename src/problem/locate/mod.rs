@@ -1,7 +1,6 @@
 //! From what the user typed to the folders of problems.
 
 mod listed;
-mod unpack;
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
@@ -10,10 +9,9 @@ use std::sync::Arc;
 use walkdir::WalkDir;
 
 use self::listed::ListedFolder;
-pub use self::unpack::Copies;
-use self::unpack::Unpacked;
 use super::layout;
 use super::settings::PROBLEM_FILE;
+use super::unpack::{self, Unpacked};
 use crate::error::{Result, refuse};
 use crate::files::{self, Cache, Keeper, archive};
 use crate::{builtin, text};

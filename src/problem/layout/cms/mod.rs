@@ -17,8 +17,8 @@ use crate::files;
 use crate::language::Languages;
 use crate::model::{MB, Size, Time};
 use crate::problem::Checking;
-use crate::problem::locate::Copies;
 use crate::problem::settings::{Layer, Layers, Settings};
+use crate::problem::unpack::Copies;
 use crate::protocol::Protocol;
 
 const FILE: &str = "task.yaml";

@@ -7,8 +7,8 @@ use super::plan::Plan;
 use crate::error::{Result, refuse};
 use crate::model::MB;
 use crate::problem::drivers::DriverTable;
-use crate::problem::locate::Copies;
 use crate::problem::settings::Settings;
+use crate::problem::unpack::Copies;
 use crate::problem::{Authoring, Case, CaseOptions, Source, SourcePath, Validator};
 use crate::{files, text};
 

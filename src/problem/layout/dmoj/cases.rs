@@ -9,7 +9,7 @@ use super::{Package, check_keys, found, programs};
 use crate::error::Result;
 use crate::problem::layout::Contents;
 use crate::problem::layout::yaml::Yaml;
-use crate::problem::locate::Copies;
+use crate::problem::unpack::Copies;
 use crate::problem::{Case, CaseFile, Product};
 use crate::score::{Group, Member, Stop, Total};
 

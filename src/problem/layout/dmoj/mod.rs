@@ -11,8 +11,8 @@ use super::yaml::Yaml;
 use super::{Contents, Layout, package};
 use crate::error::{Result, refuse};
 use crate::model::{MB, Size};
-use crate::problem::locate::Copies;
 use crate::problem::settings::{Layer, Layers};
+use crate::problem::unpack::Copies;
 use crate::{files, text};
 
 const FILE: &str = "init.yml";

@@ -10,7 +10,7 @@ use crate::language::Languages;
 use crate::model::MB;
 use crate::problem::layout::Contents;
 use crate::problem::layout::yaml::Yaml;
-use crate::problem::locate::Copies;
+use crate::problem::unpack::Copies;
 use crate::problem::{Checking, Included, Recipe, Source, SourcePath};
 use crate::protocol::{Protocol, ScoreUnit};
 use crate::{files, text};
