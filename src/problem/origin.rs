@@ -23,5 +23,5 @@ pub struct Origin {
     /// Where links lead out of the problem's folder.
     pub linked: Vec<PathBuf>,
     /// What the layout unpacked or rearranged.
-    pub(super) copies: super::locate::Copies,
+    pub(super) copies: super::unpack::Copies,
 }

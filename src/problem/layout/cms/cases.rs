@@ -3,17 +3,13 @@
 use std::path::Path;
 
 use super::Task;
-use super::plan::{Origin, Plan};
+use super::plan::{Origin, Plan, input_name, refuse_other_plans};
 use crate::error::{Result, refuse};
 use crate::model::{Comparison, Dialect};
 use crate::problem::{Case, CaseFile, Recipe, Source};
 
 /// Contestants see what is in these folders, so an input that is copied from one is a sample.
 const PUBLIC_FOLDERS: [&str; 3] = ["statement", "testo", "att"];
-
-pub fn input_name(index: usize) -> String {
-    format!("input/input{index}.txt")
-}
 
 pub fn read(task: &Task<'_>, plan: &Plan) -> Result<Vec<Case>> {
     let mut generator = None;
@@ -63,19 +59,4 @@ fn find_generator(task: &Task<'_>, input: &Path) -> Result<Source> {
             input.display()
         ),
     }
-}
-
-/// Fails if only task-maker knows what the cases are. The `gen/GEN` that it writes from these files
-/// gives the subtasks, but cannot be run.
-pub fn refuse_other_plans(task: &Task<'_>) -> Result<()> {
-    for name in ["gen/cases.gen", "gen/gen.toml"] {
-        let file = task.root.join(name);
-        if file.exists() {
-            refuse!(
-                "{} lists the cases, and gradekit does not read it; run task-maker once, which writes them to input/ and output/",
-                file.display()
-            );
-        }
-    }
-    Ok(())
 }

@@ -97,7 +97,7 @@ impl Layout for Cms {
 
 /// An old contest keeps the settings of `NAME/` beside it, in `NAME.yaml`.
 fn settings_file(root: &Path) -> Option<PathBuf> {
-    let has_cases = root.join(plan::FILE).is_file() || root.join(cases::input_name(0)).is_file();
+    let has_cases = root.join(plan::FILE).is_file() || root.join(plan::input_name(0)).is_file();
     for name in [ORIGINAL_FILE, FILE] {
         let file = root.join(name);
         if package::shows(&file, SIGNS) || (has_cases && package::shows(&file, "^(name|title):")) {

@@ -9,6 +9,8 @@ use crate::model::MB;
 use crate::{files, text};
 
 pub const FILE: &str = "gen/GEN";
+pub const SCORE_TYPE: &str = "score_type";
+pub const SCORE_PARAMETERS: &str = "score_type_parameters";
 /// It has a short line for each case.
 const LARGEST_FILE: u64 = 16 * MB;
 /// More are a slip.
@@ -71,7 +73,7 @@ impl Plan {
         match count {
             Some(count) if count != plan.cases.len() => {
                 // Scores in the settings overrule the file.
-                if super::scoring::is_explicit(task) {
+                if has_explicit_scoring(task) {
                     return Self::without_file(task, Some(count));
                 }
                 let wanted = format!("{}, the number of cases in {FILE}", plan.cases.len());
@@ -82,10 +84,10 @@ impl Plan {
     }
 
     fn without_file(task: &Task<'_>, count: Option<usize>) -> Result<Self> {
-        if !super::scoring::is_explicit(task) {
-            super::cases::refuse_other_plans(task)?;
+        if !has_explicit_scoring(task) {
+            refuse_other_plans(task)?;
         }
-        let is_there = |index: &usize| task.root.join(super::cases::input_name(*index)).exists();
+        let is_there = |index: &usize| task.root.join(input_name(*index)).exists();
         let count = count.unwrap_or_else(|| (0..).take_while(is_there).count());
         Ok(Self {
             cases: vec![Origin::Unknown; count],
@@ -178,6 +180,32 @@ impl Plan {
 }
 
 /// For a subtask that has no name of its own.
+/// CMS heeds a score type only with all of these keys.
+pub fn has_explicit_scoring(task: &Task<'_>) -> bool {
+    [SCORE_TYPE, SCORE_PARAMETERS, "n_input"]
+        .iter()
+        .all(|key| task.yaml.has(key))
+}
+
+pub fn input_name(index: usize) -> String {
+    format!("input/input{index}.txt")
+}
+
+/// Fails if only task-maker knows what the cases are. The `gen/GEN` that it writes from these files
+/// gives the subtasks, but cannot be run.
+pub fn refuse_other_plans(task: &Task<'_>) -> Result<()> {
+    for name in ["gen/cases.gen", "gen/gen.toml"] {
+        let file = task.root.join(name);
+        if file.exists() {
+            refuse!(
+                "{} lists the cases, and gradekit does not read it; run task-maker once, which writes them to input/ and output/",
+                file.display()
+            );
+        }
+    }
+    Ok(())
+}
+
 pub fn subtask_name(index: usize) -> String {
     format!("subtask {}", index + 1)
 }

@@ -4,30 +4,21 @@ use regex_lite::Regex;
 use serde_json::Value;
 
 use super::Task;
-use super::plan::{Plan, subtask_name};
+use super::plan::{Plan, SCORE_PARAMETERS, SCORE_TYPE, has_explicit_scoring, subtask_name};
 use crate::error::Result;
 use crate::problem::layout::yaml::as_text;
 use crate::score::{Group, Member, Stop, Total};
 use crate::text;
 
-const TYPE: &str = "score_type";
-const PARAMETERS: &str = "score_type_parameters";
 const USUAL_POINTS: f64 = 100.0;
 
-/// CMS heeds a score type only with all of these keys.
-pub fn is_explicit(task: &Task<'_>) -> bool {
-    [TYPE, PARAMETERS, "n_input"]
-        .iter()
-        .all(|key| task.yaml.has(key))
-}
-
 pub fn read(task: &Task<'_>, plan: &Plan) -> Result<Group> {
-    if is_explicit(task) {
+    if has_explicit_scoring(task) {
         return explicit(task, plan.cases.len());
     }
     let yaml = &task.yaml;
     // For a lone subtask, task-maker has CMS add the cases up, unless it is told otherwise.
-    let named = yaml.text(TYPE).map(|name| name.to_lowercase());
+    let named = yaml.text(SCORE_TYPE).map(|name| name.to_lowercase());
     let is_sum = match &plan.subtasks[..] {
         [] => true,
         [_] => task.is_original() && named.as_ref().is_none_or(|name| name == "sum"),
@@ -41,7 +32,7 @@ pub fn read(task: &Task<'_>, plan: &Plan) -> Result<Group> {
     // CMS would pass over such a type and task-maker would not, so there is no one right score.
     if named.is_some_and(|name| !names.contains(&name.as_str())) {
         return Err(yaml.unsupported(&format!(
-            "a `{TYPE}` that differs from gen/GEN's, without `{PARAMETERS}` and `n_input`"
+            "a `{SCORE_TYPE}` that differs from gen/GEN's, without `{SCORE_PARAMETERS}` and `n_input`"
         )));
     }
     if is_sum {
@@ -64,9 +55,9 @@ pub fn read(task: &Task<'_>, plan: &Plan) -> Result<Group> {
 
 fn explicit(task: &Task<'_>, count: usize) -> Result<Group> {
     let yaml = &task.yaml;
-    match yaml.text(TYPE).unwrap_or_default().as_str() {
+    match yaml.text(SCORE_TYPE).unwrap_or_default().as_str() {
         "Sum" => {
-            let each = yaml.positive(PARAMETERS)?.unwrap_or_default();
+            let each = yaml.positive(SCORE_PARAMETERS)?.unwrap_or_default();
             return Ok(Group::ungrouped(count, each * count as f64));
         }
         "GroupMin" => {}
@@ -78,9 +69,9 @@ fn explicit(task: &Task<'_>, count: usize) -> Result<Group> {
     }
     let fault = || {
         let wanted = "a list of pairs, each with points and with a count or a pattern of the cases";
-        yaml.fault(PARAMETERS, wanted)
+        yaml.fault(SCORE_PARAMETERS, wanted)
     };
-    let entries = yaml.get(PARAMETERS).and_then(Value::as_array);
+    let entries = yaml.get(SCORE_PARAMETERS).and_then(Value::as_array);
     let mut groups = Vec::new();
     let mut next = 0;
     for (index, entry) in entries.ok_or_else(fault)?.iter().enumerate() {
