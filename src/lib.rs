@@ -40,6 +40,7 @@ mod protocol;
 mod report;
 mod sandbox;
 mod score;
+mod similarity;
 mod submission;
 mod text;
 mod workflow;

@@ -7,6 +7,7 @@ mod bench;
 mod class;
 mod peers;
 mod run;
+mod similar;
 #[path = "../../tests/cli/small_bugs.rs"]
 mod small_bugs;
 mod stress;
@@ -18,7 +19,7 @@ use bench::Bench;
 type Part = fn(&Bench);
 
 /// Each part, by the name that chooses it.
-const PARTS: [(&str, Part); 9] = [
+const PARTS: [(&str, Part); 10] = [
     ("start", run::start),
     ("peers", peers::peers),
     ("builtin", run::builtin),
@@ -27,6 +28,7 @@ const PARTS: [(&str, Part); 9] = [
     ("compile", class::mixed_languages),
     ("class", class::many_students),
     ("stress", stress::small_bugs),
+    ("similar", similar::large_classes),
     ("overshoot", run::overshoot),
 ];
 

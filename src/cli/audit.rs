@@ -67,6 +67,7 @@ impl Args {
                 shard: None,
                 explain: None,
                 diagnoses: false,
+                similar: None,
                 export_for_one: self.exports.for_one_submission(),
             },
             search: search.options(),

@@ -10,8 +10,10 @@ use crate::error::{Error, Result};
 use crate::files;
 use crate::marking::Adjustments;
 use crate::model::results::{ImportOptions, Shard};
+use crate::similarity::Listing;
 use crate::workflow::Purpose;
 use crate::workflow::class::{self, ClassOptions, GradedClass};
+use crate::workflow::similar::SimilarOptions;
 
 /// Grade a folder or zip of many students' work
 #[derive(clap::Args)]
@@ -54,6 +56,15 @@ pub struct Args {
     explain: bool,
     #[command(flatten)]
     diagnosis: Diagnosis,
+    /// Show in the overview which hand-ins are alike; no mark changes
+    #[arg(long, conflicts_with = "shard")]
+    similar: bool,
+    /// With --similar: code that everybody was given; may be repeated
+    #[arg(long, value_name = "PATH", requires = "similar")]
+    starter: Vec<PathBuf>,
+    /// With --similar: another year's download to compare with; may be repeated
+    #[arg(long, value_name = "PATH", requires = "similar")]
+    earlier: Vec<PathBuf>,
     /// Exit with 1 where a mark needs a person's decision
     #[arg(long)]
     strict: bool,
@@ -98,6 +109,11 @@ impl Args {
             shard: self.shard,
             explain: self.explain.then(|| self.search.options()),
             diagnoses: self.explain && self.diagnosis.is_on(),
+            similar: self.similar.then(|| SimilarOptions {
+                starter: self.starter.clone(),
+                earlier: self.earlier.clone(),
+                listing: Listing::StandingOut,
+            }),
             export_for_one: self.exports.for_one_submission(),
         };
         let private = class_options.private_paths();
@@ -142,6 +158,7 @@ impl Args {
         } else {
             page.moved_marks(&graded.earlier_marks, report);
             page.class(report, console.flags.verbose);
+            page.similarity(report);
             page.cases_run(graded.cases_run, report);
             if written.is_ok() {
                 page.out_folder(graded.out.path(), report);

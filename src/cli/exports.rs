@@ -60,6 +60,15 @@ impl clap::FromArgMatches for Exports {
 }
 
 impl Exports {
+    /// For a command that has only some of them.
+    pub fn of<const N: usize>(flags: [(&'static Export, &Option<PathBuf>); N]) -> Self {
+        let destination = |(export, path): (_, &Option<PathBuf>)| {
+            let path = path.clone()?;
+            Some(Destination { export, path })
+        };
+        Self(flags.into_iter().filter_map(destination).collect())
+    }
+
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
         self.0.iter().map(|destination| destination.path.as_path())
     }

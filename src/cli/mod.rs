@@ -18,7 +18,7 @@ mod regen;
 mod report;
 mod run;
 mod scaffold;
-
+mod similar;
 mod solve;
 mod start;
 mod stress;
@@ -62,6 +62,7 @@ enum Command {
     Stress(stress::Args),
     Audit(audit::Args),
     Class(class::Args),
+    Similar(similar::Args),
     Report(report::Args),
     Init(scaffold::InitArgs),
     Add(scaffold::AddArgs),
@@ -87,6 +88,7 @@ impl Command {
             Self::Stress(args) => args.run(console),
             Self::Audit(args) => args.run(console),
             Self::Class(args) => args.run(console),
+            Self::Similar(args) => args.run(console),
             Self::Report(args) => args.run(console),
             Self::Init(args) => args.run(console),
             Self::Add(args) => args.run(console),

@@ -117,5 +117,8 @@ fn page(report: &Report, console: &Console) -> Page {
     } else {
         page.class(report, console.flags.verbose);
     }
+    if !console.flags.quiet {
+        page.similarity(report);
+    }
     page
 }

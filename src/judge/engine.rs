@@ -90,6 +90,11 @@ impl Engine {
         self.builder.cancel()
     }
 
+    /// Runs `job` so that its parallel iterators use these threads.
+    pub fn install<R: Send>(&self, job: impl FnOnce() -> R + Send) -> R {
+        self.pool.install(job)
+    }
+
     /// Does two things at once, where a thread is free.
     pub fn join<A: Send, B: Send>(
         &self,

@@ -56,7 +56,7 @@ pub use self::source::{CLASSES, Library, SourceFile, Staged};
 pub use self::standards::{Standard, Standards};
 pub use self::stdin_path::relative_stdin;
 pub use self::table::LanguageTable;
-pub use self::tokens::{Token, TokenKind};
+pub use self::tokens::{Phrasing, Token, TokenKind, plain_tokens};
 pub use self::trace::{MissingFile, Trace, compiler_errors};
 pub use self::variables::variables_on;
 use crate::fingerprint::Fingerprint;
@@ -119,6 +119,10 @@ impl Language {
     /// The tokens of a source. Joined, they give `text` again.
     pub fn tokens<'t>(&self, text: &'t str) -> impl Iterator<Item = Token<'t>> + use<'t> {
         self.family().syntax().tokens(text)
+    }
+
+    pub fn phrasing(&self) -> Phrasing {
+        self.family().phrasing(self)
     }
 
     /// `text` with its comments blanked. Line numbers stay as they were.

@@ -47,6 +47,22 @@ pub struct Syntax {
     pub literal: fn(rest: &str, previous: Option<Token<'_>>) -> Option<usize>,
 }
 
+/// What ends a statement, and what makes a block.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Phrasing {
+    /// Semicolons and braces. The layout means nothing.
+    Semicolons,
+    /// The end of a line too, and braces.
+    Lines,
+    /// The end of a line, and indentation.
+    Indentation,
+}
+
+/// The tokens of a text in no known language.
+pub fn plain_tokens(text: &str) -> impl Iterator<Item = Token<'_>> {
+    Syntax::COMMON.tokens(text)
+}
+
 /// Whether `/*` starts a comment, and where that ends.
 #[derive(Clone, Copy, PartialEq)]
 pub enum BlockComments {

@@ -2,6 +2,7 @@
 
 mod exit;
 mod late;
+mod likeness;
 mod note;
 pub mod results;
 mod rules;

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::Export;
 use super::analysis::{Student, by_problem, students};
+use super::{Export, similar};
 use crate::error::{Context, Result};
 use crate::model::results::{Grade, Report};
 use crate::text;
@@ -31,6 +31,9 @@ enum Part<'a> {
 }
 
 fn render(report: &Report) -> Result<Vec<u8>> {
+    if report.is_only_similarity() {
+        return csv(similar::rows(report), None);
+    }
     let parts = parts(report);
     let mut header = COLUMNS.map(String::from).to_vec();
     for Part::Problem(name) | Part::Group(name) in &parts {

@@ -15,6 +15,7 @@ mod plain;
 mod redact;
 #[cfg(test)]
 mod samples;
+mod similar;
 pub mod terminal;
 pub mod withheld;
 mod words;

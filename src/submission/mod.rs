@@ -5,6 +5,7 @@
 //! has the second chances for sources that do not compile.
 
 mod choose;
+mod comparable;
 mod data;
 mod find;
 mod headers;
@@ -22,6 +23,7 @@ mod tree;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
+pub use self::comparable::Code;
 pub use self::data::DataFile;
 pub use self::project::{Project, is_build_file, is_compiled, local_programs};
 pub use self::read::Reader;

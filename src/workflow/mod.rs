@@ -24,6 +24,7 @@ pub mod run;
 pub mod scaffold;
 pub mod secrecy;
 mod session;
+pub mod similar;
 mod solutions;
 pub mod stress;
 mod suites;

@@ -56,6 +56,7 @@ mod scoring;
 mod setter;
 mod settings;
 mod shrinking;
+mod similar;
 mod small_bugs;
 mod snapshots;
 mod solve;

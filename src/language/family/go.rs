@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::{Family, Locator, ProjectNames, Tooling, TraceSigns, usage};
 use crate::language::tokens::{self, Syntax, TokenKind};
-use crate::language::{Language, SourceFile, Staged};
+use crate::language::{Language, Phrasing, SourceFile, Staged};
 
 const LOCATORS: &[Locator] = &[Locator::new("go", &["env", "GOROOT"])];
 
@@ -15,6 +15,10 @@ pub struct Go;
 impl Family for Go {
     fn name(&self) -> &'static str {
         "go"
+    }
+
+    fn phrasing(&self, _language: &Language) -> Phrasing {
+        Phrasing::Lines
     }
 
     fn syntax(&self) -> Syntax {

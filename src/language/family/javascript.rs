@@ -5,7 +5,7 @@ use std::path::Path;
 use super::samplers::{self, Sampler};
 use super::{Family, Locator, ProjectNames, Tooling, TraceSigns, usage};
 use crate::language::tokens::{self, Syntax, Token, TokenKind};
-use crate::language::{Language, SourceFile, Staged};
+use crate::language::{Language, Phrasing, SourceFile, Staged};
 
 /// Bounds the search for a closing slash, which a line of nothing but slashes would repeat.
 const LONGEST_REGEX: usize = 500;
@@ -18,6 +18,10 @@ pub struct Javascript;
 impl Family for Javascript {
     fn name(&self) -> &'static str {
         "javascript"
+    }
+
+    fn phrasing(&self, _language: &Language) -> Phrasing {
+        Phrasing::Lines
     }
 
     fn syntax(&self) -> Syntax {

@@ -20,7 +20,7 @@ use self::samplers::Sampler;
 pub use self::signs::{Locator, ProjectNames, Texts, Tooling, TraceSigns};
 use super::table::FamilyName;
 use super::tokens::Syntax;
-use super::{Language, SharedWork, SourceFile, Staged, Standards};
+use super::{Language, Phrasing, SharedWork, SourceFile, Staged, Standards};
 
 /// Languages whose sources, toolchains and stack traces are read in the same way.
 ///
@@ -38,6 +38,10 @@ pub(super) trait Family {
 
     /// How its comments and literals are written.
     fn syntax(&self) -> Syntax;
+
+    fn phrasing(&self, _language: &Language) -> Phrasing {
+        Phrasing::Semicolons
+    }
 
     /// The path of the file that this line pastes into its source.
     fn included_by<'t>(&self, _line: &'t str) -> Option<&'t str> {

@@ -4,13 +4,17 @@ use std::path::Path;
 
 use super::{ALL, Family, c, jvm, python, rust, usage};
 use crate::language::tokens::Syntax;
-use crate::language::{Language, SourceFile, Staged};
+use crate::language::{Language, Phrasing, SourceFile, Staged};
 
 pub struct Plain;
 
 impl Family for Plain {
     fn name(&self) -> &'static str {
         "plain"
+    }
+
+    fn phrasing(&self, _language: &Language) -> Phrasing {
+        Phrasing::Indentation
     }
 
     fn syntax(&self) -> Syntax {

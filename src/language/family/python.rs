@@ -10,7 +10,7 @@ use super::samplers::{self, Sampler};
 use super::{Family, Locator, ProjectNames, Tooling, TraceSigns, usage};
 use crate::files::file_name;
 use crate::language::tokens::{self, BlockComments, Syntax, TokenKind};
-use crate::language::{Language, SourceFile, Staged};
+use crate::language::{Language, Phrasing, SourceFile, Staged};
 
 /// A declaration of the encoding counts only in this many lines from the top.
 pub const CODING_LINES: usize = 2;
@@ -59,6 +59,10 @@ impl Family for Python {
         // A script in Python may well run programs in another language.
         let runs_the_entry = language.run().get(1).is_some_and(|word| word == "{entry}");
         has_own_extension || (runs_the_entry && language.run().first().is_some_and(is_python))
+    }
+
+    fn phrasing(&self, _language: &Language) -> Phrasing {
+        Phrasing::Indentation
     }
 
     fn syntax(&self) -> Syntax {

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::{Family, Locator, ProjectNames, Tooling, TraceSigns, python};
 use crate::files::file_name;
 use crate::language::tokens::{self, BlockComments, Syntax, TokenKind};
-use crate::language::{Language, SourceFile, Staged};
+use crate::language::{Language, Phrasing, SourceFile, Staged};
 
 const SYNTAX: Syntax = Syntax {
     line_comment: "#",
@@ -29,6 +29,10 @@ impl Family for Ruby {
         let is_ruby = |runtime: &String| file_name(Path::new(runtime)).starts_with("ruby");
         language.run().first().is_some_and(is_ruby)
             && language.run().iter().any(|word| word == "{entry}")
+    }
+
+    fn phrasing(&self, _language: &Language) -> Phrasing {
+        Phrasing::Indentation
     }
 
     fn syntax(&self) -> Syntax {

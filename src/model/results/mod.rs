@@ -9,6 +9,7 @@ mod grade;
 mod hint;
 mod marking;
 mod memory;
+mod similarity;
 
 use serde::{Deserialize, Serialize};
 
@@ -29,8 +30,11 @@ pub use self::marking::{
     RuleBreach,
 };
 pub use self::memory::{MemoryCheck, MemoryFault, MemoryFaultKind};
+pub use self::similarity::{Author, SimilarPair, Similarity};
+pub use super::likeness::{LineRange, MatchingPart, QuirkKind, SharedQuirk, Spread};
 pub use super::search::{Basis, Unexplained};
 use super::{LateRule, Note, Reveal, Verdict};
+use crate::text;
 
 /// The results of one run of gradekit.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -42,6 +46,8 @@ pub struct Report {
     pub class: Option<ClassInfo>,
     /// What `verify` found.
     pub findings: Vec<Finding>,
+    /// One for each problem whose hand-ins were compared.
+    pub similarity: Vec<Similarity>,
     /// The run was stopped before its end.
     pub interrupted: bool,
     /// `--case` left cases out, so the scores are no marks for the whole problem.
@@ -51,6 +57,11 @@ pub struct Report {
 impl Report {
     pub fn problem(&self, name: &str) -> Option<&ProblemInfo> {
         self.problems.iter().find(|problem| problem.name == name)
+    }
+
+    /// Whether it is from `similar`, and so has no grades.
+    pub fn is_only_similarity(&self) -> bool {
+        self.results.is_empty() && !self.similarity.is_empty()
     }
 
     /// Whether any submission got this verdict.
@@ -136,6 +147,27 @@ impl SubmissionResult {
 pub struct SourceText {
     pub name: String,
     pub text: String,
+}
+
+impl SourceText {
+    /// Files, given by name and text, as far as they fit into `room` bytes and safe to show.
+    pub fn starts_of<'a>(
+        files: impl Iterator<Item = (&'a str, &'a str)>,
+        mut room: usize,
+    ) -> Vec<Self> {
+        let mut texts = Vec::new();
+        for (name, whole) in files {
+            let kept = &whole[..whole.floor_char_boundary(room)];
+            room -= kept.len();
+            let mut text = text::escape_controls(kept);
+            if kept.len() < whole.len() {
+                text.push('…');
+            }
+            let name = text::one_line(name);
+            texts.push(Self { name, text });
+        }
+        texts
+    }
 }
 
 /// As much of a problem as a report needs.

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::model::results::{Basis, Unexplained};
+use crate::model::results::{Basis, MatchingPart, SharedQuirk, Spread, Unexplained};
 use crate::model::{Deadline, Isolation, LateRule, Reveal, Verdict};
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
@@ -28,6 +28,11 @@ pub struct Report<Results = Vec<SubmissionResult>> {
     /// What `verify` found.
     #[serde(default, skip_serializing_if = "is_default")]
     pub findings: Vec<Finding>,
+    /// Present where hand-ins were compared. The most alike come first.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub similar: Option<Vec<SimilarPair>>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub comparisons: Vec<Comparison>,
     /// The run was stopped before its end.
     #[serde(default, skip_serializing_if = "is_default")]
     pub interrupted: bool,
@@ -475,4 +480,53 @@ pub enum LooserRule {
     IgnoreCase,
     Contains,
     Numbers,
+}
+
+/// Two hand-ins that are alike. This is evidence, and bears on no mark.
+#[derive(Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct SimilarPair {
+    /// The students. One from an earlier download has its name and a `/` in front.
+    pub a: String,
+    pub b: String,
+    /// From 0 to 1.
+    pub score: f64,
+    pub problem: Option<String>,
+    /// How many of the class's spreads the score is above the typical one.
+    pub stands_out_by: Option<f64>,
+    /// Pairs that stand out and share a hand-in have one number. Other pairs have none.
+    pub group: Option<usize>,
+    pub evidence: Vec<SharedQuirk>,
+    pub parts: Vec<MatchingPart>,
+    /// Its position in `comparisons`.
+    pub comparison: usize,
+    /// The positions of `a` and `b` in that comparison's `hand_ins`.
+    pub hand_ins: [usize; 2],
+}
+
+/// How the hand-ins for one problem were compared.
+#[derive(Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Comparison {
+    pub problem: Option<String>,
+    pub compared: usize,
+    /// How many have too little code of their own for a likeness to mean anything.
+    pub too_short: usize,
+    pub spread: Option<Spread>,
+    /// A pair stands out from this score on.
+    pub threshold: f64,
+    /// Those that are in a pair.
+    pub hand_ins: Vec<ComparedHandIn>,
+    pub left_out: Vec<Unassigned>,
+}
+
+#[derive(Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct ComparedHandIn {
+    pub student: String,
+    pub student_id: Option<String>,
+    pub team: Option<String>,
+    /// The earlier download that it is from.
+    pub earlier: Option<String>,
+    pub sources: Vec<SourceText>,
 }

@@ -4,6 +4,7 @@
 mod json;
 mod read;
 mod sentences;
+mod similar;
 #[cfg(test)]
 mod tests;
 mod write;

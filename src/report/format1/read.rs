@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{json, sentences};
+use super::{json, sentences, similar};
 use crate::model::Deadline;
 use crate::model::results::{self as model, Outcome, SavedOutcome};
 
@@ -12,6 +12,7 @@ pub fn report(report: json::Report) -> model::Report {
         problems: report.problems.into_iter().map(problem).collect(),
         class: report.class.map(class),
         findings: report.findings.into_iter().map(finding).collect(),
+        similarity: similar::read(report.comparisons, report.similar.unwrap_or_default()),
         interrupted: report.interrupted,
         is_partial: report.partial,
     }

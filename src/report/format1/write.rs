@@ -2,7 +2,7 @@
 
 use serde::{Serialize, Serializer};
 
-use super::{FORMAT, json};
+use super::{FORMAT, json, similar};
 use crate::model::results as model;
 
 /// Converts one result at a time as it is written, so that a class is never held twice.
@@ -21,6 +21,12 @@ pub fn report(report: &model::Report) -> json::Report<OneByOne<'_>> {
         problems: report.problems.iter().map(problem).collect(),
         class: report.class.as_ref().map(class),
         findings: report.findings.iter().map(finding).collect(),
+        similar: similar::write_pairs(&report.similarity),
+        comparisons: report
+            .similarity
+            .iter()
+            .map(similar::write_comparison)
+            .collect(),
         interrupted: report.interrupted,
         partial: report.is_partial,
     }

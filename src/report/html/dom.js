@@ -1,13 +1,6 @@
-// What all the overview's scripts share: the page's data, and two ways to get an element.
-/* exported element, make, grids */
+// Two ways to get an element, which the scripts of all pages share.
+/* exported element, make */
 "use strict";
-
-/**
- * `path` and `flag` are quoted for a shell. `link` is the path of `file` from the page.
- * @typedef {{name: string, ids: string[], score: number | null, verdict: string, notes: string, cells: string[], path: string | null, html: string}} Row
- * @typedef {{name: string, flag: string, input: string | null, file: string | null, link: string | null}} Case
- * @typedef {{problem: string, command: string | null, words: Record<string, string>, cases: Case[], rows: Row[]}} Grid
- */
 
 /**
  * @template {Element} T
@@ -34,6 +27,3 @@ function make(tag, properties, ...children) {
   made.append(...children);
   return made;
 }
-
-/** @type {Grid[]} */
-const grids = JSON.parse(element(document, "#data", HTMLScriptElement).text);

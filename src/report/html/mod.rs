@@ -5,12 +5,14 @@ mod diagnostic;
 mod groups;
 mod overview;
 mod parts;
+mod similar;
 mod source;
 
 use askama::Template;
 
 pub use self::overview::render as overview;
 use self::parts::ResultPart;
+use self::similar::SimilarPart;
 use super::Export;
 use super::analysis::{Student, students};
 use super::redact::for_student;
@@ -29,6 +31,11 @@ fn script_data(value: &serde_json::Value) -> String {
 }
 
 fn render(report: &Report) -> Result<String> {
+    if report.is_only_similarity()
+        && let Some(part) = SimilarPart::of(report)
+    {
+        return similar::page(part);
+    }
     match &students(report)[..] {
         [only] if report.class.is_none() => page(report, &only.results),
         _ => overview(report, None),

@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 use super::adjusting::{self, Adjusting};
 use super::groups::Groups;
 use super::parts::{InputPart, ResultPart};
+use super::similar::SimilarPart;
 use super::{STYLE, script_data};
 use crate::error::{Context, Result};
 use crate::model::Verdict;
@@ -25,6 +26,7 @@ const TALLEST_BAR_PIXELS: usize = 100;
 
 const SCRIPT: &str = concat!(
     include_str!("dom.js"),
+    include_str!("data.js"),
     include_str!("search.js"),
     include_str!("grid.js"),
     include_str!("dialog.js"),
@@ -44,6 +46,7 @@ struct Overview<'a> {
     /// The grids, as JSON for the script.
     data: String,
     adjusting: Option<Adjusting>,
+    similar: Option<SimilarPart<'a>>,
 }
 
 /// One problem's cards.
@@ -97,6 +100,7 @@ pub fn render(report: &Report, way_back: Option<&Path>) -> Result<String> {
         sections: problems.iter().map(|it| section(report, it)).collect(),
         data: script_data(&Value::from(grids)),
         adjusting: Adjusting::of(report),
+        similar: SimilarPart::of(report),
     };
     overview.render().trying_to("write HTML")
 }

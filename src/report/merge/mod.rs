@@ -101,6 +101,7 @@ fn add(whole: &mut Report, part: Report) {
     }
     whole.results.extend(part.results);
     whole.findings.extend(part.findings);
+    whole.similarity.extend(part.similarity);
     whole.interrupted |= part.interrupted;
     whole.is_partial |= part.is_partial;
     if let Some(other) = part.class {

@@ -8,6 +8,7 @@ mod failure;
 mod folder;
 mod hint;
 mod preview;
+mod similar;
 mod submission;
 mod tryout;
 mod verify;

@@ -6,6 +6,7 @@ mod hint;
 mod marking;
 mod note;
 mod search;
+pub mod similarity;
 mod timeout;
 mod warning;
 mod withheld;

@@ -53,6 +53,7 @@ pub fn latest(layout: &dyn DownloadLayout, files: &ClaimedFiles) -> HandIn {
     }
     let first = &files.claims[0];
     HandIn {
+        listed_team: None,
         student: text::one_line(&first.student),
         id: first.id.as_ref().map(text::one_line),
         notes,

@@ -79,6 +79,8 @@ pub struct HandIn {
     pub mixes_attempts: bool,
     pub receipt: Receipt,
     pub handed_in_by: HandedInBy,
+    /// The roster's team, even where its members handed in different work.
+    pub listed_team: Option<String>,
     /// The folder on the disk that holds it, where it has one of its own.
     pub folder: Option<PathBuf>,
 }

@@ -26,8 +26,8 @@ use std::path::{Path, PathBuf};
 
 use self::attempts::ClaimedFiles;
 pub use self::commit::commit_time;
-pub(super) use self::file_kind::{could_be_data, has_extension};
-use self::file_kind::{is_clutter, is_container, is_document};
+pub(super) use self::file_kind::{could_be_data, has_extension, is_clutter};
+use self::file_kind::{is_container, is_document};
 use self::gather::Gatherer;
 pub use self::hand_in::{HandIn, Item};
 use self::lms::{Download, DownloadLayout, Pattern};

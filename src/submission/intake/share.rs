@@ -202,6 +202,11 @@ fn helpers<'a>(own: &[&'a Item], spare: &[&'a Item], problem: &Problem) -> Vec<&
 }
 
 impl Share {
+    /// All its files, whether a program is among them or not.
+    pub fn items(&self) -> &[Item] {
+        &self.items
+    }
+
     /// Where its file is, if it has no other.
     pub fn only_file(&self) -> Option<&Path> {
         match (&self.items[..], &self.common[..]) {

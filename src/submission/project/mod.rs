@@ -17,7 +17,7 @@ use tempfile::TempDir;
 
 pub use self::naming::local_programs;
 pub use self::products::is_compiled;
-pub use self::root::is_build_file;
+pub use self::root::{is_aside, is_build_file};
 pub use self::unlisted::belongs_to_a_project;
 use super::find::{self, MOST_SOURCES};
 use super::texts::{Texts, without_added_extension};

@@ -11,6 +11,7 @@
 //!    second look for the line (`diagnosis.rs`).
 //! 5. Each grade is given to its student, under their own file names (`work.rs`).
 //! 6. Lateness and staff's adjustments make the final marks (`marking`).
+//! 7. With `--similar`, the hand-ins are compared (`workflow/similar.rs`). No mark depends on that.
 //!
 //! The caller then has the `--out` folder filled from the report (`out_dir.rs`). `audit` takes
 //! the same steps, with a search of its own as the fourth (`passing.rs`).
@@ -36,6 +37,7 @@ pub(super) use self::passing::{PassingProgram, examine_passing};
 use self::reception::Reception;
 pub use self::reception::preview;
 use self::work::GradedWork;
+use super::similar::{Background, SimilarOptions};
 use super::{Session, stress};
 use crate::error::{Error, Result, refuse};
 use crate::judge::Judge;
@@ -65,6 +67,8 @@ pub struct ClassOptions {
     pub explain: Option<stress::Options>,
     /// Failing programs get a second look.
     pub diagnoses: bool,
+    /// With these, the hand-ins are compared.
+    pub similar: Option<SimilarOptions>,
     /// The flag of an export that was asked for and can describe only one submission.
     pub export_for_one: Option<&'static str>,
 }
@@ -79,11 +83,13 @@ impl ClassOptions {
 
     /// What is nobody's hand-in, even where it lies among them.
     fn staff_paths(&self) -> Vec<PathBuf> {
-        [&self.out, &self.roster, &self.adjustments]
-            .into_iter()
-            .flatten()
-            .cloned()
-            .collect()
+        let own = [&self.out, &self.roster, &self.adjustments];
+        let mut paths: Vec<PathBuf> = own.into_iter().flatten().cloned().collect();
+        if let Some(similar) = &self.similar {
+            paths.extend_from_slice(&similar.starter);
+            paths.extend_from_slice(&similar.earlier);
+        }
+        paths
     }
 }
 
@@ -107,6 +113,8 @@ pub fn grade(session: &mut Session<'_>, options: &ClassOptions) -> Result<Graded
         refuse!("say with --out where the results go");
     };
     let reception = receive_to_run(session, options)?;
+    let read_background = |it| Background::read(session, it, options.pattern.as_deref());
+    let background = options.similar.as_ref().map(read_background).transpose()?;
     let out = OutDir::open(out)?;
     session.infer_time_limits()?;
     for problem in &session.problems {
@@ -125,7 +133,7 @@ pub fn grade(session: &mut Session<'_>, options: &ClassOptions) -> Result<Graded
         session,
         options,
     };
-    let graded = class.grade(&reception, out, |graded, keys, journal| {
+    let mut graded = class.grade(&reception, out, |graded, keys, journal| {
         let explained = class.explain(graded, keys, journal);
         class.diagnose(graded, keys, journal).and(explained)
     })?;
@@ -133,6 +141,11 @@ pub fn grade(session: &mut Session<'_>, options: &ClassOptions) -> Result<Graded
         graded.out.write_unfinished(&graded.report)?;
         session.events.warn(Warning::Unfinished);
         return Err(Error::Interrupted);
+    }
+    if let Some(background) = background {
+        let report = &mut graded.report;
+        let hand_ins = &reception.intake.hand_ins;
+        report.similarity = background.compare(session, hand_ins, &report.results)?;
     }
     for judge in &class.judges {
         session.warn_of_inputs(judge);
@@ -266,6 +279,7 @@ impl Class<'_> {
                 adjustments: None,
             }),
             findings: Vec::new(),
+            similarity: Vec::new(),
             interrupted,
             is_partial,
         };

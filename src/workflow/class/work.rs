@@ -14,7 +14,6 @@ use crate::model::results::{
 use crate::problem::Problem;
 use crate::submission::intake::{HandIn, Share, shares};
 use crate::submission::{NoProgram, Sources, Submission};
-use crate::text;
 use crate::workflow::diagnose::SmallInput;
 
 /// The overview shows this much of each student's source.
@@ -188,19 +187,7 @@ fn source_texts(work: &Work<'_>) -> Vec<SourceText> {
     let Ok(submission) = &work.submission else {
         return Vec::new();
     };
-    let mut room = SOURCE_BYTES;
-    let mut texts = Vec::new();
-    for (_, file) in submission.own_sources() {
-        let kept = &file.text[..file.text.floor_char_boundary(room)];
-        room -= kept.len();
-        let mut text = text::escape_controls(kept);
-        if kept.len() < file.text.len() {
-            text.push('…');
-        }
-        texts.push(SourceText {
-            name: text::one_line(&file.name),
-            text,
-        });
-    }
-    texts
+    let sources = submission.own_sources();
+    let files = sources.iter().map(|(_, file)| (&*file.name, &*file.text));
+    SourceText::starts_of(files, SOURCE_BYTES)
 }

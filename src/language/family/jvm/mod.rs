@@ -12,7 +12,7 @@ pub use self::main_class::{NoMainClass, main_class};
 use super::samplers::{self, Sampler};
 use super::{Family, Locator, ProjectNames, Tooling, TraceSigns, usage};
 use crate::language::tokens::Syntax;
-use crate::language::{Language, SharedWork, SourceFile, Staged};
+use crate::language::{Language, Phrasing, SharedWork, SourceFile, Staged};
 
 /// With its extension, a name of this many bytes still fits any file system.
 const LONGEST_TYPE_NAME: usize = 199;
@@ -36,6 +36,14 @@ pub struct Jvm;
 impl Family for Jvm {
     fn name(&self) -> &'static str {
         "jvm"
+    }
+
+    fn phrasing(&self, language: &Language) -> Phrasing {
+        if language.extensions().iter().any(|it| it == "java") {
+            Phrasing::Semicolons
+        } else {
+            Phrasing::Lines
+        }
     }
 
     fn syntax(&self) -> Syntax {

@@ -3,6 +3,7 @@
 use jiff::Timestamp;
 use jiff::tz::Offset;
 
+use super::Grouping;
 use super::guard::{Cause, Guard};
 use super::identity::{Evidence, Finder};
 use super::owner::Owner;
@@ -156,6 +157,13 @@ impl<'a> Class<'a> {
     pub fn share_within(&mut self, groups: &[Group<'_>]) {
         let sharing = teams::sharing(groups, self.roster.grouping, &self.own);
         for (group, sharing) in groups.iter().zip(sharing) {
+            for &index in &group.members {
+                if self.roster.grouping == Grouping::Teams
+                    && let Some(hand_in) = &mut self.own[index]
+                {
+                    hand_in.listed_team = Some(group.name.to_owned());
+                }
+            }
             match sharing {
                 Sharing::Nothing => {}
                 Sharing::OneWork => self.share_one_work(group),
