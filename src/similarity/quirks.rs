@@ -14,6 +14,8 @@ const SHORTEST: usize = 4;
 const LONG: f64 = 30.0;
 /// What more hand-ins have is a habit of the course.
 const MOST_HOLDERS: usize = 4;
+/// A quirk that counts for less, such as a short name, would only distract a reader.
+const LEAST_SHOWN: f64 = 0.12;
 const MOST_SHOWN: usize = 8;
 const COLUMNS_SHOWN: usize = 80;
 
@@ -148,7 +150,8 @@ impl RareQuirks {
         b: usize,
         of_a: &BTreeMap<u64, Quirk<'_>>,
     ) -> Vec<SharedQuirk> {
-        let shown = self.shared(a, b).into_iter().take(MOST_SHOWN);
+        let shared = self.shared(a, b).into_iter().take(MOST_SHOWN);
+        let shown = shared.filter(|(_, weight)| *weight >= LEAST_SHOWN);
         let describe = |(digest, _)| SharedQuirk {
             kind: of_a[&digest].kind,
             text: text::clip(&text::one_line(of_a[&digest].text), COLUMNS_SHOWN).into_owned(),

@@ -63,6 +63,7 @@ fn a_disguised_copy_is_found_with_its_evidence() {
         .run("similar class")
         .says("both have the comment \"the floding eats the whole iland\"")
         .says("both have the number 48611")
+        .never_says("%d")
         .says("evidence, not a verdict");
 }
 
