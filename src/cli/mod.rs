@@ -9,6 +9,7 @@ mod doctor;
 mod exit;
 mod exports;
 mod flags;
+mod help;
 mod infer;
 mod list;
 mod listen;
@@ -39,7 +40,7 @@ use crate::error::Result;
 #[command(
     name = "gradekit",
     version,
-    max_term_width = 100,
+    max_term_width = help::WIDEST,
     after_help = "\
 Examples:
   gradekit run 2178 Main.java
@@ -60,16 +61,16 @@ enum Command {
     Run(run::Args),
     Try(tryout::Args),
     Stress(stress::Args),
-    Audit(audit::Args),
-    Class(class::Args),
-    Similar(similar::Args),
-    Report(report::Args),
-    Init(scaffold::InitArgs),
     Add(scaffold::AddArgs),
     Listen(listen::Args),
+    Class(class::Args),
+    Similar(similar::Args),
+    Audit(audit::Args),
+    Report(report::Args),
+    Init(scaffold::InitArgs),
     List(list::Args),
-    Regen(regen::RegenArgs),
     Gen(regen::GenArgs),
+    Regen(regen::RegenArgs),
     Infer(infer::Args),
     Verify(verify::Args),
     Solve(solve::Args),
@@ -110,7 +111,11 @@ impl Command {
 
 /// The binary's `main`. It is not part of the library's API.
 pub fn command_line() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = Cli::try_parse().unwrap_or_else(|stop| {
+        // Grouping the commands takes time, which only a call that ends in help should pay.
+        let again = help::with_groups(Cli::command()).try_get_matches();
+        again.err().unwrap_or(stop).exit()
+    });
     let mut console = Console::new(cli.output);
     let exit = match cli.command.run(&mut console) {
         Ok(exit) => exit,

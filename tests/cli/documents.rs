@@ -114,18 +114,29 @@ fn the_ci_recipe_fails_and_reports_a_wrong_program() {
     assert_contains(&place.read("summary.md"), "| WA |");
 }
 
-/// The commands that `--help` lists, without `help` itself.
-fn commands() -> Vec<String> {
-    let help = Place::new().run("--help").stdout;
-    let (_, list) = help.split_once("Commands:\n").unwrap();
+/// The commands that `--help` lists from the heading `first` up to the heading `next`.
+fn commands_between(first: &str, next: &str) -> Vec<String> {
+    let help = Place::new().run("--help").exits(0).stdout;
+    let (_, rest) = help.split_once(first).unwrap();
+    let (list, _) = rest.split_once(next).unwrap();
     list.lines()
-        .take_while(|line| !line.is_empty())
         // A description that wraps goes on further to the right.
-        .filter(|line| !line.starts_with("   "))
+        .filter(|line| line.starts_with("  ") && !line.starts_with("   "))
         .filter_map(|line| line.split_whitespace().next())
-        .filter(|command| *command != "help")
         .map(String::from)
         .collect()
+}
+
+fn commands() -> Vec<String> {
+    commands_between("For students:", "Options:")
+}
+
+#[test]
+fn the_help_groups_the_commands_by_who_uses_them() {
+    let for_tas = commands_between("For TAs:", "For problem setters:");
+    assert_eq!(for_tas, ["class", "similar", "audit", "report"]);
+    assert!(commands_between("Other commands:", "Options:").contains(&"doctor".to_owned()));
+    Place::new().run("").exits(2).says("For students:");
 }
 
 fn help_of(command: &str) -> Outcome {
