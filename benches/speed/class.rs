@@ -50,13 +50,11 @@ pub fn mixed_languages(bench: &Bench) {
     row(
         "`xargs -P` on 60 programs in C++, Java and Python, against `class` with a cold cache",
         &ratio(usual, first),
-        "2.5×",
     );
     let [cpp, java, python] = [cpp, java, python].map(|again| again / first * 100.0);
     row(
         "that class after one file changed, against its first run",
         &format!("C++ {cpp:.1}%, Java {java:.1}%, Python {python:.1}%"),
-        "5%",
     );
 }
 
@@ -101,12 +99,10 @@ pub fn many_students(bench: &Bench) {
     row(
         "1,000 students × 50 cases, against 100 students",
         &format!("{}, in {}", ratio(large, small), bench.peak(large_class)),
-        "10×, 300 MB",
     );
     row(
         "that class again with nothing changed, against its first run",
         &format!("{:.1}% ({:.0} ms)", again / large * 100.0, again * 1000.0),
-        "2%",
     );
 }
 

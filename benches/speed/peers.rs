@@ -56,6 +56,5 @@ fn compare_with(bench: &Bench, peer: &str, arguments: &str) {
     row(
         &format!("`{peer}` on 200 mazes, against gradekit"),
         &measured,
-        "15×",
     );
 }

@@ -30,10 +30,9 @@ fn isolation_levels(bench: &Bench) {
     row(
         "a static C++ solution on 2,000 mazes at `full`, against its bare start",
         &ratio(full, bare),
-        "1.5×",
     );
-    row("the same at `partial`", &ratio(partial, bare), "");
-    row("the same at `none`", &ratio(none, bare), "");
+    row("the same at `partial`", &ratio(partial, bare));
+    row("the same at `none`", &ratio(none, bare));
 
     let cores = bench.cores as f64;
     let scaling = one_job / full / cores;
@@ -41,7 +40,6 @@ fn isolation_levels(bench: &Bench) {
     row(
         "all cores against one job",
         &format!("{scaling:.2} of linear (the bare start: {bare_scaling:.2})"),
-        "0.9",
     );
 }
 
@@ -52,7 +50,6 @@ fn warm_cache(bench: &Bench) {
     row(
         "a source file with the cache warm, beyond its binary",
         &format!("{:+.1} ms", (from_source - from_binary) * 1000.0),
-        "10 ms",
     );
 }
 
@@ -69,7 +66,6 @@ pub fn builtin(bench: &Bench) {
     row(
         "`gradekit run 2178`, against `cat` of its cases",
         &ratio(ours, cat),
-        "3×",
     );
 }
 
@@ -85,13 +81,11 @@ pub fn many_cases(bench: &Bench) {
     row(
         "10,000 mazes with the built-in solver, against a plain loop in C",
         &ratio(middle, plain),
-        "2×",
     );
-    row("10,000 cases against 1,000", &ratio(middle, small), "10×");
+    row("10,000 cases against 1,000", &ratio(middle, small));
     row(
         "100,000 cases against 10,000",
         &format!("{}, in {}", ratio(large, middle), bench.peak(&run_large)),
-        "11×, 200 MB",
     );
 }
 
@@ -107,13 +101,12 @@ pub fn large_output(bench: &Bench) {
         row(
             &format!("200 MB of output in `{mode}` mode, against a pipe into `cmp`"),
             &format!("{}, in {}", ratio(ours, piped), bench.peak(&command)),
-            "1.5×, 50 MB",
         );
     }
 
     write_big_problem(bench, 500);
     let peak = bench.peak(&format!("{run} --compare lines"));
-    row("comparing two outputs of 500 MB", &peak, "50 MB");
+    row("comparing two outputs of 500 MB", &peak);
     bench.shell("rm -r big");
 }
 
@@ -133,7 +126,6 @@ pub fn overshoot(bench: &Bench) {
     row(
         "how far a runaway passes the memory limit, the worst of 41 cases",
         &measured.join(", "),
-        "15%",
     );
 }
 

@@ -21,7 +21,6 @@ pub fn large_classes(bench: &Bench) {
     row(
         "`similar` on 1,000 hand-ins of 300 lines",
         &format!("{small:.2} s, in {}", bench.peak(small_class)),
-        "5 s, 300 MB",
     );
     row(
         "10,000 such hand-ins against 1,000",
@@ -32,7 +31,6 @@ pub fn large_classes(bench: &Bench) {
             report["similar"].as_array().unwrap().len(),
             10_000 / COPY_EVERY
         ),
-        "15×",
     );
 }
 

@@ -16,6 +16,5 @@ pub fn small_bugs(bench: &Bench) {
     row(
         "`stress` on the wrong solutions in C that fail on a small maze, the slowest",
         &format!("{slowest:.1} s"),
-        "5 s",
     );
 }

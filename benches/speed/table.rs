@@ -1,11 +1,11 @@
 //! The Markdown table that the benchmark prints.
 
 pub fn header() {
-    println!("| work | measured | target |\n|---|---|---|");
+    println!("| work | measured |\n|---|---|");
 }
 
-pub fn row(work: &str, measured: &str, target: &str) {
-    println!("| {work} | {measured} | {target} |");
+pub fn row(work: &str, measured: &str) {
+    println!("| {work} | {measured} |");
 }
 
 /// Two times in seconds, as in "1.25× (500.0 ms against 400.0 ms)".
