@@ -179,10 +179,7 @@ impl<'a> Class<'a> {
 
     /// `None` for two that are not compared, or that share nothing.
     fn score(&self, a: usize, b: usize) -> Option<Scored> {
-        let (of_a, of_b) = (&self.entries[a].author, &self.entries[b].author);
-        let are_one_team = of_a.team.is_some() && of_a.team == of_b.team;
-        let are_both_earlier = of_a.earlier.is_some() && of_b.earlier.is_some();
-        if are_both_earlier || are_one_team && of_a.earlier == of_b.earlier {
+        if !self.are_compared(a, b) {
             return None;
         }
         let shared_mass = self.index.shared_mass(a, b);
@@ -199,6 +196,16 @@ impl<'a> Class<'a> {
         Some(Scored { pair, shared_mass })
     }
 
+    /// Two members of one team are not, and neither are two earlier hand-ins.
+    fn are_compared(&self, a: usize, b: usize) -> bool {
+        let (of_a, of_b) = (&self.entries[a].author, &self.entries[b].author);
+        match (&of_a.earlier, &of_b.earlier) {
+            (Some(_), Some(_)) => false,
+            (None, None) => of_a.team.is_none() || of_a.team != of_b.team,
+            _ => true,
+        }
+    }
+
     /// The scores of ordinary pairs: each hand-in with the next few in its family of languages.
     fn sample(&self) -> Vec<f64> {
         let mut families: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
@@ -213,6 +220,7 @@ impl<'a> Class<'a> {
                 pairs.extend(next.map(|other| (*own, *other)));
             }
         }
+        pairs.retain(|(a, b)| self.are_compared(*a, *b));
         let score = |(a, b)| self.score(a, b).map_or(0.0, |it| it.pair.score);
         pairs.into_par_iter().map(score).collect()
     }

@@ -78,18 +78,18 @@ impl ClassOptions {
     pub fn private_paths(&self) -> Vec<PathBuf> {
         let mut paths = self.staff_paths();
         paths.push(self.download.clone());
-        paths
-    }
-
-    /// What is nobody's hand-in, even where it lies among them.
-    fn staff_paths(&self) -> Vec<PathBuf> {
-        let own = [&self.out, &self.roster, &self.adjustments];
-        let mut paths: Vec<PathBuf> = own.into_iter().flatten().cloned().collect();
         if let Some(similar) = &self.similar {
             paths.extend_from_slice(&similar.starter);
             paths.extend_from_slice(&similar.earlier);
         }
         paths
+    }
+
+    /// What is nobody's hand-in, even where it lies among them. What `--similar` names is not
+    /// among these, as that would change a mark.
+    fn staff_paths(&self) -> Vec<PathBuf> {
+        let own = [&self.out, &self.roster, &self.adjustments];
+        own.into_iter().flatten().cloned().collect()
     }
 }
 
