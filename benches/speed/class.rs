@@ -84,7 +84,7 @@ pub fn many_students(bench: &Bench) {
         "accepted/bfs.c",
         "wrong_answer/counts-steps.c",
     ];
-    let programs = sources.map(|source| compile(bench, source));
+    let programs = sources.map(|source| compile(bench, &solution(source)));
     write_class_of_executables(bench, 100, &programs);
     write_class_of_executables(bench, 1000, &programs);
 
@@ -106,14 +106,41 @@ pub fn many_students(bench: &Bench) {
     );
 }
 
-/// The executable of a solution in C.
-fn compile(bench: &Bench, source: &str) -> Vec<u8> {
-    bench.shell(&format!("cc -O2 -o program {}", solution(source)));
+/// What large inputs cost a class whose programs read only the start of them.
+pub fn large_inputs(bench: &Bench) {
+    for (problem, lines) in [("small-inputs", 1), ("large-inputs", 2_000_000)] {
+        for case in 0..5 {
+            bench.write(&format!("{problem}/{case}.in"), "1234 5678\n".repeat(lines));
+            bench.write(&format!("{problem}/{case}.out"), "1");
+        }
+    }
+    bench.write(
+        "first.c",
+        "#include <stdio.h>\nint main() { putchar(getchar()); }",
+    );
+    write_class_of_executables(bench, 200, &[compile(bench, "first.c")]);
+    let [small, large] = bench.race(
+        3,
+        "rm -rf graded-*",
+        [
+            "./gradekit class small-inputs class-200 --out graded-small",
+            "./gradekit class large-inputs class-200 --out graded-large",
+        ],
+    );
+    row(
+        "200 students × 5 inputs of 20 MB that they hardly read, against inputs of one line",
+        &ratio(large, small),
+    );
+}
+
+/// The executable of a program in C.
+pub fn compile(bench: &Bench, source: &str) -> Vec<u8> {
+    bench.shell(&format!("cc -O2 -o program {source}"));
     fs::read(bench.path("program")).unwrap()
 }
 
 /// Writes `class-STUDENTS`, whose students hand in the programs by turns.
-fn write_class_of_executables(bench: &Bench, students: usize, programs: &[Vec<u8>]) {
+pub fn write_class_of_executables(bench: &Bench, students: usize, programs: &[Vec<u8>]) {
     for student in 0..students {
         let mut program = programs[student % programs.len()].clone();
         // A different ending keeps the programs from being graded as one.

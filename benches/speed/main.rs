@@ -5,6 +5,7 @@
 
 mod bench;
 mod class;
+mod failing;
 mod peers;
 mod run;
 mod similar;
@@ -19,7 +20,7 @@ use bench::Bench;
 type Part = fn(&Bench);
 
 /// Each part, by the name that chooses it.
-const PARTS: [(&str, Part); 10] = [
+const PARTS: [(&str, Part); 14] = [
     ("start", run::start),
     ("peers", peers::peers),
     ("builtin", run::builtin),
@@ -27,7 +28,11 @@ const PARTS: [(&str, Part); 10] = [
     ("output", run::large_output),
     ("compile", class::mixed_languages),
     ("class", class::many_students),
+    ("inputs", class::large_inputs),
+    ("failing", failing::long_lines),
+    ("explain", failing::explain),
     ("stress", stress::small_bugs),
+    ("warm", stress::warm_runtimes),
     ("similar", similar::large_classes),
     ("overshoot", run::overshoot),
 ];

@@ -1,8 +1,8 @@
-//! How long `gradekit stress` takes to find and shrink a failing input.
+//! How long `gradekit stress` takes to find and shrink a failing input, and how many it tries.
 
 use crate::bench::{Bench, solution};
 use crate::small_bugs::SMALL_BUGS;
-use crate::table::row;
+use crate::table::{ratio, row};
 
 /// The slowest search among the solutions that a small maze breaks.
 pub fn small_bugs(bench: &Bench) {
@@ -17,4 +17,29 @@ pub fn small_bugs(bench: &Bench) {
         "`stress` on the wrong solutions in C that fail on a small maze, the slowest",
         &format!("{slowest:.1} s"),
     );
+}
+
+/// How many inputs a right solution gets in the usual budget.
+pub fn warm_runtimes(bench: &Bench) {
+    for (language, file) in [("Python", "bfs.py"), ("Java", "Main.java")] {
+        let source = solution(&format!("accepted/{file}"));
+        let inputs = |flags: &str| {
+            let said = bench.output(&format!("./gradekit stress 2178 {source} {flags}"));
+            inputs_tried(&said)
+        };
+        let (fresh, warm) = (inputs("--fresh"), inputs(""));
+        row(
+            &format!(
+                "inputs that `stress` tries on a right {language} solution, against `--fresh`"
+            ),
+            &format!("{} ({warm:.0} and {fresh:.0})", ratio(warm, fresh)),
+        );
+    }
+}
+
+/// The number before "generated inputs".
+fn inputs_tried(said: &str) -> f64 {
+    let (before, _) = said.split_once(" generated inputs").expect(said);
+    let number = before.split_whitespace().last().expect(said);
+    number.replace(',', "").parse().expect(said)
 }

@@ -1,31 +1,22 @@
 //! Something that can be run: a submission, a reference, a checker, a generator.
 
+use std::collections::HashMap;
 use std::ffi::OsString;
-use std::fs::{self, File};
-use std::ops::{Deref, DerefMut};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Instant;
 
 use parking_lot::Mutex;
 
-use super::Builder;
 use super::names::Names;
-use super::repeat::{Attempted, until_undisturbed};
 use crate::builtin::{self, Role};
-use crate::error::{Context, Error, Result};
-use crate::files::{self, Blob};
+use crate::error::{Context, Result};
+use crate::files::Blob;
 use crate::language::{self, Language, Trace};
-use crate::model::{Limits, MB, Repair};
+use crate::model::{Limits, Repair};
 use crate::problem::Surroundings;
-use crate::sandbox::Disturbance;
-use crate::sandbox::{Cell, Execution, Folder, PROGRAM_DIR, Sandbox, Status, Trap, View};
+use crate::sandbox::{Cell, Execution, Folder, PROGRAM_DIR, Trap, View};
 use crate::{os, text};
-use std::collections::HashMap;
-use std::io::{self, Seek};
-
-/// A built-in program takes its input in memory, and no valid one is larger.
-const LARGEST_BUILTIN_INPUT: u64 = 16 * MB;
 
 /// Keeps the names of our links apart from those of a program's own files.
 const LINK_PREFIX: &str = "gradekit-";
@@ -71,39 +62,6 @@ pub(super) enum Start {
     Empty,
     /// A copy of its built folder, and the `renamed` files that commands look for there.
     InCopy { renamed: Vec<(PathBuf, Blob)> },
-}
-
-/// What a program gets for one run.
-#[derive(Default)]
-pub struct Call<'a> {
-    pub args: &'a [String],
-    pub stdin: Blob,
-    /// Readable as `/dev/fd/3`, `/dev/fd/4` and `/dev/fd/5`.
-    pub attached: &'a [&'a File],
-    /// Put in the working folder.
-    pub placed: &'a [(PathBuf, Blob)],
-    /// It is to write these, so the copy of its built folder comes without them.
-    pub awaited: &'a [&'a PathBuf],
-    /// It replies by its exit code, as a checker does, so one that is not 0 is no crash.
-    pub replies_by_exit_code: bool,
-}
-
-/// One finished run.
-pub struct Run<'a> {
-    pub execution: Execution,
-    pub stdout: Blob,
-    /// Holds what the program left in its working folder.
-    pub cell: Option<Lease<'a>>,
-}
-
-impl Attempted for Run<'_> {
-    fn execution(&self) -> &Execution {
-        &self.execution
-    }
-
-    fn has_failed(&self) -> bool {
-        self.execution.breach.is_some() || self.execution.status != Status::Exited(0)
-    }
 }
 
 impl Program {
@@ -152,6 +110,19 @@ impl Program {
         }
     }
 
+    /// The same program, with a `file` of ours in its working folder. Its runtime gets `options`
+    /// and that file before the last word of the command.
+    pub(super) fn started_by(&self, file: &str, source: &str, options: &[&str]) -> Option<Self> {
+        let mut variant = self.variant();
+        let start = variant.command.pop()?;
+        variant.command.extend(options.iter().map(OsString::from));
+        variant.command.push(format!("./{file}").into());
+        variant.command.push(start);
+        let source = Blob::from(source.as_bytes().to_vec());
+        variant.data.push((PathBuf::from(file), source));
+        Some(variant)
+    }
+
     pub(super) fn with_trap(&self, trap: Trap) -> Self {
         let mut variant = self.variant();
         variant.view.trap = Some(trap);
@@ -184,7 +155,7 @@ impl Program {
         self.data.iter().chain(&self.handed_in)
     }
 
-    fn is_builtin(&self) -> bool {
+    pub(super) fn is_builtin(&self) -> bool {
         self.builtin.is_some()
     }
 
@@ -264,208 +235,11 @@ impl Program {
     }
 
     /// What it sees, with the memory limit filled into its environment.
-    fn view_within(&self, limits: &Limits) -> View {
+    pub(super) fn view_within(&self, limits: &Limits) -> View {
         let mut view = self.view.clone();
         for (_, value) in &mut view.env {
             *value = language::fill_in_memory(value, limits.memory);
         }
         view
-    }
-
-    /// A cell for a run under `limits`, with a fresh working folder that holds `placed`.
-    pub fn lease(
-        &self,
-        sandbox: &Sandbox,
-        limits: &Limits,
-        placed: &[(PathBuf, Blob)],
-    ) -> Result<Lease<'_>> {
-        self.lease_without(sandbox, limits, placed, &[])
-    }
-
-    /// [`Self::lease`], with none of the `awaited` files taken from its built folder.
-    fn lease_without(
-        &self,
-        sandbox: &Sandbox,
-        limits: &Limits,
-        placed: &[(PathBuf, Blob)],
-        awaited: &[&PathBuf],
-    ) -> Result<Lease<'_>> {
-        if self.is_builtin() {
-            return Err(Error::internal(
-                "a built-in program cannot take part in a dialogue",
-            ));
-        }
-        if self.command.is_empty() {
-            return Err(Error::usage(
-                "nothing says how to start this program; add `run` under [submission]",
-            ));
-        }
-        let idle = self.idle.lock().get_mut(&limits.memory).and_then(Vec::pop);
-        let mut cell = match idle {
-            Some(cell) => cell,
-            None => sandbox.open(&self.view_within(limits))?,
-        };
-        if self.is_sandboxed() {
-            self.copy_built_folder(cell.working_folder()?, awaited)
-                .trying_to("copy a program's folder")?;
-            for (name, content) in placed {
-                files::place(cell.working_folder()?, name, content.reader())
-                    .trying_to("fill a program's working folder")?;
-            }
-        }
-        Ok(Lease {
-            cell: Some(cell),
-            memory_limit: limits.memory,
-            program: self,
-        })
-    }
-
-    fn copy_built_folder(&self, working_folder: &Path, awaited: &[&PathBuf]) -> io::Result<()> {
-        let (Start::InCopy { renamed }, Some(built)) = (&self.start, &self.view.program) else {
-            return Ok(());
-        };
-        files::copy_tree(built, working_folder)?;
-        for (name, content) in renamed {
-            files::place(working_folder, name, content.reader())?;
-        }
-        for name in awaited {
-            let path = working_folder.join(name);
-            if path.is_file() {
-                fs::remove_file(path)?;
-            }
-        }
-        Ok(())
-    }
-
-    /// Runs it to its end. That it fails or breaks a limit is in the result, and is no error,
-    /// unless the machine is to blame.
-    pub fn run(&self, builder: &Builder, limits: Limits, call: Call<'_>) -> Result<Run<'_>> {
-        let rewind = || -> Result<()> {
-            for mut file in call.attached.iter().copied() {
-                file.rewind().trying_to("read a program's files again")?;
-            }
-            Ok(())
-        };
-        let again = || {
-            rewind()?;
-            self.run_once(builder, limits, &call)
-        };
-        let run_instead = |trapped: &Program| {
-            rewind()?;
-            Ok(trapped.run_once(builder, limits, &call)?.execution)
-        };
-        until_undisturbed(
-            self,
-            self.run_once(builder, limits, &call)?,
-            again,
-            run_instead,
-        )
-    }
-
-    /// Whether it chose its exit code, and did not crash.
-    fn has_replied(&self, execution: &Execution) -> bool {
-        execution.status.signal_or_childs().is_none() && !self.trace(execution).has_crashed
-    }
-
-    /// For a caller that alone can tell whether the run failed, and so must repeat a disturbed one.
-    pub fn run_once(&self, builder: &Builder, limits: Limits, call: &Call<'_>) -> Result<Run<'_>> {
-        builder.cancel.check()?;
-        if let Some(role) = self.builtin {
-            return run_builtin(role, call);
-        }
-        let sandbox = &builder.sandbox;
-        let mut cell = self.lease_without(sandbox, &limits, call.placed, call.awaited)?;
-        let stdin = sandbox.input_file(&call.stdin)?;
-        let stdout = sandbox.output_file(limits.output)?;
-        let files = [&[&stdin, &stdout], call.attached].concat();
-        cell.start_on_files(self.command(&limits, call.args), limits, &files)?;
-        let mut execution = cell.finish(&builder.cancel)?;
-        if call.replies_by_exit_code
-            && execution
-                .disturbance
-                .is_some_and(Disturbance::only_causes_crashes)
-            && self.has_replied(&execution)
-        {
-            execution.disturbance = None;
-        }
-        sandbox.check_room(&execution, &limits)?;
-        let stdout = Blob::from_file_of_size(stdout, execution.output_bytes)
-            .trying_to("read a program's output")?;
-        Ok(Run {
-            execution,
-            stdout,
-            cell: Some(cell),
-        })
-    }
-}
-
-/// A built-in program runs on the calling thread, and is measured like any other.
-fn run_builtin<'a>(role: Role, call: &Call<'_>) -> Result<Run<'a>> {
-    let started = Instant::now();
-    let cpu_before = os::thread_cpu_time();
-    let answer = match call.stdin.in_memory() {
-        Some(input) => builtin::run(role, call.args, input),
-        None => {
-            let input = call
-                .stdin
-                .head(LARGEST_BUILTIN_INPUT)
-                .trying_to("read an input")?;
-            builtin::run(role, call.args, &input)
-        }
-    };
-    let mut execution = Execution {
-        cpu: os::thread_cpu_time().saturating_sub(cpu_before),
-        wall: started.elapsed(),
-        ..Execution::default()
-    };
-    let mut stdout = Blob::default();
-    match answer {
-        Ok(output) => stdout = output.into_bytes().into(),
-        Err(message) => {
-            execution.status = Status::Exited(1);
-            execution.stderr = message.into_bytes();
-        }
-    }
-    execution.output_bytes = stdout.len();
-    Ok(Run {
-        execution,
-        stdout,
-        cell: None,
-    })
-}
-
-/// A cell on loan. It goes back to its program if the case left nothing in it.
-pub struct Lease<'a> {
-    cell: Option<Cell>,
-    memory_limit: u64,
-    program: &'a Program,
-}
-
-impl Deref for Lease<'_> {
-    type Target = Cell;
-
-    fn deref(&self) -> &Cell {
-        self.cell
-            .as_ref()
-            .expect("the cell is there until the lease ends")
-    }
-}
-
-impl DerefMut for Lease<'_> {
-    fn deref_mut(&mut self) -> &mut Cell {
-        self.cell
-            .as_mut()
-            .expect("the cell is there until the lease ends")
-    }
-}
-
-impl Drop for Lease<'_> {
-    fn drop(&mut self) {
-        if let Some(cell) = self.cell.take()
-            && cell.is_clean()
-        {
-            let mut idle = self.program.idle.lock();
-            idle.entry(self.memory_limit).or_default().push(cell);
-        }
     }
 }

@@ -1,8 +1,5 @@
 //! Running a program with a sampler inside it. That never decides a verdict.
 
-use std::ffi::OsString;
-use std::path::PathBuf;
-
 use super::names::Names;
 use super::{Builder, Call, Program, with_debug_flags};
 use crate::error::{Context, Result};
@@ -34,14 +31,7 @@ impl Builder {
                 self.build(&submission, languages).ok()
             }
             Attachment::Loaded { options, .. } => {
-                let mut variant = program.variant();
-                let start = variant.command.pop()?;
-                variant.command.extend(options.iter().map(OsString::from));
-                variant.command.push(format!("./{}", sampler.file).into());
-                variant.command.push(start);
-                let source = Blob::from(sampler.source.as_bytes().to_vec());
-                variant.data.push((PathBuf::from(sampler.file), source));
-                Some(variant)
+                program.started_by(sampler.file, sampler.source, options)
             }
         }
     }

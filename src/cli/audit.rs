@@ -37,6 +37,9 @@ pub struct Args {
     /// How long to search and shrink, for the whole class
     #[arg(long, value_name = "TIME", default_value = "30s")]
     budget: Time,
+    /// Start Python or Java anew for every input, which is slower
+    #[arg(long)]
+    fresh: bool,
     /// Add the proposed cases to this folder of the problem
     #[arg(long, value_name = "FOLDER")]
     save: Option<String>,
@@ -54,6 +57,7 @@ impl Args {
         let search = flags::Search {
             seed: self.seed,
             budget: self.budget,
+            fresh: self.fresh,
         };
         AuditOptions {
             class: ClassOptions {

@@ -154,6 +154,9 @@ pub struct Search {
     /// How long to search and shrink, for one submission
     #[arg(long, value_name = "TIME", default_value = "10s")]
     pub budget: Time,
+    /// Start Python or Java anew for every input, which is slower
+    #[arg(long)]
+    pub fresh: bool,
 }
 
 impl Search {
@@ -162,6 +165,7 @@ impl Search {
             // Generators get 32 bits, and every bit of the user's seed should count.
             seed: (self.seed ^ (self.seed >> 32)) as u32,
             budget: self.budget.0,
+            starts_afresh: self.fresh,
         }
     }
 }

@@ -3,11 +3,12 @@
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use bstr::ByteSlice;
 use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use tempfile::SpooledData;
 
 use crate::model::MB;
 use crate::{os, text};
@@ -71,6 +72,25 @@ impl Blob {
         let mut bytes = vec![0; size as usize];
         os::read_exact_at(&file, &mut bytes, 0)?;
         Ok(bytes.into())
+    }
+
+    /// What `write` writes. It goes to a nameless file once it is too large for memory.
+    pub fn spooled(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<Self> {
+        let spool = tempfile::spooled_tempfile(LARGEST_IN_MEMORY as usize);
+        let mut out = BufWriter::with_capacity(CHUNK, spool);
+        write(&mut out)?;
+        match out.into_inner()?.into_inner() {
+            SpooledData::InMemory(bytes) => Ok(bytes.into_inner().into()),
+            SpooledData::OnDisk(file) => Self::from_file(file),
+        }
+    }
+
+    /// Tells this blob and its clones from all others, where it is a whole file.
+    pub fn identity(&self) -> Option<Weak<File>> {
+        match &self.storage {
+            Storage::File(file) if self.start == 0 => Some(Arc::downgrade(file)),
+            _ => None,
+        }
     }
 
     pub fn len(&self) -> u64 {

@@ -25,6 +25,8 @@ pub struct Judged {
     pub stderr: Vec<u8>,
     /// Those of the files in the case's `writes` that the program left.
     pub written: BTreeMap<PathBuf, Blob>,
+    /// It passed in a warm run, where nothing is measured.
+    pub is_warm: bool,
 }
 
 impl Judge<'_> {
@@ -138,6 +140,7 @@ impl Judge<'_> {
             output: attempt.output,
             stderr: attempt.execution.stderr,
             written: attempt.written,
+            is_warm: false,
         })
     }
 
@@ -158,6 +161,7 @@ fn or_judge_error(concluded: Result<Judged>, trial: &Trial<'_>) -> Result<Judged
             output: Blob::default(),
             stderr: Vec::new(),
             written: BTreeMap::new(),
+            is_warm: false,
         }),
         other => other,
     }

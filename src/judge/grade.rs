@@ -50,6 +50,10 @@ pub trait Observer: Sync {
 
     fn case_done(&self, _index: usize, _result: &CaseResult) {}
 
+    /// May drop text from the results. The hints are drawn afterwards, so they are the same
+    /// whether a result was recalled or is new.
+    fn abridge(&self, _cases: &mut [CaseResult]) {}
+
     fn recall_memory_check(&self, _index: usize) -> Option<MemoryCheck> {
         None
     }
@@ -83,7 +87,8 @@ impl Judge<'_> {
         };
         let cases = schedule.into_inner().finish();
         let marks = self.problem.rules.scoring.marks(&cases);
-        let cases: Vec<CaseResult> = cases.into_iter().flatten().collect();
+        let mut cases: Vec<CaseResult> = cases.into_iter().flatten().collect();
+        observer.abridge(&mut cases);
         let (outcome, built_as) = match ran {
             Ok(built_as) => (self.outcome_of_cases(&cases, marks), built_as),
             Err(no_program) => (outcome_without_program(no_program)?, BuiltAs::default()),

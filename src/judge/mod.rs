@@ -12,6 +12,7 @@
 //! 6. `run_with_retry` in `case.rs` repeats all this alone if a busy machine may have spoilt it.
 //!
 //! Callers use `judge` for all six steps, and `produce` where they want only a program's output.
+//! A search uses `judge_warm` (`warm.rs`), which first tries a run that needs no start.
 //!
 //! Steps 4 and 5 each give a `Ruling` (`ruling.rs`). `tools.rs` builds the problem's own programs,
 //! `authoring.rs` runs those that do not judge, and `describe.rs` describes the problem for a report.
@@ -44,8 +45,9 @@ mod trial;
 mod tryout;
 mod twins;
 mod verdict;
+mod warm;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use parking_lot::Mutex;
 
@@ -61,6 +63,7 @@ use self::tools::Toolbox;
 pub use self::trial::Trial;
 pub use self::tryout::Tryout;
 pub use self::twins::Twins;
+use crate::files::Blob;
 use crate::problem::Problem;
 
 /// Judges programs on one problem. Many threads may share it.
@@ -73,6 +76,8 @@ pub struct Judge<'a> {
     suite_checks: suite::OncePerSuite<()>,
     /// The cases whose input was seen to have trailing blanks or empty last lines.
     untidy_inputs: Mutex<BTreeSet<String>>,
+    /// By the names of their cases, where they are kept for the next program.
+    large_inputs: Option<Mutex<HashMap<String, Blob>>>,
 }
 
 impl<'a> Judge<'a> {
@@ -84,6 +89,15 @@ impl<'a> Judge<'a> {
             tools: Toolbox::new(problem),
             suite_checks: suite::OncePerSuite::new(problem),
             untidy_inputs: Mutex::default(),
+            large_inputs: None,
+        }
+    }
+
+    /// Makes it read each large input once.
+    pub fn for_many_programs(self) -> Self {
+        Self {
+            large_inputs: Some(Mutex::default()),
+            ..self
         }
     }
 }

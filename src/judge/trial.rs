@@ -14,6 +14,9 @@ use crate::model::Mode;
 use crate::model::Warning;
 use crate::problem::{Case, CaseFile, CaseOptions};
 
+/// Each one that is kept holds a descriptor.
+const MOST_LARGE_INPUTS: usize = 64;
+
 /// An input, whether of a case or made up, and what goes with it.
 #[derive(Clone)]
 pub struct Trial<'a> {
@@ -30,7 +33,7 @@ pub(super) type WorkingFile = (PathBuf, Blob);
 impl Judge<'_> {
     /// Reads a case's input and answer.
     pub fn trial<'c>(&self, case: &'c Case) -> Result<Trial<'c>> {
-        let input = self.text_of(&case.input, &case.options)?;
+        let input = self.input_of(case)?;
         if input.in_memory().is_some_and(is_untidy) {
             self.untidy_inputs.lock().insert(case.name.clone());
         }
@@ -40,6 +43,24 @@ impl Judge<'_> {
             expected: self.expected_output(case)?,
             options: case.options.clone(),
         })
+    }
+
+    fn input_of(&self, case: &Case) -> Result<Blob> {
+        let Some(kept) = &self.large_inputs else {
+            return self.text_of(&case.input, &case.options);
+        };
+        let known = kept.lock().get(&case.name).cloned();
+        if let Some(input) = known {
+            // That only opens a large file, and refuses one that has changed.
+            case.input.read()?;
+            return Ok(input);
+        }
+        let input = self.text_of(&case.input, &case.options)?;
+        let mut kept = kept.lock();
+        if input.in_memory().is_none() && kept.len() < MOST_LARGE_INPUTS {
+            kept.insert(case.name.clone(), input.clone());
+        }
+        Ok(input)
     }
 
     /// A case's file as programs see it, unless every byte counts: with plain line endings, and in

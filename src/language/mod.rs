@@ -33,6 +33,7 @@ pub mod tooling;
 mod trace;
 mod trace_signs;
 mod variables;
+mod warm;
 
 use std::path::Path;
 use std::time::Duration;

@@ -128,6 +128,17 @@ pub enum Reveal {
     None,
 }
 
+impl Reveal {
+    /// Whether students see a case of this kind.
+    pub(crate) fn shows(self, is_sample: bool) -> bool {
+        match self {
+            Self::All => true,
+            Self::Samples => is_sample,
+            Self::None => false,
+        }
+    }
+}
+
 /// How far a program was shut off from the machine.
 #[derive(
     Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,

@@ -3,7 +3,7 @@
 use super::analysis::grouped;
 use crate::model::Verdict;
 use crate::model::results::{
-    CaseResult, Clue, Counterexample, Detail, Exception, Grade, SubmissionResult,
+    CaseResult, Counterexample, Detail, Exception, Grade, SubmissionResult,
 };
 use crate::text;
 
@@ -153,19 +153,14 @@ fn crash_kind(exception: Option<&Exception>, message: Option<&str>) -> Option<St
 
 /// A case keeps no whole output, but these together tell one from another.
 fn traces_of_output(detail: &Detail) -> Vec<&str> {
-    let mut traces = Vec::new();
-    for clue in &detail.clues {
-        if let Clue::Digests { actual, .. } = clue {
-            traces.push(actual);
-        }
-    }
+    let mut traces = Vec::from_iter(detail.digests().map(|it| it.actual));
     let of_parts = detail.parts.iter().flat_map(|part| &part.difference);
     for difference in detail.difference.iter().chain(of_parts) {
-        traces.extend(&difference.actual.lines);
+        traces.extend(difference.actual.lines.iter().map(String::as_str));
     }
-    traces.extend(&detail.output);
-    traces.extend(&detail.dialogue);
-    traces.into_iter().map(String::as_str).collect()
+    traces.extend(detail.output.as_deref());
+    traces.extend(detail.dialogue.as_deref());
+    traces
 }
 
 /// A compiler's first error without its place, or else all that the compiler said.
@@ -250,7 +245,7 @@ mod tests {
                 ..Exception::default()
             };
             case.detail = Some(Arc::new(Detail {
-                clues: vec![Clue::Exception(exception)],
+                clues: vec![crate::model::results::Clue::Exception(exception)],
                 ..Detail::default()
             }));
             result("student-01", scored(0.0), vec![case])

@@ -21,7 +21,7 @@ pub mod withheld;
 mod words;
 pub mod worksheet;
 
-pub use self::format1::{JSON, Mark, load, results_schema, saved_marks};
+pub use self::format1::{JSON, Mark, load, results_schema, saved_marks, write_json};
 pub use self::gradebook::CSV;
 pub use self::html::HTML;
 use crate::error::{Context, Result};

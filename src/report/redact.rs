@@ -62,11 +62,7 @@ pub fn for_student(result: &SubmissionResult, problem: Option<&ProblemInfo>) -> 
 }
 
 pub fn is_revealed(case: &CaseInfo, reveal: Reveal) -> bool {
-    match reveal {
-        Reveal::All => true,
-        Reveal::Samples => case.sample,
-        Reveal::None => false,
-    }
+    reveal.shows(case.sample)
 }
 
 #[cfg(test)]

@@ -56,6 +56,10 @@ pub trait Backend: Sized + Send + Sync {
     /// Makes a filled stream file read-only, as far as the system can.
     fn seal(file: File) -> io::Result<File>;
 
+    /// A sealed file for another program, as it was when it was sealed. `None` where the program
+    /// before may have changed it.
+    fn reopen_sealed(file: &File) -> Option<File>;
+
     /// The bytes that can still be written under `folder`.
     fn free_disk(folder: &Path) -> Option<u64>;
 

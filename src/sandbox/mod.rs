@@ -23,6 +23,7 @@ mod backend;
 mod cell;
 mod disturbance;
 mod execution;
+mod inputs;
 mod pause;
 mod piped;
 mod protection;
@@ -49,6 +50,7 @@ pub use sys::ignores_hang_up;
 pub use view::{LONG_STDERR, PROGRAM_DIR, View};
 
 use self::backend::Backend;
+use self::inputs::{Input, SpareInputs};
 use self::scratch::Scratch;
 use crate::error::{Context, Error, Result, refuse};
 use crate::files::Blob;
@@ -87,6 +89,7 @@ pub struct Sandbox {
     hidden: Vec<PathBuf>,
     resources: OnceLock<Result<Resources>>,
     protection: OnceLock<Protection>,
+    spare_inputs: SpareInputs,
 }
 
 /// What a sandbox holds from its first use on.
@@ -117,6 +120,7 @@ impl Sandbox {
             hidden,
             resources: OnceLock::new(),
             protection: OnceLock::new(),
+            spare_inputs: SpareInputs::default(),
         }
     }
 
@@ -219,6 +223,11 @@ impl Sandbox {
     pub fn input_file(&self, content: &Blob) -> Result<File> {
         let file = self.output_file(content.len())?;
         fill_and_seal(file, content).trying_to("copy a program's input")
+    }
+
+    /// As [`Sandbox::input_file`], but a large `content` that is given again is not copied again.
+    pub fn lend_input(&self, content: &Blob) -> Result<Input<'_>> {
+        self.spare_inputs.lend(content, || self.input_file(content))
     }
 
     /// Fails where a program's output or files may have been cut short, even if it ended well.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::{Event, Session};
 use crate::error::{Result, refuse};
 use crate::model::results::{
-    Author, CaseResult, Clue, Report, Similarity, StudentId, SubmissionResult, Unassigned,
+    Author, CaseResult, Report, Similarity, StudentId, SubmissionResult, Unassigned,
 };
 use crate::problem::Problem;
 use crate::sandbox::Folder;
@@ -249,11 +249,8 @@ impl<'a> Entrance<'a> {
 }
 
 fn wrong_output(case: &CaseResult) -> Option<WrongOutput> {
-    case.clues().iter().find_map(|clue| match clue {
-        Clue::Digests { actual, .. } => Some(WrongOutput {
-            case: case.name.clone(),
-            digest: actual.clone(),
-        }),
-        _ => None,
+    Some(WrongOutput {
+        case: case.name.clone(),
+        digest: case.digests()?.actual.to_owned(),
     })
 }

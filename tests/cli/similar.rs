@@ -142,6 +142,16 @@ fn starter_code_counts_for_nothing() {
 }
 
 #[test]
+fn naming_a_hand_in_as_the_starter_changes_no_mark() {
+    let place = course();
+    place
+        .write("class/student-01.sh", RIGHT)
+        .write("class/student-02.sh", WRONG);
+    let report = grade_class(&place, "p class --similar --starter class/student-01.sh").json();
+    assert_eq!(marks(&report), ["student-01:AC", "student-02:WA"]);
+}
+
+#[test]
 fn a_starter_without_code_is_refused() {
     let place = honest_class();
     place.write("notes/task.pdf", "%PDF");

@@ -3,24 +3,11 @@
 use std::collections::HashSet;
 
 use super::Evidence;
-use crate::model::results::{Advice, CaseResult, Clue, Excerpt, Hint};
+use crate::model::results::{Advice, CaseResult, Clue, Digests, Excerpt, Hint};
 
 /// A count that starts or ends in the wrong place is off by no more. A larger offset has other
 /// causes, such as a variable that is never set.
 const LARGEST_MISCOUNT: u64 = 2;
-
-/// Digests of what a case expected and of what was printed.
-struct Digests<'a> {
-    expected: &'a str,
-    actual: &'a str,
-}
-
-fn digests(case: &CaseResult) -> Option<Digests<'_>> {
-    case.clues().iter().find_map(|clue| match clue {
-        Clue::Digests { expected, actual } => Some(Digests { expected, actual }),
-        _ => None,
-    })
-}
 
 fn offset(case: &CaseResult) -> Option<i64> {
     case.clues().iter().find_map(|clue| match clue {
@@ -56,7 +43,7 @@ impl Evidence<'_> {
     }
 
     fn wrong_answers(&self) -> impl Iterator<Item = Digests<'_>> {
-        self.failures.iter().filter_map(|case| digests(case))
+        self.failures.iter().filter_map(|case| case.digests())
     }
 
     pub(super) fn distinct_wrong_outputs(&self) -> usize {

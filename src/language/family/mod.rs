@@ -12,12 +12,14 @@ mod rust;
 pub mod samplers;
 mod signs;
 mod usage;
+pub mod warm;
 
 use std::ffi::OsString;
 use std::path::Path;
 
 use self::samplers::Sampler;
 pub use self::signs::{Locator, ProjectNames, Texts, Tooling, TraceSigns};
+use self::warm::WarmServer;
 use super::table::FamilyName;
 use super::tokens::Syntax;
 use super::{Language, Phrasing, SharedWork, SourceFile, Staged, Standards};
@@ -128,6 +130,11 @@ pub(super) trait Family {
 
     /// What shows where its programs spend their time.
     fn sampler(&self) -> Option<Sampler> {
+        None
+    }
+
+    /// What runs its programs on many inputs with one start of the runtime.
+    fn warm_server(&self) -> Option<WarmServer> {
         None
     }
 

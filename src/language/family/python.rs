@@ -7,6 +7,7 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 
 use super::samplers::{self, Sampler};
+use super::warm::{self, WarmServer};
 use super::{Family, Locator, ProjectNames, Tooling, TraceSigns, usage};
 use crate::files::file_name;
 use crate::language::tokens::{self, BlockComments, Syntax, TokenKind};
@@ -106,6 +107,10 @@ impl Family for Python {
 
     fn sampler(&self) -> Option<Sampler> {
         Some(samplers::PYTHON)
+    }
+
+    fn warm_server(&self) -> Option<WarmServer> {
+        Some(warm::PYTHON)
     }
 
     fn project_names(&self) -> ProjectNames {

@@ -61,6 +61,15 @@ impl CaseResult {
         self.detail.as_ref().map_or(&[], |detail| &detail.clues)
     }
 
+    pub fn digests(&self) -> Option<Digests<'_>> {
+        self.detail.as_ref()?.digests()
+    }
+
+    /// Whether its excerpts were dropped.
+    pub fn is_abridged(&self) -> bool {
+        self.detail.as_ref().is_some_and(|it| it.omitted_bytes > 0)
+    }
+
     /// The end of its standard error, where it failed.
     pub fn stderr(&self) -> &str {
         let detail = self.detail.as_deref();
@@ -93,7 +102,7 @@ pub enum Credit {
 }
 
 /// A bounded excerpt of a failing case.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Detail {
     /// How the program was called, where the case has arguments or a command.
     pub command: Option<String>,
@@ -109,10 +118,27 @@ pub struct Detail {
     /// A checker's message that is not for students.
     pub staff_message: Option<String>,
     pub clues: Vec<Clue>,
+    /// How much text was dropped, in a class, because earlier failures show enough.
+    pub omitted_bytes: usize,
+}
+
+impl Detail {
+    /// The digests of what was expected and of what was printed, for a wrong output.
+    pub fn digests(&self) -> Option<Digests<'_>> {
+        self.clues.iter().find_map(|clue| match clue {
+            Clue::Digests { expected, actual } => Some(Digests { expected, actual }),
+            _ => None,
+        })
+    }
+}
+
+pub struct Digests<'a> {
+    pub expected: &'a str,
+    pub actual: &'a str,
 }
 
 /// Standard error or a written file that is not as expected.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct WrongPart {
     /// `None` for standard error.
     pub file: Option<String>,
@@ -133,7 +159,7 @@ impl WrongPart {
 }
 
 /// The lines around the first difference.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Difference {
     /// Where the program's output first differs, both from 1.
     pub line: u64,
@@ -142,7 +168,7 @@ pub struct Difference {
     pub actual: Excerpt,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Excerpt {
     pub first_line: u64,
     pub lines: Vec<String>,
@@ -151,7 +177,7 @@ pub struct Excerpt {
 }
 
 /// Something seen on one failing case. Hints are drawn from the clues of all cases together.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Clue {
     NoOutput,
     /// Only the white space differs.
@@ -180,7 +206,7 @@ pub enum Clue {
 }
 
 /// A setting in `[compare]` that lets more outputs pass.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum LooserRule {
     Tokens,
     IgnoreCase,
@@ -199,7 +225,7 @@ impl LooserRule {
 }
 
 /// An exception that nothing caught. Of one that wraps another, it is the first cause.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Exception {
     pub name: String,
     /// On one line.
@@ -210,7 +236,7 @@ pub struct Exception {
 }
 
 /// Where in its line a runtime says that an exception arose, in characters from 0.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Pointer {
     Column(usize),
     /// It is counted from the line's first word.
@@ -221,7 +247,7 @@ pub enum Pointer {
 }
 
 /// A line of a source file, under the name that its author gave it.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Place {
     pub file: String,
     pub line: u32,

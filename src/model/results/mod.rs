@@ -15,8 +15,8 @@ use serde::{Deserialize, Serialize};
 
 pub use self::audit::{Audit, Dispute, InputCounts, ProposedCase};
 pub use self::case::{
-    CaseResult, Clue, Credit, Detail, Difference, Exception, Excerpt, LooserRule, Place, Pointer,
-    SkipReason, WrongPart,
+    CaseResult, Clue, Credit, Detail, Difference, Digests, Exception, Excerpt, LooserRule, Place,
+    Pointer, SkipReason, WrongPart,
 };
 pub use self::class::{
     ClassInfo, ImportOptions, Lms, Match, Preview, Shard, Unassigned, Worksheet, WorksheetRow,

@@ -296,6 +296,9 @@ pub struct Detail {
     /// What the hints are drawn from.
     #[serde(skip_serializing_if = "is_default")]
     pub clues: Vec<Clue>,
+    /// In a class: how much of the excerpts was dropped, because earlier failures show enough.
+    #[serde(skip_serializing_if = "is_default")]
+    pub omitted_bytes: usize,
 }
 
 /// Standard error or a written file that is not as expected.

@@ -9,6 +9,8 @@ mod similar;
 mod tests;
 mod write;
 
+use std::io::{self, BufRead, Write};
+
 use serde::Deserialize;
 
 use super::Export;
@@ -23,6 +25,12 @@ pub const JSON: Export = Export::new(
     "All results, which `gradekit report` can render again",
     |report| super::pretty_json(&write::report(report)),
 );
+
+/// The bytes of [`JSON`], one result at a time.
+pub fn write_json(report: &Report, mut out: impl Write) -> io::Result<()> {
+    serde_json::to_writer_pretty(&mut out, &write::report(report))?;
+    out.write_all(b"\n")
+}
 
 pub fn results_schema() -> serde_json::Value {
     schemars::schema_for!(json::Report).to_value()
@@ -58,7 +66,7 @@ pub struct Mark {
 
 /// The marks in saved results, read without their cases. An interrupted or a partial run has none.
 /// `None` if these are no results at all.
-pub fn saved_marks(bytes: &[u8]) -> Option<Vec<Mark>> {
+pub fn saved_marks(results: impl BufRead) -> Option<Vec<Mark>> {
     #[derive(Deserialize)]
     struct Saved {
         #[serde(rename = "format")]
@@ -79,7 +87,7 @@ pub fn saved_marks(bytes: &[u8]) -> Option<Vec<Mark>> {
         score: Option<f64>,
     }
 
-    let saved: Saved = serde_json::from_slice(bytes).ok()?;
+    let saved: Saved = serde_json::from_reader(results).ok()?;
     if saved.interrupted || saved.partial {
         return Some(Vec::new());
     }

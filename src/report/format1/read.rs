@@ -297,6 +297,7 @@ fn detail(detail: json::Detail) -> model::Detail {
         dialogue: detail.dialogue,
         staff_message: detail.staff_message,
         clues: detail.clues.into_iter().map(clue).collect(),
+        omitted_bytes: detail.omitted_bytes,
     }
 }
 

@@ -242,6 +242,7 @@ fn detail(detail: &model::Detail) -> json::Detail {
         dialogue: detail.dialogue.clone(),
         staff_message: detail.staff_message.clone(),
         clues: detail.clues.iter().map(clue).collect(),
+        omitted_bytes: detail.omitted_bytes,
     }
 }
 

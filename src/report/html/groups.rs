@@ -1,5 +1,8 @@
 //! The overview's card of students who fail alike.
 
+use std::collections::HashMap;
+use std::ptr;
+
 use super::parts::InputPart;
 use crate::model::Verdict;
 use crate::model::results::{CaseResult, Excerpt, ProblemInfo, SubmissionResult};
@@ -41,10 +44,12 @@ pub struct Shown {
 
 impl<'a> Groups<'a> {
     pub fn of(problem: Option<&'a ProblemInfo>, results: &[&'a SubmissionResult]) -> Self {
+        let numbered = results.iter().enumerate();
+        let rows: HashMap<_, _> = numbered
+            .map(|(row, it)| (ptr::from_ref(*it), row))
+            .collect();
         let member = |result: &&SubmissionResult| Member {
-            row: (results.iter())
-                .position(|it| std::ptr::eq(*it, *result))
-                .unwrap_or(0),
+            row: rows[&ptr::from_ref(*result)],
             name: result.student.to_string(),
         };
         let mut groups = Self::default();

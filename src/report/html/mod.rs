@@ -63,6 +63,7 @@ fn page(report: &Report, results: &[&SubmissionResult]) -> Result<String> {
         result,
         problem: report.problem(&result.problem),
         is_standalone: true,
+        most_failures: usize::MAX,
     });
     let page = Page {
         style: STYLE,

@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use askama::Template;
-use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::adjusting::{self, Adjusting};
@@ -17,12 +16,13 @@ use crate::model::Verdict;
 use crate::model::results::{CaseInfo, ProblemInfo, Report, SubmissionResult};
 use crate::report::analysis::{self, Difficulty, ProblemResults, Student};
 use crate::text;
-use rayon::ThreadPoolBuilder;
 
 /// These keep the cards above the grid short.
 const MOST_HARDEST: usize = 8;
 const MOST_TITLES: usize = 4;
 const TALLEST_BAR_PIXELS: usize = 100;
+/// The failing students share this many, which keeps a large class's page quick to open.
+const MOST_FAILURES: usize = 2500;
 
 const SCRIPT: &str = concat!(
     include_str!("dom.js"),
@@ -70,15 +70,16 @@ struct Bar {
 /// `way_back` leads from the page to the folder that gradekit ran in. With it, inputs are linked.
 pub fn render(report: &Report, way_back: Option<&Path>) -> Result<String> {
     let problems = analysis::by_problem(report);
-    // Rayon's global pool would panic where no thread can be started.
-    let threads = ThreadPoolBuilder::new()
-        .build()
-        .trying_to("start threads")?;
+    let failing = report
+        .results
+        .iter()
+        .filter(|it| it.grade.failures().next().is_some());
+    let most_failures = (MOST_FAILURES / failing.count().max(1)).max(1);
     let mut grids = Vec::new();
     let mut titles = Vec::new();
     for problem in &problems {
         let info = report.problem(problem.name);
-        let grid = threads.install(|| grid(info, &problem.results, way_back));
+        let grid = grid(info, &problem.results, most_failures, way_back);
         grids.push(grid.trying_to("write HTML")?);
         titles.push(match info.and_then(|info| info.title.as_ref()) {
             Some(title) => format!("{} {title}", problem.name),
@@ -108,6 +109,7 @@ pub fn render(report: &Report, way_back: Option<&Path>) -> Result<String> {
 fn grid(
     problem: Option<&ProblemInfo>,
     results: &[&SubmissionResult],
+    most_failures: usize,
     way_back: Option<&Path>,
 ) -> askama::Result<Value> {
     let mut cases = Vec::new();
@@ -115,7 +117,9 @@ fn grid(
         let info = problem.and_then(|problem| problem.cases.get(index));
         cases.push(grid_column(&case.name, info, way_back)?);
     }
-    let rows = results.par_iter().map(|result| grid_row(problem, result));
+    let rows = results
+        .iter()
+        .map(|result| grid_row(problem, result, most_failures));
     let rows = rows.collect::<askama::Result<Vec<_>>>()?;
     let verdicts = verdicts_in(results).into_iter();
     let words: BTreeMap<_, _> = verdicts.map(|it| (it.to_string(), it.words())).collect();
@@ -161,12 +165,17 @@ fn argument(path: &str) -> String {
     text::shell_word(&format!("{folder}{path}"))
 }
 
-fn grid_row(problem: Option<&ProblemInfo>, result: &SubmissionResult) -> askama::Result<Value> {
+fn grid_row(
+    problem: Option<&ProblemInfo>,
+    result: &SubmissionResult,
+    most_failures: usize,
+) -> askama::Result<Value> {
     let cells: Vec<_> = result.grade.cases.iter().map(|case| case.verdict).collect();
     let details = ResultPart {
         result,
         problem,
         is_standalone: false,
+        most_failures,
     };
     Ok(json!({
         "name": result.student.to_string(),

@@ -27,6 +27,8 @@ pub struct ResultPart<'a> {
     pub problem: Option<&'a ProblemInfo>,
     /// In the overview, inputs are shared between students, and the grid lists the passing cases.
     pub is_standalone: bool,
+    /// How many failures it has room for.
+    pub most_failures: usize,
 }
 
 impl ResultPart<'_> {
@@ -71,7 +73,15 @@ impl ResultPart<'_> {
     /// The failures that have something to show, with their positions.
     fn explained(&self) -> Vec<(usize, &CaseResult)> {
         let failures = self.result.grade.failures();
-        failures.filter(|(_, case)| has_explanation(case)).collect()
+        let explained = failures.filter(|(_, case)| has_explanation(case));
+        explained.take(self.most_failures).collect()
+    }
+
+    /// How many more it would show if it had the room.
+    fn left_out(&self) -> usize {
+        let failures = self.result.grade.failures();
+        let explained = failures.filter(|(_, case)| has_explanation(case));
+        explained.skip(self.most_failures).count()
     }
 
     /// The failures that have only a name and a verdict.

@@ -102,6 +102,9 @@ impl Page {
             if let Some(stderr) = &detail.stderr {
                 self.standard_error(stderr);
             }
+            if case.is_abridged() {
+                self.prose("  ", DIM, crate::report::words::ABRIDGED);
+            }
         }
         if let Some(Rerun {
             before_case,

@@ -17,6 +17,10 @@ pub use self::note::MOST_FILES_IN_A_NOTE;
 use crate::model::results::{CaseResult, Grade, InputOrigin, Place, Report, SkipReason, StudentId};
 use crate::text;
 
+/// Under a failure whose excerpts were dropped.
+pub const ABRIDGED: &str =
+    "Only the first failures are kept in full. Run this case again to see all of it.";
+
 /// "name (id)", on one line.
 impl fmt::Display for StudentId {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {

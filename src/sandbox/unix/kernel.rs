@@ -56,6 +56,11 @@ pub trait Kernel {
         Ok(file)
     }
 
+    /// An input that no program can have changed, opened again at its start.
+    fn reopen_sealed(_file: &File) -> Option<File> {
+        None
+    }
+
     /// Returns the supervisor's id in the keeper, and `None` in the supervisor. Fails where the
     /// kernel cannot give the level that `setup` asks for.
     fn fork_supervisor(setup: &CellSetup) -> io::Result<Option<Pid>> {

@@ -180,6 +180,10 @@ impl Backend for Unix {
         ThisKernel::seal(file)
     }
 
+    fn reopen_sealed(file: &File) -> Option<File> {
+        ThisKernel::reopen_sealed(file)
+    }
+
     fn free_disk(folder: &Path) -> Option<u64> {
         let disk = rustix::fs::statvfs(folder).ok()?;
         Some(disk.f_bavail * disk.f_frsize)

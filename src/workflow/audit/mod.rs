@@ -14,8 +14,6 @@ mod propose;
 mod save;
 mod search;
 
-use std::time::Instant;
-
 use self::ballots::Ballots;
 use self::poll::{Authority, Panel};
 use self::propose::Proposal;
@@ -153,7 +151,7 @@ impl Auditor<'_> {
         }
 
         self.events.begin(Stage::Searching, 1);
-        let panel = Panel::new(self.judge, programs, Instant::now() + options.budget);
+        let panel = Panel::new(self.judge, programs, options);
         let ballots = Ballots::new(panel, authority, self.reference);
         let findings = search::search(self.source, &ballots, options)?;
         let inputs = findings.inputs;

@@ -5,12 +5,14 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::Instant;
 
-use crate::build::Program;
+use crate::build::WarmRuntime;
 use crate::error::{Context, Error, Result};
 use crate::files::Blob;
 use crate::judge::{Judge, Judged, Trial};
 use crate::model::Verdict;
+use crate::sandbox;
 use crate::workflow::class::PassingProgram;
+use crate::workflow::stress::Options;
 
 /// With no reference, fewer programs than this that agree may just share a mistake.
 const FEWEST_FOR_AN_ANSWER: usize = 3;
@@ -79,17 +81,19 @@ pub struct Panel<'a> {
     /// Those that are known to be wrong by running out of time. Each further run could take the
     /// whole limit, so they get none, and count as agreeing with nobody.
     retired: Vec<AtomicBool>,
+    warm: Vec<WarmRuntime>,
     deadline: Instant,
 }
 
 impl<'a> Panel<'a> {
-    /// No program is started after `deadline`.
-    pub fn new(judge: &'a Judge<'a>, programs: &'a [PassingProgram], deadline: Instant) -> Self {
+    /// No program is started once the budget is spent, which begins now.
+    pub fn new(judge: &'a Judge<'a>, programs: &'a [PassingProgram], options: Options) -> Self {
         Self {
             judge,
             programs,
             retired: programs.iter().map(|_| AtomicBool::new(false)).collect(),
-            deadline,
+            warm: warm_runtimes(judge, programs, options),
+            deadline: Instant::now() + options.budget,
         }
     }
 
@@ -107,7 +111,12 @@ impl<'a> Panel<'a> {
     }
 
     fn poll_against_reference(&self, trial: Trial<'static>, authority: Authority) -> Result<Poll> {
-        let mut failures = self.run_all(|program| self.judge.judge(program, &trial))?;
+        let mut failures = self.run_all(|position| {
+            let program = &self.programs[position].program;
+            let limits = program.limits(self.judge.problem.rules.limits_for(&trial.options));
+            let warm = &self.warm[position];
+            self.judge.judge_warm(program, warm, limits, &trial)
+        })?;
         // Those that had no turn might have outvoted the reference.
         if Instant::now() >= self.deadline && failures.len() < self.programs.len() {
             return Ok(Poll::Undecided);
@@ -164,7 +173,10 @@ impl<'a> Panel<'a> {
     }
 
     fn poll_for_answer(&self, mut trial: Trial<'static>) -> Result<Poll> {
-        let runs = self.run_all(|program| self.judge.produce(program, &trial))?;
+        // Their outputs become the answer, so no run is warm.
+        let produce =
+            |position: usize| self.judge.produce(&self.programs[position].program, &trial);
+        let runs = self.run_all(produce)?;
         let Some(answer) = commonest(&outputs_with(Verdict::Accepted, &runs))? else {
             return Ok(Poll::Undecided);
         };
@@ -205,7 +217,7 @@ impl<'a> Panel<'a> {
     /// Leaves out the retired, and the rest once time is up or most have run out of theirs.
     fn run_all(
         &self,
-        run: impl Fn(&Program) -> Result<Judged> + Sync,
+        run: impl Fn(usize) -> Result<Judged> + Sync,
     ) -> Result<BTreeMap<usize, Judged>> {
         let timeouts = AtomicUsize::new(0);
         let positions: Vec<usize> = (0..self.programs.len()).collect();
@@ -216,10 +228,9 @@ impl<'a> Panel<'a> {
             {
                 return Ok(None);
             }
-            let program = &self.programs[position].program;
-            let judged = unless_our_failure(run(program)?)?;
+            let judged = unless_our_failure(run(position)?)?;
             if position >= MOST_WITH_CELLS {
-                program.close_cells();
+                self.programs[position].program.close_cells();
             }
             if judged.result.verdict == Verdict::TimeLimit {
                 timeouts.fetch_add(1, Ordering::Relaxed);
@@ -228,6 +239,28 @@ impl<'a> Panel<'a> {
         })?;
         Ok(runs.into_iter().flatten().collect())
     }
+}
+
+/// A server keeps its memory between inputs, so only as many programs get one as half of the free
+/// memory would hold at their limits.
+fn warm_runtimes(
+    judge: &Judge<'_>,
+    programs: &[PassingProgram],
+    options: Options,
+) -> Vec<WarmRuntime> {
+    let mut room = sandbox::available_memory().unwrap_or(0) / 2;
+    let mut runtimes = Vec::new();
+    for (position, passing) in programs.iter().enumerate() {
+        let warm = options.warm_runtime(&passing.program);
+        let memory = passing.program.limits(judge.problem.rules.limits).memory;
+        if warm.is_possible() && position < MOST_WITH_CELLS && memory <= room {
+            room -= memory;
+            runtimes.push(warm);
+        } else {
+            runtimes.push(WarmRuntime::default());
+        }
+    }
+    runtimes
 }
 
 fn unless_our_failure(run: Judged) -> Result<Judged> {

@@ -125,6 +125,7 @@ fn repeat(
     let as_it_is = Options {
         seed: 0,
         budget: Duration::ZERO,
+        starts_afresh: true,
     };
     for _ in 0..TRIES_TO_REPEAT {
         let failing = stress::shrink_failure(source, ballots, program, &found.candidate, as_it_is)?;

@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use super::Class;
+use super::excerpts::{Allowance, SharedDetails, abridged};
 use super::journal::Journal;
 use super::keys::ProblemKeys;
 use super::work::{GradedWork, Work};
@@ -15,6 +16,7 @@ use crate::fingerprint::Fingerprint;
 use crate::judge::{BuildResult, Observer};
 use crate::model::Verdict;
 use crate::model::results::{CaseResult, Grade, MemoryCheck};
+use crate::problem::Problem;
 use crate::submission::Sources;
 use crate::workflow::{Events, Stage};
 
@@ -60,7 +62,8 @@ impl Class<'_> {
         journal: &Journal,
     ) -> Result<Grading<'w>> {
         let events = self.session.events;
-        let mut jobs = distinct_jobs(works, keys, journal, events);
+        let details = SharedDetails::default();
+        let mut jobs = distinct_jobs(works, keys, journal, &details, events);
         // The slowest start first, so that no core ends up waiting for one.
         jobs.sort_by_key(|job| Reverse(job.time_allowed()));
         let steps = jobs.iter().map(|job| job.unknown_cases).sum();
@@ -121,6 +124,7 @@ fn distinct_jobs<'a>(
     works: &'a [Work<'a>],
     keys: &'a [ProblemKeys],
     journal: &'a Journal,
+    details: &'a SharedDetails,
     events: &'a dyn Events,
 ) -> Vec<Job<'a>> {
     let mut jobs: Vec<Job<'_>> = Vec::new();
@@ -138,6 +142,9 @@ fn distinct_jobs<'a>(
             journal,
             program_key: work.fingerprint,
             keys: &keys[work.problem_index],
+            problem: work.problem,
+            allowance: Allowance::new(work.problem),
+            details,
             events,
             cases_run: AtomicUsize::new(0),
         };
@@ -158,6 +165,9 @@ struct JournalObserver<'a> {
     /// Also the key of its build. Without one, nothing is recalled or recorded.
     program_key: Option<Fingerprint>,
     keys: &'a ProblemKeys,
+    problem: &'a Problem,
+    allowance: Allowance<'a>,
+    details: &'a SharedDetails,
     events: &'a dyn Events,
     cases_run: AtomicUsize,
 }
@@ -188,7 +198,13 @@ impl Observer for JournalObserver<'_> {
     }
 
     fn recall_case(&self, index: usize) -> Option<CaseResult> {
-        self.journal.recall(self.case_key(index)?)
+        let result: CaseResult = self.journal.recall(self.case_key(index)?)?;
+        let keeps_excerpts = self.allowance.admits(index, &result);
+        // The failures before it are gone, so it is run again for its own excerpts.
+        if keeps_excerpts && result.is_abridged() {
+            return None;
+        }
+        Some(result)
     }
 
     fn recall_memory_check(&self, index: usize) -> Option<MemoryCheck> {
@@ -212,9 +228,26 @@ impl Observer for JournalObserver<'_> {
         if result.verdict != Verdict::JudgeError
             && let Some(key) = self.case_key(index)
         {
-            self.journal.record(key, result);
+            if self.allowance.admits(index, result) {
+                self.journal.record(key, result);
+            } else {
+                self.journal.record(key, &abridged(result));
+            }
         }
         self.cases_run.fetch_add(1, Ordering::Relaxed);
         self.events.advance(1);
+    }
+
+    fn abridge(&self, cases: &mut [CaseResult]) {
+        // A new one, since a case that was run may count as skipped by now.
+        let allowance = Allowance::new(self.problem);
+        for (index, case) in cases.iter_mut().enumerate() {
+            if !allowance.admits(index, case) {
+                *case = abridged(case);
+            }
+            if let Some(detail) = &mut case.detail {
+                self.details.share(detail);
+            }
+        }
     }
 }

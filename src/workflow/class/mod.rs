@@ -6,7 +6,8 @@
 //!    neutral name (`alias.rs`), so that identical programs have one fingerprint.
 //! 3. Each distinct program is graded once (`grading.rs`). Results go to the journal as they come
 //!    (`journal.rs`), keyed by the program and the case (`keys.rs`). What the journal already
-//!    has is not run, which is all there is to resuming and to regrading only what changed.
+//!    has is not run, which is all there is to resuming and to regrading only what changed. Only a
+//!    program's first failures keep their excerpts (`excerpts.rs`).
 //! 4. With `--explain`, each failing program gets a small failing input (`explain.rs`), and a
 //!    second look for the line (`diagnosis.rs`).
 //! 5. Each grade is given to its student, under their own file names (`work.rs`).
@@ -18,6 +19,7 @@
 
 mod alias;
 mod diagnosis;
+mod excerpts;
 mod explain;
 mod grading;
 mod journal;
@@ -129,7 +131,7 @@ pub fn grade(session: &mut Session<'_>, options: &ClassOptions) -> Result<Graded
     }
 
     let class = Class {
-        judges: session.judges(),
+        judges: Class::judges_of(session),
         session,
         options,
     };
@@ -213,6 +215,11 @@ struct Class<'a> {
 }
 
 impl Class<'_> {
+    fn judges_of<'s>(session: &'s Session<'_>) -> Vec<Judge<'s>> {
+        let judges = session.judges().into_iter();
+        judges.map(Judge::for_many_programs).collect()
+    }
+
     /// `explain` may give the graded works their counterexamples.
     fn grade(
         &self,

@@ -8,19 +8,19 @@ use std::fs::{self, File, OpenOptions};
 use std::io::{self, Write};
 use std::path::{Component, Path, PathBuf};
 
+use rayon::ThreadPoolBuilder;
 use rayon::prelude::*;
 
 use crate::error::{Context, Error, Result, refuse};
-use crate::files;
+use crate::files::{self, Blob, Staged};
+use crate::model::Warning;
 use crate::model::results::{Report, StudentId};
-use crate::model::{MB, Warning};
 use crate::report::analysis::{Student, students};
 use crate::report::feedback_zip::FeedbackZip;
 use crate::report::worksheet::Import;
 use crate::report::{self, Mark, html};
 use crate::text;
 use crate::workflow::Events;
-use rayon::ThreadPoolBuilder;
 
 const GRADEBOOK: &str = "gradebook.csv";
 const OVERVIEW: &str = "index.html";
@@ -29,7 +29,6 @@ const MAIN_FILES: [&str; 3] = [GRADEBOOK, OVERVIEW, RESULTS];
 const FEEDBACK: &str = "feedback";
 const STATE: &str = ".gradekit";
 const LIST: &str = ".gradekit/files";
-const LARGEST_RESULTS: u64 = 4096 * MB;
 
 pub struct OutDir {
     path: PathBuf,
@@ -49,12 +48,17 @@ struct Written {
 }
 
 /// Folders of every release have digests of this form, so it cannot change.
-fn digest(content: &[u8]) -> String {
-    blake3::hash(content).to_hex()[..24].to_owned()
+fn digest(content: &Blob) -> io::Result<String> {
+    Ok(content.digest()?.to_hex()[..24].to_owned())
 }
 
 fn marks_in(folder: &Path) -> Option<Vec<Mark>> {
-    report::saved_marks(&files::read(&folder.join(RESULTS), LARGEST_RESULTS).ok()?)
+    report::saved_marks(Blob::open(&folder.join(RESULTS)).ok()?.buffered())
+}
+
+/// A large class's results go through a temporary file, and are never in memory as text.
+fn results_of(report: &Report) -> Result<Blob> {
+    Blob::spooled(|out| report::write_json(report, out)).trying_to("write the results")
 }
 
 impl OutDir {
@@ -110,14 +114,14 @@ impl OutDir {
     /// Keeps what an interrupted first run has finished. A finished run's files stay as they are.
     pub(super) fn write_unfinished(&self, report: &Report) -> Result<()> {
         if self.earlier_marks().is_empty() {
-            self.put(RESULTS, &report::JSON.render(report)?)?;
+            self.put(RESULTS, results_of(report)?)?;
         }
         Ok(())
     }
 
     /// Makes the folder hold this report: the gradebook, the overview, the feedback and the results.
     pub fn write(&self, report: &Report, events: &dyn Events) -> Result<()> {
-        let results = report::JSON.render(report)?;
+        let results = results_of(report)?;
         // Rayon's global pool would panic where no thread can be started.
         let threads = ThreadPoolBuilder::new()
             .build()
@@ -130,7 +134,7 @@ impl OutDir {
         }
         // The folder could be written when it was opened, so a failure here is not the caller's.
         let written = threads
-            .install(|| self.write_all(report, &results))
+            .install(|| self.write_all(report, results))
             .map_err(|cause| Error::internal(cause.to_string()))?;
         for copy in written.into_iter().filter_map(|file| file.kept_copy) {
             events.warn(Warning::EditedFileKept { copy });
@@ -154,7 +158,7 @@ impl OutDir {
     }
 
     /// Whether the folder already holds exactly these results.
-    fn is_current(&self, results: &[u8]) -> bool {
+    fn is_current(&self, results: &Blob) -> bool {
         let was_finished = self.ours.len() >= MAIN_FILES.len()
             && self.ours.values().all(|digests| digests.len() == 1);
         was_finished
@@ -165,23 +169,25 @@ impl OutDir {
                 .all(|(name, _)| self.is_untouched(name))
     }
 
-    fn is_listed(&self, name: &str, content: &[u8]) -> bool {
-        let digests = self.ours.get(name);
-        digests.is_some_and(|digests| digests.contains(&digest(content)))
+    fn is_listed(&self, name: &str, content: &Blob) -> bool {
+        match (self.ours.get(name), digest(content)) {
+            (Some(listed), Ok(digest)) => listed.contains(&digest),
+            _ => false,
+        }
     }
 
     fn is_untouched(&self, name: &str) -> bool {
-        fs::read(self.path.join(name)).is_ok_and(|present| self.is_listed(name, &present))
+        Blob::open(&self.path.join(name)).is_ok_and(|present| self.is_listed(name, &present))
     }
 
-    fn write_all(&self, report: &Report, results: &[u8]) -> Result<Vec<Written>> {
+    fn write_all(&self, report: &Report, results: Blob) -> Result<Vec<Written>> {
         let mut written = self.write_feedback(report, &students(report))?;
         if let Some(Ok(import)) = Import::of(report) {
-            written.push(self.put(import.file_name(), &import.render()?)?);
+            written.push(self.put(import.file_name(), import.render()?)?);
         }
-        written.push(self.put(GRADEBOOK, &report::CSV.render(report)?)?);
+        written.push(self.put(GRADEBOOK, report::CSV.render(report)?)?);
         let overview = html::overview(report, self.way_back().as_deref())?;
-        written.push(self.put(OVERVIEW, overview.as_bytes())?);
+        written.push(self.put(OVERVIEW, overview.into_bytes())?);
         written.push(self.put(RESULTS, results)?);
         self.remove_all_but(&written)?;
         Ok(written)
@@ -211,13 +217,13 @@ impl OutDir {
             .enumerate()
             .map(|(position, student)| {
                 let page = html::feedback(report, student)?;
-                let file = self.put(&names[position], page.as_bytes())?;
-                Ok((file, zip.pack(position, &page)?))
+                let packed = zip.pack(position, &page)?;
+                Ok((self.put(&names[position], page.into_bytes())?, packed))
             })
             .collect::<Result<_>>()?;
         if let Some(name) = zip.file_name() {
             let content = FeedbackZip::join(packed.into_iter().flatten())?;
-            written.push(self.put(name, &content)?);
+            written.push(self.put(name, content)?);
         }
         Ok(written)
     }
@@ -237,14 +243,16 @@ impl OutDir {
         files::replace(&self.path.join(LIST), list.as_bytes()).writing(&self.path)
     }
 
-    fn put(&self, name: &str, content: &[u8]) -> Result<Written> {
+    fn put(&self, name: &str, content: impl Into<Blob>) -> Result<Written> {
+        let content = content.into();
         let path = self.path.join(name);
         let mut written = Written {
             name: name.to_owned(),
-            digest: digest(content),
+            digest: digest(&content).writing(&path)?,
             kept_copy: None,
         };
-        if fs::read(&path).is_ok_and(|present| present == content) {
+        let present = Blob::open(&path).and_then(|present| digest(&present));
+        if present.is_ok_and(|digest| digest == written.digest) {
             return Ok(written);
         }
         if path.exists() && !self.is_untouched(name) {
@@ -254,7 +262,8 @@ impl OutDir {
         }
         // Listed first, so that after a kill the new file is not taken for an edited one.
         self.add_to_list(&written).writing(&self.path)?;
-        files::replace(&path, content).writing(&path)?;
+        let staged = Staged::new(&path, content.reader());
+        staged.and_then(Staged::commit).writing(&path)?;
         Ok(written)
     }
 

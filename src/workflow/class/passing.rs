@@ -28,7 +28,7 @@ pub fn examine_passing(
     let reception = receive_to_run(session, options)?;
     let scratch = session.engine.sandbox().folder()?;
     let class = Class {
-        judges: session.judges(),
+        judges: Class::judges_of(session),
         session,
         options,
     };

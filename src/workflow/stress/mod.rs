@@ -7,10 +7,12 @@
 //! 4. `present.rs` repeats the smallest, and makes a counterexample of it.
 //!
 //! `source.rs` says where inputs come from and which are valid, and `oracle.rs` which of them count.
+//! `answers.rs` keeps what the reference said for the next program's search.
 //! `search.rs` has what these steps share, and `job.rs` is the `stress` command around them.
 //! Each step tries inputs in a fixed order and takes the first that fails, however many run at
 //! once. So a seed gives the same input at any job count, unless the budget runs out first.
 
+mod answers;
 mod edits;
 mod effort;
 mod find;
@@ -23,13 +25,17 @@ mod secrets;
 mod shrink;
 mod source;
 
+use std::sync::OnceLock;
 use std::time::Duration;
 
+use parking_lot::Mutex;
+
+use self::answers::{Answers, RememberingOracle};
 pub use self::job::{Stressed, stress};
 pub use self::oracle::{Oracle, ReferenceOracle, trial_without_answer};
 use self::search::Search;
 pub use self::source::{Candidate, InputSource, Reach};
-use crate::build::Program;
+use crate::build::{Program, WarmRuntime};
 use crate::error::{Error, Result, refuse};
 use crate::files::Blob;
 use crate::judge::{Judge, Tool};
@@ -42,6 +48,18 @@ pub struct Options {
     pub seed: u32,
     /// For one submission.
     pub budget: Duration,
+    /// No runtime is kept warm.
+    pub starts_afresh: bool,
+}
+
+impl Options {
+    pub fn warm_runtime(self, program: &Program) -> WarmRuntime {
+        if self.starts_afresh {
+            WarmRuntime::default()
+        } else {
+            WarmRuntime::of(program)
+        }
+    }
 }
 
 /// Who is going to see what is found.
@@ -123,6 +141,8 @@ pub struct Searcher<'a> {
     /// Programs that pass every case. Most of them must agree with the reference on a guessed input.
     pub peers: Vec<Program>,
     reference: Tool,
+    warm_reference: OnceLock<WarmRuntime>,
+    answers: Mutex<Answers>,
 }
 
 impl<'a> Searcher<'a> {
@@ -152,6 +172,8 @@ impl<'a> Searcher<'a> {
             source: InputSource::new(judge, audience)?,
             peers: Vec::new(),
             reference: judge.reference(reference)?,
+            warm_reference: OnceLock::new(),
+            answers: Mutex::default(),
         })
     }
 
@@ -163,11 +185,16 @@ impl<'a> Searcher<'a> {
         known: &[Candidate],
     ) -> Result<SearchResult> {
         let judge = self.source.judge;
-        let oracle = ReferenceOracle {
-            judge,
-            reference: &self.reference,
-            peers: &self.peers,
-            is_lenient: self.source.is_guessing(),
+        let warm_up = || options.warm_runtime(&self.reference.program);
+        let oracle = RememberingOracle {
+            oracle: ReferenceOracle {
+                judge,
+                reference: &self.reference,
+                peers: &self.peers,
+                is_lenient: self.source.is_guessing(),
+            },
+            answers: &self.answers,
+            warm: self.warm_reference.get_or_init(warm_up),
         };
         let mut search = Search::new(&self.source, &oracle, target.program, options);
         search.wanted = target.verdict;

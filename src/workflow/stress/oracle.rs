@@ -17,6 +17,11 @@ pub trait Oracle: Sync {
     /// The input with its answer, or `None` if it does not count.
     fn trial(&self, candidate: &Candidate) -> Result<Option<Trial<'static>>>;
 
+    /// A quicker answer that may be wrong. It can show that a program passes, and nothing else.
+    fn draft(&self, _candidate: &Candidate) -> Result<Option<Trial<'static>>> {
+        Ok(None)
+    }
+
     /// A costlier test of whether an input counts. It is put only to an input whose basis is a
     /// guess, and only once a program has failed on it.
     fn confirms(&self, _trial: &Trial<'_>) -> Result<bool> {

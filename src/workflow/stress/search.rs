@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 use super::oracle::{MADE_UP, Oracle};
 use super::source::{Candidate, InputSource, Reach};
 use super::{Audience, Options};
-use crate::build::Program;
+use crate::build::{Program, WarmRuntime};
 use crate::error::{Error, Result};
 use crate::files::Blob;
 use crate::judge::{Judge, Judged, Trial};
@@ -62,6 +62,7 @@ pub struct Search<'a> {
     pub source: &'a InputSource<'a>,
     pub oracle: &'a dyn Oracle,
     pub program: &'a Program,
+    warm: WarmRuntime,
     pub limits: Limits,
     pub seed: u32,
     /// A failure with any other verdict is passed over.
@@ -90,6 +91,7 @@ impl<'a> Search<'a> {
             source,
             oracle,
             program,
+            warm: options.warm_runtime(program),
             limits: program.limits(source.judge.problem.rules.limits),
             seed: options.seed,
             wanted: None,
@@ -169,11 +171,24 @@ impl<'a> Search<'a> {
 
     /// Runs the program on a new input. `None` if it passes, or the input does not count.
     pub fn try_candidate(&self, candidate: &Candidate, limits: Limits) -> Result<Option<Failure>> {
+        let mut on_draft = None;
+        if let Some(draft) = self.oracle.draft(candidate)? {
+            let judged = self.run(&draft, limits)?;
+            if judged.result.verdict == Verdict::Accepted {
+                self.inputs_tried.fetch_add(1, Ordering::Relaxed);
+                return Ok(None);
+            }
+            on_draft = Some((draft.expected, judged));
+        }
         let Some(trial) = self.oracle.trial(candidate)? else {
             return Ok(None);
         };
         self.inputs_tried.fetch_add(1, Ordering::Relaxed);
-        self.try_input(trial, limits, candidate.origin.clone(), candidate.basis)
+        let judged = match on_draft {
+            Some((draft, judged)) if draft.in_memory() == trial.expected.in_memory() => judged,
+            _ => self.run(&trial, limits)?,
+        };
+        self.failure_in(judged, trial, candidate.origin.clone(), candidate.basis)
     }
 
     /// As `try_candidate`, for an input that has its answer.
@@ -184,9 +199,27 @@ impl<'a> Search<'a> {
         origin: InputOrigin,
         basis: Basis,
     ) -> Result<Option<Failure>> {
-        let Judged { result, output, .. } =
-            self.judge.judge_within(self.program, limits, &trial)?;
-        self.note_time_of(&result);
+        self.failure_in(self.run(&trial, limits)?, trial, origin, basis)
+    }
+
+    fn run(&self, trial: &Trial<'_>, limits: Limits) -> Result<Judged> {
+        let judged = self
+            .judge
+            .judge_warm(self.program, &self.warm, limits, trial)?;
+        if !judged.is_warm {
+            self.note_time_of(&judged.result);
+        }
+        Ok(judged)
+    }
+
+    fn failure_in(
+        &self,
+        judged: Judged,
+        trial: Trial<'_>,
+        origin: InputOrigin,
+        basis: Basis,
+    ) -> Result<Option<Failure>> {
+        let Judged { result, output, .. } = judged;
         match result.verdict {
             Verdict::Accepted => return Ok(None),
             // A checker owes nothing to an input that may not be valid.

@@ -56,7 +56,7 @@ pub fn verify(
             checked =
                 infer_time_limit_on(&session.engine, problem, runtimes(session.options)).map(drop);
         }
-        let judge = Judge::new(&session.engine, problem);
+        let judge = Judge::new(&session.engine, problem).for_many_programs();
         let mut verifier = Verifier::new(&judge, session.options, session.events);
         let is_interrupted = match checked.and_then(|()| verifier.check_all(listener)) {
             Ok(()) => false,

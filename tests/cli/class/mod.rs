@@ -1,5 +1,6 @@
 //! What `class` leaves behind, and long runs.
 
+mod excerpts;
 mod journal;
 mod out_folder;
 mod shards;

@@ -1,6 +1,7 @@
 //! Small failing inputs.
 
 mod exhaustive;
+mod warm;
 mod without_tools;
 
 use serde_json::Value;

@@ -10,6 +10,7 @@ use regex_lite::Regex;
 
 pub use self::main_class::{NoMainClass, main_class};
 use super::samplers::{self, Sampler};
+use super::warm::{self, WarmServer};
 use super::{Family, Locator, ProjectNames, Tooling, TraceSigns, usage};
 use crate::language::tokens::Syntax;
 use crate::language::{Language, Phrasing, SharedWork, SourceFile, Staged};
@@ -75,6 +76,10 @@ impl Family for Jvm {
 
     fn sampler(&self) -> Option<Sampler> {
         Some(samplers::JVM)
+    }
+
+    fn warm_server(&self) -> Option<WarmServer> {
+        Some(warm::JVM)
     }
 
     fn project_names(&self) -> ProjectNames {

@@ -70,9 +70,20 @@ impl Kernel for Linux {
 
     fn seal(file: File) -> io::Result<File> {
         // Only a file in memory can be sealed. Either kind is opened again, for reading only.
-        let seals = SealFlags::WRITE | SealFlags::GROW | SealFlags::SHRINK | SealFlags::SEAL;
-        let _ = rustix::fs::fcntl_add_seals(&file, seals);
-        File::open(format!("/proc/self/fd/{}", file.as_raw_fd()))
+        let _ = rustix::fs::fcntl_add_seals(&file, INPUT_SEALS);
+        reopen(&file)
+    }
+
+    fn reopen_sealed(file: &File) -> Option<File> {
+        if !rustix::fs::fcntl_get_seals(file)
+            .ok()?
+            .contains(INPUT_SEALS)
+        {
+            return None;
+        }
+        // No seal covers the permissions, which the next program needs for `/dev/stdin`.
+        rustix::fs::fchmod(file, rustix::fs::Mode::from_raw_mode(0o666)).ok()?;
+        reopen(file).ok()
     }
 
     fn fork_supervisor(setup: &CellSetup) -> io::Result<Option<Pid>> {
@@ -93,6 +104,16 @@ impl Kernel for Linux {
     fn meter() -> Option<Box<dyn Meter>> {
         Some(Box::new(meter::ProcMeter::default()))
     }
+}
+
+const INPUT_SEALS: SealFlags = SealFlags::WRITE
+    .union(SealFlags::GROW)
+    .union(SealFlags::SHRINK)
+    .union(SealFlags::SEAL);
+
+/// For reading only, and with a position of its own.
+fn reopen(file: &File) -> io::Result<File> {
+    File::open(format!("/proc/self/fd/{}", file.as_raw_fd()))
 }
 
 fn memory_file() -> io::Result<File> {
