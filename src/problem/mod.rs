@@ -10,7 +10,6 @@ mod commands;
 mod constants;
 mod declared;
 mod drivers;
-mod format;
 mod groups;
 mod layout;
 mod load;

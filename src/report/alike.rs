@@ -175,6 +175,7 @@ mod tests {
     use std::sync::Arc;
 
     use super::*;
+    use crate::model::results::Clue;
     use crate::model::results::{Advice, Hint, Outcome, Place, SourceLine};
     use crate::report::samples::{result, scored};
 
@@ -245,7 +246,7 @@ mod tests {
                 ..Exception::default()
             };
             case.detail = Some(Arc::new(Detail {
-                clues: vec![crate::model::results::Clue::Exception(exception)],
+                clues: vec![Clue::Exception(exception)],
                 ..Detail::default()
             }));
             result("student-01", scored(0.0), vec![case])

@@ -1,6 +1,7 @@
 //! Saved results: the one place that knows their JSON. `json.rs` is the format, and `write.rs` and
 //! `read.rs` convert the model's types to it and from it.
 
+mod files;
 mod json;
 mod read;
 mod sentences;

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::files::{read_source, read_unassigned};
 use super::{json, sentences, similar};
 use crate::model::Deadline;
 use crate::model::results::{self as model, Outcome, SavedOutcome};
@@ -59,7 +60,7 @@ fn result(result: json::SubmissionResult) -> model::SubmissionResult {
         grade: with_recognised_outcome(grade, saved),
         counterexample: result.counterexample.map(counterexample),
         unexplained: result.unexplained,
-        sources: result.sources.into_iter().map(source).collect(),
+        sources: result.sources.into_iter().map(read_source).collect(),
         path: result.path,
         receipt: receipt(result.hand_in),
         marking,
@@ -341,19 +342,12 @@ fn counterexample(counterexample: json::Counterexample) -> model::Counterexample
     }
 }
 
-fn source(source: json::SourceText) -> model::SourceText {
-    model::SourceText {
-        name: source.name,
-        text: source.text,
-    }
-}
-
 fn class(class: json::ClassInfo) -> model::ClassInfo {
     model::ClassInfo {
         layout: class.layout,
         split_digest: class.students_digest,
         shard: class.shard.map(shard),
-        unassigned: class.unassigned.into_iter().map(unassigned).collect(),
+        unassigned: class.unassigned.into_iter().map(read_unassigned).collect(),
         worksheet: class.worksheet.map(worksheet),
         groups: class.groups,
         open_questions: class.open_questions,
@@ -374,12 +368,5 @@ fn shard(shard: json::Shard) -> model::Shard {
     model::Shard {
         index: shard.index,
         count: shard.count,
-    }
-}
-
-fn unassigned(unassigned: json::Unassigned) -> model::Unassigned {
-    model::Unassigned {
-        path: unassigned.path,
-        reason: unassigned.reason,
     }
 }

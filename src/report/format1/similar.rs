@@ -1,6 +1,7 @@
 //! A comparison of hand-ins, to format 1 and from it.
 
-use super::json::{ComparedHandIn, Comparison, SimilarPair, SourceText, Unassigned};
+use super::files::{read_source, read_unassigned, write_source, write_unassigned};
+use super::json::{ComparedHandIn, Comparison, SimilarPair};
 use crate::model::results as model;
 use crate::report::similar::stands_out_by;
 
@@ -26,20 +27,12 @@ pub fn write_pairs(all: &[model::Similarity]) -> Option<Vec<SimilarPair>> {
 }
 
 pub fn write_comparison(similarity: &model::Similarity) -> Comparison {
-    let source = |it: &model::SourceText| SourceText {
-        name: it.name.clone(),
-        text: it.text.clone(),
-    };
     let hand_in = |author: &model::Author| ComparedHandIn {
         student: author.student.name.clone(),
         student_id: author.student.lms_id.clone(),
         team: author.team.clone(),
         earlier: author.earlier.clone(),
-        sources: author.sources.iter().map(source).collect(),
-    };
-    let left_out = |it: &model::Unassigned| Unassigned {
-        path: it.path.clone(),
-        reason: it.reason.clone(),
+        sources: author.sources.iter().map(write_source).collect(),
     };
     Comparison {
         problem: similarity.problem.clone(),
@@ -48,7 +41,7 @@ pub fn write_comparison(similarity: &model::Similarity) -> Comparison {
         spread: similarity.spread,
         threshold: similarity.threshold,
         hand_ins: similarity.authors.iter().map(hand_in).collect(),
-        left_out: similarity.left_out.iter().map(left_out).collect(),
+        left_out: similarity.left_out.iter().map(write_unassigned).collect(),
     }
 }
 
@@ -74,7 +67,6 @@ pub fn read(comparisons: Vec<Comparison>, pairs: Vec<SimilarPair>) -> Vec<model:
 }
 
 fn read_comparison(comparison: Comparison) -> model::Similarity {
-    let source = |SourceText { name, text }| model::SourceText { name, text };
     let author = |hand_in: ComparedHandIn| model::Author {
         student: model::StudentId {
             name: hand_in.student,
@@ -82,9 +74,8 @@ fn read_comparison(comparison: Comparison) -> model::Similarity {
         },
         team: hand_in.team,
         earlier: hand_in.earlier,
-        sources: hand_in.sources.into_iter().map(source).collect(),
+        sources: hand_in.sources.into_iter().map(read_source).collect(),
     };
-    let left_out = |Unassigned { path, reason }| model::Unassigned { path, reason };
     model::Similarity {
         problem: comparison.problem,
         compared: comparison.compared,
@@ -93,6 +84,10 @@ fn read_comparison(comparison: Comparison) -> model::Similarity {
         threshold: comparison.threshold,
         authors: comparison.hand_ins.into_iter().map(author).collect(),
         pairs: Vec::new(),
-        left_out: comparison.left_out.into_iter().map(left_out).collect(),
+        left_out: comparison
+            .left_out
+            .into_iter()
+            .map(read_unassigned)
+            .collect(),
     }
 }

@@ -2,6 +2,7 @@
 
 use serde::{Serialize, Serializer};
 
+use super::files::{write_source, write_unassigned};
 use super::{FORMAT, json, similar};
 use crate::model::results as model;
 
@@ -55,7 +56,7 @@ fn result(result: &model::SubmissionResult) -> json::SubmissionResult {
         cases: grade.cases.iter().map(case).collect(),
         counterexample: result.counterexample.as_ref().map(counterexample),
         unexplained: result.unexplained,
-        sources: result.sources.iter().map(source).collect(),
+        sources: result.sources.iter().map(write_source).collect(),
         path: result.path.clone(),
         comment: result.marking.comment.clone(),
         lateness_doubt: result.marking.lateness_doubt.map(lateness_doubt),
@@ -286,19 +287,12 @@ fn counterexample(counterexample: &model::Counterexample) -> json::Counterexampl
     }
 }
 
-fn source(source: &model::SourceText) -> json::SourceText {
-    json::SourceText {
-        name: source.name.clone(),
-        text: source.text.clone(),
-    }
-}
-
 fn class(class: &model::ClassInfo) -> json::ClassInfo {
     json::ClassInfo {
         layout: class.layout.clone(),
         students_digest: class.split_digest.clone(),
         shard: class.shard.as_ref().map(shard),
-        unassigned: class.unassigned.iter().map(unassigned).collect(),
+        unassigned: class.unassigned.iter().map(write_unassigned).collect(),
         worksheet: class.worksheet.as_ref().map(worksheet),
         groups: class.groups.clone(),
         open_questions: class.open_questions.clone(),
@@ -320,12 +314,5 @@ fn shard(shard: &model::Shard) -> json::Shard {
     json::Shard {
         index: shard.index,
         count: shard.count,
-    }
-}
-
-fn unassigned(unassigned: &model::Unassigned) -> json::Unassigned {
-    json::Unassigned {
-        path: unassigned.path.clone(),
-        reason: unassigned.reason.clone(),
     }
 }

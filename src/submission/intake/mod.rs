@@ -7,11 +7,12 @@
 //! 3. `attempts` keeps the files of each student's latest attempt.
 //! 4. `gather` opens the students' own archives, and last of all unpacks their data files.
 //!
-//! A `roster` then adds the students who handed in nothing, and `share` divides each hand-in
+//! A `roster` then adds the students who handed in nothing, and `divide` splits each hand-in
 //! among the problems.
 
 mod attempts;
 mod commit;
+mod divide;
 mod file_kind;
 mod gather;
 mod hand_in;
@@ -26,6 +27,7 @@ use std::path::{Path, PathBuf};
 
 use self::attempts::ClaimedFiles;
 pub use self::commit::commit_time;
+pub use self::divide::shares;
 pub(super) use self::file_kind::{could_be_data, has_extension, is_clutter};
 use self::file_kind::{is_container, is_document};
 use self::gather::Gatherer;
@@ -33,7 +35,7 @@ pub use self::hand_in::{HandIn, Item};
 use self::lms::{Download, DownloadLayout, Pattern};
 use self::matching::ProblemNames;
 pub use self::roster::{Enrolment, Roster, enrol};
-pub use self::share::{Share, shares};
+pub use self::share::Share;
 use crate::error::{Result, refuse};
 use crate::files::archive::is_zip;
 use crate::files::file_name;

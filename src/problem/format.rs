@@ -1,1 +1,0 @@
-//! A problem's `input.format`.
