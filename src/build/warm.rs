@@ -112,6 +112,7 @@ impl WarmRuntime {
         input: &[u8],
     ) -> Result<Option<Blob>> {
         let idle = self.idle.lock().pop();
+        let is_first_run = idle.is_none();
         let mut server = match idle {
             Some(server) => server,
             None => Server::start(served, builder, limits)?,
@@ -122,7 +123,10 @@ impl WarmRuntime {
         let is_slow = started.elapsed() > SLOWEST_RUN.min(limits.time / 2);
         self.idle.lock().push(server);
         if is_slow {
-            self.note_miss();
+            // A first run also loads the libraries that the program uses.
+            if !is_first_run {
+                self.note_miss();
+            }
             return Ok(None);
         }
         self.record.lock().runs += 1;

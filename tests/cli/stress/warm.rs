@@ -62,7 +62,7 @@ fn runs_of(name: &str, source: &str, quirk: &str, flags: &str) -> String {
 
 #[track_caller]
 fn assert_falls_back(runs: &str) {
-    assert!((1..=2).contains(&runs.matches('w').count()), "{runs}");
+    assert!((1..=3).contains(&runs.matches('w').count()), "{runs}");
 }
 
 #[test]
