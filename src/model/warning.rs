@@ -24,6 +24,8 @@ pub enum Warning {
         problem: String,
         guesses: Vec<(String, &'static str)>,
     },
+    /// `--explain` has no program to tell it the answers.
+    CannotExplainWithoutReference { problem: String },
     /// `--explain` has nothing to make inputs with.
     CannotExplain { problem: String },
     /// In this mode, the reference's output is no expected text.

@@ -53,10 +53,15 @@ impl fmt::Display for Warning {
                     text::some_of(readings, MOST_CASES)
                 )
             }
+            Self::CannotExplainWithoutReference { problem } => write!(
+                out,
+                "--explain finds no small inputs for {problem}: it needs a reference solution; name \
+                 one in its problem.toml: reference = \"FILE\""
+            ),
             Self::CannotExplain { problem } => write!(
                 out,
-                "--explain finds no small inputs for {problem}: it needs a reference, no unit tests, and a \
-                 plain case, input.format or a generator"
+                "--explain finds no small inputs for {problem}: it cannot search unit tests, and \
+                 needs a plain case, input.format or a generator"
             ),
             Self::CannotExplainInMode { problem, mode } => write!(
                 out,

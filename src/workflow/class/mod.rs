@@ -48,6 +48,7 @@ use crate::model::Warning;
 use crate::model::results::{
     ClassInfo, ImportOptions, ProblemInfo, Report, Shard, StudentId, SubmissionResult,
 };
+use crate::problem::Problem;
 use crate::report::merge::sort_class;
 use crate::report::worksheet::Import;
 use crate::report::{Mark, withheld};
@@ -121,12 +122,7 @@ pub fn grade(session: &mut Session<'_>, options: &ClassOptions) -> Result<Graded
     session.infer_time_limits()?;
     for problem in &session.problems {
         if options.explain.is_some() && !stress::is_supported(problem) {
-            let unfit_mode = stress::unfit_mode(problem);
-            let problem = problem.name().to_owned();
-            session.events.warn(match unfit_mode {
-                Some(mode) => Warning::CannotExplainInMode { problem, mode },
-                None => Warning::CannotExplain { problem },
-            });
+            session.events.warn(why_no_search(problem));
         }
     }
 
@@ -161,6 +157,20 @@ pub fn grade(session: &mut Session<'_>, options: &ClassOptions) -> Result<Graded
         session.events.warn(warning);
     }
     Ok(graded)
+}
+
+fn why_no_search(problem: &Problem) -> Warning {
+    let name = problem.name().to_owned();
+    if let Some(mode) = stress::unfit_mode(problem) {
+        Warning::CannotExplainInMode {
+            problem: name,
+            mode,
+        }
+    } else if problem.authoring.reference.is_none() {
+        Warning::CannotExplainWithoutReference { problem: name }
+    } else {
+        Warning::CannotExplain { problem: name }
+    }
 }
 
 /// Reads the download, and refuses where its programs cannot be run as the user asks.

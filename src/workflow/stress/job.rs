@@ -31,6 +31,13 @@ pub fn stress(
     session.infer_time_limits()?;
     let judge = session.only_judge()?;
     let problem = judge.problem;
+    if problem.authoring.reference.is_none() {
+        refuse!(
+            "{} has no reference solution to compare with; give a right program with \
+             --reference FILE, or name one in its problem.toml: reference = \"FILE\"",
+            problem.location.argument
+        );
+    }
     // A name that cannot be used is refused before the search, not after it.
     let place = match save_as {
         Some(name) => Some(scaffold::place_for(problem, Some(name))?),

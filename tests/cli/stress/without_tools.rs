@@ -191,3 +191,14 @@ fn without_a_problem_both_flags_are_needed_and_nothing_is_saved() {
         .exits(2)
         .says("name one");
 }
+
+#[test]
+fn without_a_reference_each_search_says_how_to_give_one() {
+    let place = course();
+    place.write("class/student-01.sh", WRONG);
+    place
+        .run("stress p wrong.sh")
+        .exits(2)
+        .says("give a right program with --reference FILE");
+    grade_class(&place, "p class --explain").says("it needs a reference solution; name one");
+}
