@@ -91,16 +91,14 @@ impl Judge<'_> {
             (&empty, output)
         };
         let sandbox = self.engine.sandbox();
-        let attached = [
-            sandbox.input_file(&trial.input)?,
-            sandbox.input_file(&self.for_checker(&trial.expected)?)?,
-            sandbox.input_file(output_file)?,
-        ];
+        let input = sandbox.lend_input(&trial.input)?;
+        let answer = sandbox.input_file(&self.for_checker(&trial.expected)?)?;
+        let output = sandbox.input_file(output_file)?;
         let call = Call {
             awaited: &[],
             args: &self.checker_arguments(checker, trial)?,
             stdin: stdin.clone(),
-            attached: &attached.each_ref(),
+            attached: &[&input, &answer, &output],
             placed: checker_files,
             replies_by_exit_code: true,
         };

@@ -39,7 +39,7 @@ impl Judge<'_> {
         checker_files: &[WorkingFile],
     ) -> Result<(Attempt, Option<NextPass>)> {
         let sandbox = self.engine.sandbox();
-        let input = sandbox.input_file(&trial.input)?;
+        let input = sandbox.lend_input(&trial.input)?;
         let answer = sandbox.input_file(&trial.expected)?;
         let output = sandbox.output_file(interactor.limits.output)?;
         // Each may wait for the other, so the sandbox's wall clocks only back up the relay's.

@@ -48,7 +48,7 @@ fn only_the_first_long_failures_keep_their_excerpts() {
     assert_mentions(&abridged["message"], "line 1");
     assert!(abridged["detail"]["omitted_bytes"].as_u64().unwrap() > 0);
     assert_mentions(&crash["detail"]["stderr"], "the cause");
-    let page = place.read("graded/feedback/student-01.html");
+    let page = place.read("graded/index.html");
     assert_contains(&page, "Only the first failures are kept in full");
     assert!(place.read("graded/.gradekit/journal").len() < 40_000);
 }
