@@ -121,8 +121,8 @@ pub fn explain(bench: &Bench) {
         )
     };
     let [plain, searched, explained] = bench.race(
-        2,
-        "true",
+        1,
+        "",
         [
             &class("plain", ""),
             &class("searched", "--explain --no-diagnosis"),

@@ -220,7 +220,8 @@ fn problem_files() -> impl Iterator<Item = &'static str> {
 }
 
 fn has_problem_file(folder: &Path) -> bool {
-    folder.join(PROBLEM_FILE).is_file() || layout::marks_problem(folder)
+    // The layouts look for some thirty files, which is too many for each case of a plain folder.
+    folder.is_dir() && (folder.join(PROBLEM_FILE).is_file() || layout::marks_problem(folder))
 }
 
 /// Whether `locations` came from a folder of problems.

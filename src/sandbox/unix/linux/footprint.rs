@@ -9,8 +9,10 @@ use super::procfs;
 use crate::model::MB;
 use crate::sandbox::sys;
 
-/// An optimised build stays below this from case to case, and so pays for no page twice.
-const TOLERATED: u64 = 2 * MB;
+/// An optimised build stays below this from case to case, and so pays for no page twice. It needs
+/// about 2.3 MB. Once it outgrows this, each case takes a third longer; `cargo bench -- start`
+/// shows that.
+const TOLERATED: u64 = 3 * MB;
 /// The most code that one page fault is to bring back.
 const STRIPE: usize = 32 * 1024;
 /// Resets the peak to the present size; see proc_pid_clear_refs(5).
