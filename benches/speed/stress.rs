@@ -2,7 +2,7 @@
 
 use crate::bench::{Bench, solution};
 use crate::small_bugs::SMALL_BUGS;
-use crate::table::{ratio, row};
+use crate::table::row;
 
 /// The slowest search among the solutions that a small maze breaks.
 pub fn small_bugs(bench: &Bench) {
@@ -32,7 +32,7 @@ pub fn warm_runtimes(bench: &Bench) {
             &format!(
                 "inputs that `stress` tries on a right {language} solution, against `--fresh`"
             ),
-            &format!("{} ({warm:.0} and {fresh:.0})", ratio(warm, fresh)),
+            &format!("{:.1}× ({warm:.0} against {fresh:.0})", warm / fresh),
         );
     }
 }
