@@ -40,12 +40,18 @@ impl Staged {
 
 /// Replaces a file atomically, unless it already holds `content`.
 pub fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
-    if is_stream(path) {
-        return fs::write(path, content);
-    }
-    let same_size = fs::metadata(path).is_ok_and(|old| old.len() == content.len() as u64);
+    let same_size =
+        fs::metadata(path).is_ok_and(|old| old.is_file() && old.len() == content.len() as u64);
     if same_size && fs::read(path).is_ok_and(|old| old == content) {
         return Ok(());
+    }
+    replace_from(path, content)
+}
+
+/// As [`replace`], for content that may not fit into memory. It is written whatever the file holds.
+pub fn replace_from(path: &Path, mut content: impl Read) -> io::Result<()> {
+    if is_stream(path) {
+        return io::copy(&mut content, &mut fs::File::create(path)?).map(drop);
     }
     Staged::new(path, content)?.commit()
 }

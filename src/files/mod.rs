@@ -10,7 +10,7 @@ mod names;
 mod read;
 pub mod sheet;
 
-pub use atomic::{Staged, check_writable, replace};
+pub use atomic::{Staged, check_writable, replace, replace_from};
 pub use blob::Blob;
 pub use cache::{Cache, Hold, Keeper};
 pub use copy::copy_tree;

@@ -12,7 +12,7 @@ use rayon::ThreadPoolBuilder;
 use rayon::prelude::*;
 
 use crate::error::{Context, Error, Result, refuse};
-use crate::files::{self, Blob, Staged};
+use crate::files::{self, Blob};
 use crate::model::Warning;
 use crate::model::results::{Report, StudentId};
 use crate::report::analysis::{Student, students};
@@ -162,22 +162,26 @@ impl OutDir {
         let was_finished = self.ours.len() >= MAIN_FILES.len()
             && self.ours.values().all(|digests| digests.len() == 1);
         was_finished
-            && self.is_listed(RESULTS, results)
+            && digest(results).is_ok_and(|digest| self.is_listed(RESULTS, &digest))
             && self
                 .ours
                 .par_iter()
                 .all(|(name, _)| self.is_untouched(name))
     }
 
-    fn is_listed(&self, name: &str, content: &Blob) -> bool {
-        match (self.ours.get(name), digest(content)) {
-            (Some(listed), Ok(digest)) => listed.contains(&digest),
-            _ => false,
-        }
+    fn is_listed(&self, name: &str, digest: &str) -> bool {
+        let listed = self.ours.get(name);
+        listed.is_some_and(|listed| listed.contains(digest))
+    }
+
+    /// Of the file as it is now, if that can be read.
+    fn present_digest(&self, name: &str) -> Option<String> {
+        digest(&Blob::open(&self.path.join(name)).ok()?).ok()
     }
 
     fn is_untouched(&self, name: &str) -> bool {
-        Blob::open(&self.path.join(name)).is_ok_and(|present| self.is_listed(name, &present))
+        let present = self.present_digest(name);
+        present.is_some_and(|digest| self.is_listed(name, &digest))
     }
 
     fn write_all(&self, report: &Report, results: Blob) -> Result<Vec<Written>> {
@@ -251,19 +255,19 @@ impl OutDir {
             digest: digest(&content).writing(&path)?,
             kept_copy: None,
         };
-        let present = Blob::open(&path).and_then(|present| digest(&present));
-        if present.is_ok_and(|digest| digest == written.digest) {
+        let present = self.present_digest(name);
+        if present.as_ref() == Some(&written.digest) {
             return Ok(written);
         }
-        if path.exists() && !self.is_untouched(name) {
+        let is_untouched = present.is_some_and(|digest| self.is_listed(name, &digest));
+        if path.exists() && !is_untouched {
             let copy = self.free_name_for_copy(name);
             fs::copy(&path, &copy).writing(&copy)?;
             written.kept_copy = Some(copy);
         }
         // Listed first, so that after a kill the new file is not taken for an edited one.
         self.add_to_list(&written).writing(&self.path)?;
-        let staged = Staged::new(&path, content.reader());
-        staged.and_then(Staged::commit).writing(&path)?;
+        files::replace_from(&path, content.reader()).writing(&path)?;
         Ok(written)
     }
 
