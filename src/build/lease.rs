@@ -47,10 +47,7 @@ impl Program {
         if self.is_sandboxed() {
             self.copy_built_folder(cell.working_folder()?, awaited)
                 .trying_to("copy a program's folder")?;
-            for (name, content) in placed {
-                files::place(cell.working_folder()?, name, content.reader())
-                    .trying_to("fill a program's working folder")?;
-            }
+            fill_working_folder(&mut cell, placed)?;
         }
         Ok(Lease {
             cell: Some(cell),
@@ -75,6 +72,17 @@ impl Program {
         }
         Ok(())
     }
+}
+
+pub(super) fn fill_working_folder<'a>(
+    cell: &mut Cell,
+    placed: impl IntoIterator<Item = &'a (PathBuf, Blob)>,
+) -> Result<()> {
+    for (name, content) in placed {
+        files::place(cell.working_folder()?, name, content.reader())
+            .trying_to("fill a program's working folder")?;
+    }
+    Ok(())
 }
 
 /// A cell on loan. It goes back to its program if the case left nothing in it.

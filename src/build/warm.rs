@@ -5,10 +5,11 @@ use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
+use super::lease::fill_working_folder;
 use super::program::Start;
 use super::{Builder, Program};
-use crate::error::{Context, Error, Result};
-use crate::files::{self, Blob};
+use crate::error::{Error, Result};
+use crate::files::Blob;
 use crate::model::Limits;
 use crate::sandbox::{Cell, Pipes};
 
@@ -144,10 +145,7 @@ struct Server {
 impl Server {
     fn start(served: &Program, builder: &Builder, limits: Limits) -> Result<Self> {
         let mut cell = builder.sandbox.open(&served.view_within(&limits))?;
-        for (name, content) in served.data() {
-            files::place(cell.working_folder()?, name, content.reader())
-                .trying_to("fill a program's working folder")?;
-        }
+        fill_working_folder(&mut cell, served.data())?;
         let lasting = Limits {
             time: LIFETIME,
             wall: Some(LIFETIME),

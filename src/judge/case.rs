@@ -30,10 +30,14 @@ pub struct Judged {
 }
 
 impl Judge<'_> {
+    /// Those that the problem sets for this program on this trial.
+    pub fn limits_for(&self, program: &Program, trial: &Trial<'_>) -> Limits {
+        program.limits(self.problem.rules.limits_for(&trial.options))
+    }
+
     /// [`Judge::judge_within`] the limits that the problem sets for this program.
     pub fn judge(&self, program: &Program, trial: &Trial<'_>) -> Result<Judged> {
-        let limits = self.problem.rules.limits_for(&trial.options);
-        self.judge_within(program, program.limits(limits), trial)
+        self.judge_within(program, self.limits_for(program, trial), trial)
     }
 
     /// Runs `program` and judges its output. Our own failure comes back as a JE, not as an error.
@@ -80,7 +84,7 @@ impl Judge<'_> {
     /// Runs `program` for its output. Any output is accepted, unless one of its threads died or its
     /// exit code is wrong.
     pub fn produce(&self, program: &Program, trial: &Trial<'_>) -> Result<Judged> {
-        let limits = program.limits(self.problem.rules.limits_for(&trial.options));
+        let limits = self.limits_for(program, trial);
         let exit = self.problem.rules.exit_for(&trial.options);
         let concluded = self.run_with_retry(program, &limits, trial, |program| {
             let mut attempt = self.execute(program, limits, trial)?;

@@ -154,8 +154,7 @@ fn crash_kind(exception: Option<&Exception>, message: Option<&str>) -> Option<St
 /// A case keeps no whole output, but these together tell one from another.
 fn traces_of_output(detail: &Detail) -> Vec<&str> {
     let mut traces = Vec::from_iter(detail.digests().map(|it| it.actual));
-    let of_parts = detail.parts.iter().flat_map(|part| &part.difference);
-    for difference in detail.difference.iter().chain(of_parts) {
+    for difference in detail.differences() {
         traces.extend(difference.actual.lines.iter().map(String::as_str));
     }
     traces.extend(detail.output.as_deref());
@@ -175,8 +174,7 @@ mod tests {
     use std::sync::Arc;
 
     use super::*;
-    use crate::model::results::Clue;
-    use crate::model::results::{Advice, Hint, Outcome, Place, SourceLine};
+    use crate::model::results::{Advice, Clue, Hint, Outcome, Place, SourceLine};
     use crate::report::samples::{result, scored};
 
     fn sizes(results: &[SubmissionResult]) -> Vec<usize> {

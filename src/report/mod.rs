@@ -21,6 +21,8 @@ pub mod withheld;
 mod words;
 pub mod worksheet;
 
+use std::io::{self, Write};
+
 pub use self::format1::{JSON, Mark, load, results_schema, saved_marks, write_json};
 pub use self::gradebook::CSV;
 pub use self::html::HTML;
@@ -78,7 +80,12 @@ impl Export {
 }
 
 fn pretty_json(value: &impl serde::Serialize) -> Result<Vec<u8>> {
-    let mut bytes = serde_json::to_vec_pretty(value).trying_to("write JSON")?;
-    bytes.push(b'\n');
+    let mut bytes = Vec::new();
+    write_pretty_json(value, &mut bytes).trying_to("write JSON")?;
     Ok(bytes)
+}
+
+fn write_pretty_json(value: &impl serde::Serialize, mut out: impl Write) -> io::Result<()> {
+    serde_json::to_writer_pretty(&mut out, value)?;
+    out.write_all(b"\n")
 }

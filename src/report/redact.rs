@@ -15,7 +15,7 @@ const OUR_FAILURE: &str =
 pub fn for_student(result: &SubmissionResult, problem: Option<&ProblemInfo>) -> SubmissionResult {
     let reveal = problem.map_or(Reveal::None, |problem| problem.reveal);
     let known = problem.map_or(&[][..], |problem| &problem.cases);
-    let reveals = |info: &CaseInfo, name: &str| info.name == name && is_revealed(info, reveal);
+    let reveals = |info: &CaseInfo, name: &str| info.name == name && reveal.shows(info.sample);
 
     let mut result = result.clone();
     let grade = &mut result.grade;
@@ -59,10 +59,6 @@ pub fn for_student(result: &SubmissionResult, problem: Option<&ProblemInfo>) -> 
         .take_if(|found| found.basis == Some(Basis::Beyond));
     result.unexplained = None;
     result
-}
-
-pub fn is_revealed(case: &CaseInfo, reveal: Reveal) -> bool {
-    reveal.shows(case.sample)
 }
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! What redaction keeps from a student, so that both the student and the TA can be told.
 
-use super::redact::{for_student, is_revealed};
+use super::redact::for_student;
 use crate::model::results::{CaseResult, Grade, ProblemInfo, Report, SubmissionResult};
 use crate::model::{Reveal, Secrecy, Verdict, Warning};
 
@@ -20,7 +20,7 @@ impl Withheld {
         for (index, case) in grade.failures() {
             let may_show = problem.is_some_and(|problem| {
                 let info = problem.cases.get(index);
-                info.is_some_and(|it| is_revealed(it, problem.reveal))
+                info.is_some_and(|it| problem.reveal.shows(it.sample))
             });
             if may_show || has_explanation(case) {
                 are_others_shown = true;

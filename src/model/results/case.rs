@@ -123,6 +123,12 @@ pub struct Detail {
 }
 
 impl Detail {
+    /// That of the output, and then those of the other parts.
+    pub fn differences(&self) -> impl Iterator<Item = &Difference> {
+        let of_parts = self.parts.iter().flat_map(|part| &part.difference);
+        self.difference.iter().chain(of_parts)
+    }
+
     /// The digests of what was expected and of what was printed, for a wrong output.
     pub fn digests(&self) -> Option<Digests<'_>> {
         self.clues.iter().find_map(|clue| match clue {

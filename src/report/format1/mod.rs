@@ -28,9 +28,8 @@ pub const JSON: Export = Export::new(
 );
 
 /// The bytes of [`JSON`], one result at a time.
-pub fn write_json(report: &Report, mut out: impl Write) -> io::Result<()> {
-    serde_json::to_writer_pretty(&mut out, &write::report(report))?;
-    out.write_all(b"\n")
+pub fn write_json(report: &Report, out: impl Write) -> io::Result<()> {
+    super::write_pretty_json(&write::report(report), out)
 }
 
 pub fn results_schema() -> serde_json::Value {

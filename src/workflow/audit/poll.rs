@@ -113,7 +113,7 @@ impl<'a> Panel<'a> {
     fn poll_against_reference(&self, trial: Trial<'static>, authority: Authority) -> Result<Poll> {
         let mut failures = self.run_all(|position| {
             let program = &self.programs[position].program;
-            let limits = program.limits(self.judge.problem.rules.limits_for(&trial.options));
+            let limits = self.judge.limits_for(program, &trial);
             let warm = &self.warm[position];
             self.judge.judge_warm(program, warm, limits, &trial)
         })?;

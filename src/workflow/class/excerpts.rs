@@ -8,7 +8,7 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 
 use crate::model::Verdict;
-use crate::model::results::{CaseResult, Detail, Difference};
+use crate::model::results::{CaseResult, Detail};
 use crate::problem::Problem;
 
 /// A failure keeps its excerpts while those before it have less text than this: some dozens of
@@ -75,10 +75,8 @@ fn bytes_of(detail: &Detail) -> usize {
         &detail.dialogue,
         &detail.staff_message,
     ];
-    let of_parts = detail.parts.iter().flat_map(|part| &part.difference);
-    let differences = detail.difference.iter().chain(of_parts);
-    let lines =
-        differences.flat_map(|it: &Difference| it.expected.lines.iter().chain(&it.actual.lines));
+    let differences = detail.differences();
+    let lines = differences.flat_map(|it| it.expected.lines.iter().chain(&it.actual.lines));
     let all = texts.into_iter().flatten().chain(lines);
     all.map(|text| text.len() + 1).sum()
 }

@@ -79,7 +79,7 @@ impl Judge<'_> {
         Limits {
             time,
             wall: None,
-            ..program.limits(self.problem.rules.limits_for(&trial.options))
+            ..self.limits_for(program, trial)
         }
     }
 }
